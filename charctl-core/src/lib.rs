@@ -1,0 +1,1 @@
+//! A capsule character controller for any physics engine.

@@ -1,0 +1,3 @@
+//! A capsule character controller for Rapier.
+
+pub use rapier3d;

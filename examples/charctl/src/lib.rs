@@ -1,0 +1,1 @@
+//! What the `charctl` command is made of.

@@ -1,0 +1,3 @@
+//! The `charctl` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Tests that cross crates. They are in `tests/`.

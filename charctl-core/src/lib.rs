@@ -1,1 +1,10 @@
 //! A capsule character controller for any physics engine.
+
+mod config;
+
+#[doc(hidden)]
+pub use config::derive as __derive;
+pub use config::{
+    CaptureModel, Config, ConfigBuilder, ConfigError, ControllerConfig, Field, Rule, Setting, Unit,
+    Value, Violation,
+};

@@ -2,6 +2,7 @@
 
 mod config;
 
+pub use charctl_macros::ControllerConfig;
 #[doc(hidden)]
 pub use config::derive as __derive;
 pub use config::{

@@ -1,1 +1,5 @@
 //! Tests that cross crates. They are in `tests/`.
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/configuration.md")]
+mod configuration {}

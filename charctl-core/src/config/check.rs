@@ -2,6 +2,7 @@
 
 use serde::de::MapAccess;
 
+use super::storage::Entry;
 use super::table::{COUNT, DEFAULTS, OPTIONS, RELATIONS};
 use super::{Config, ConfigError, Field, Setting, Unit, Value, Violation};
 
@@ -36,8 +37,12 @@ pub trait Draft: Default {
     /// Their names, which serde wants as a list of their own.
     const KEYS: &'static [&'static str];
 
-    /// Takes a field from the next value of the map.
-    fn read<'de, A: MapAccess<'de>>(&mut self, index: usize, map: &mut A) -> Result<(), A::Error>;
+    /// Takes a field from a file.
+    fn read<'de, A: MapAccess<'de>>(
+        &mut self,
+        index: usize,
+        entry: Entry<A>,
+    ) -> Result<(), A::Error>;
 
     /// Sets a field, if the value fits its type.
     fn set(&mut self, index: usize, value: Value) -> Option<()>;
@@ -101,9 +106,24 @@ impl Check {
         self.field(&OPTIONS[slot], value, || value);
     }
 
-    /// Sets an option from a field. `convert` may be the game's code, so it is only called once
-    /// the value has passed the field's own rule.
-    pub fn field(&mut self, field: &'static Field, value: Value, convert: impl FnOnce() -> Value) {
+    /// Sets an option from a game's field, and hands the field's value back if it is there.
+    pub fn take<T>(
+        &mut self,
+        field: &'static Field,
+        value: Option<T>,
+        to_value: fn(&T) -> Value,
+        convert: fn(&T) -> Value,
+    ) -> Result<T, ConfigError> {
+        let Some(value) = value else {
+            self.refuse(field, Violation::Missing { field });
+            return Err(Violation::Missing { field }.into());
+        };
+        self.field(field, to_value(&value), || convert(&value));
+        Ok(value)
+    }
+
+    /// `convert` may be the game's code, so it only sees values that pass the field's own rule.
+    fn field(&mut self, field: &'static Field, value: Value, convert: impl FnOnce() -> Value) {
         let mut setting = Setting {
             field,
             value,
@@ -118,7 +138,7 @@ impl Check {
                 },
             );
         }
-        let (converted, rule) = (convert(), OPTIONS[field.slot].rule);
+        let (converted, rule) = (field.undo_degrees(convert()), OPTIONS[field.slot].rule);
         setting.converted = (field.unit == Unit::Custom).then_some(converted);
         if !rule.allows(converted) {
             return self.refuse(field, Violation::OutOfRange { setting, rule });

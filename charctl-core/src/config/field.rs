@@ -45,6 +45,14 @@ impl Field {
     pub const fn doc(&self) -> &'static str {
         self.doc.trim_ascii()
     }
+
+    /// The value in radians if the field is in degrees, and otherwise as it is.
+    pub(super) const fn undo_degrees(&self, value: Value) -> Value {
+        match (self.unit, value) {
+            (Unit::Degrees, Value::Number(angle)) => Value::Number(angle.to_radians()),
+            _ => value,
+        }
+    }
 }
 
 impl fmt::Display for Field {

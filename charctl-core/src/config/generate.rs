@@ -10,7 +10,7 @@ macro_rules! from_table {
         use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
         use super::check::{self, Check, Draft};
-        use super::storage::{self, Writer};
+        use super::storage::{self, Entry, Writer};
         use super::value::Editable;
         use super::{ConfigError, ControllerConfig, Field, Unit, Value};
 
@@ -155,9 +155,11 @@ macro_rules! from_table {
             fn read<'de, A: MapAccess<'de>>(
                 &mut self,
                 index: usize,
-                map: &mut A,
+                entry: Entry<A>,
             ) -> Result<(), A::Error> {
-                $(if index == Slot::$name as usize { self.0.$name = map.next_value()?; })+
+                $(if index == Slot::$name as usize {
+                    return entry.value().map(|value| self.0.$name = value);
+                })+
                 Ok(())
             }
 

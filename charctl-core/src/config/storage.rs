@@ -6,12 +6,13 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, Visitor};
+use serde::de::{self, DeserializeOwned, DeserializeSeed, IgnoredAny, MapAccess, Visitor};
 use serde::ser::{SerializeMap, SerializeStruct};
-use serde::{Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::check::{Draft, index_of};
-use super::{ConfigError, Violation};
+use super::derive::Codec;
+use super::{ConfigError, Value, Violation};
 
 /// Writes a config, one field at a time.
 pub enum Writer<S: Serializer> {
@@ -42,6 +43,23 @@ impl<S: Serializer> Writer<S> {
         Ok(self)
     }
 
+    /// Adds a game's field. TOML leaves out a `None`, which would load as the field's default, so
+    /// text formats get the word "unset" for it where that default is a number.
+    pub fn marked_field<T: Serialize>(
+        self,
+        key: &'static str,
+        value: &T,
+        codec: &Codec<T>,
+        default: fn() -> Option<T>,
+    ) -> Result<Self, S::Error> {
+        let is_unset = |value: &T| (codec.to_value)(value) == Value::Unset;
+        let ambiguous = is_unset(value) && default().is_some_and(|default| !is_unset(&default));
+        match self {
+            Self::Struct(_) if ambiguous => self.field(key, &UNSET),
+            _ => self.field(key, value),
+        }
+    }
+
     /// Ends the config.
     pub fn end(self) -> Result<S::Ok, S::Error> {
         match self {
@@ -49,6 +67,42 @@ impl<S: Serializer> Writer<S> {
             Self::Map(writer) => writer.end(),
         }
     }
+}
+
+/// A way to write `None` that every text format has.
+const UNSET: &str = "unset";
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a number or \"unset\"")]
+enum ValueOrWord<T> {
+    Value(T),
+    Word(String),
+}
+
+/// The value of the key that was just read.
+pub struct Entry<'a, A> {
+    map: &'a mut A,
+    takes_word: bool,
+}
+
+impl<'de, A: MapAccess<'de>> Entry<'_, A> {
+    /// Reads it.
+    pub fn value<T: DeserializeOwned>(self) -> Result<T, A::Error> {
+        if !self.takes_word {
+            return self.map.next_value();
+        }
+        match self.map.next_value()? {
+            ValueOrWord::Value(value) => Ok(value),
+            ValueOrWord::Word(word) => absent().filter(|_| word == UNSET).ok_or_else(|| {
+                de::Error::invalid_value(de::Unexpected::Str(&word), &"a number or \"unset\"")
+            }),
+        }
+    }
+}
+
+/// The value of a field that a file leaves out, if its type has one: the `None` of an `Option`.
+pub fn absent<T: DeserializeOwned>() -> Option<T> {
+    T::deserialize(de::value::UnitDeserializer::<de::value::Error>::new()).ok()
 }
 
 /// Reads and validates a config. See [`ControllerConfig::load`](super::ControllerConfig::load).
@@ -107,7 +161,14 @@ impl<'de, D: Draft> Visitor<'de> for Reader<D> {
                     field: &D::FIELDS[index],
                 });
             }
-            draft.read(index, &mut map)?;
+            let optional = D::FIELDS[index].rule.allows(Value::Unset);
+            draft.read(
+                index,
+                Entry {
+                    map: &mut map,
+                    takes_word: self.text && optional,
+                },
+            )?;
         }
         match draft.finish() {
             Ok(valid) if violations.is_empty() => return Ok(Ok(valid)),

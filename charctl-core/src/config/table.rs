@@ -1,7 +1,7 @@
 //! The one table of options.
 //!
 //! A new option is a row here and a row in `docs/configuration.md`. Stored configs rely on the
-//! rows: a name or a type never changes, and a range only widens.
+//! rows: a name or a type never changes, and a range only widens. Angles are whole degrees.
 
 use super::CaptureModel;
 use super::check::Relation;

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::marker::PhantomData;
 
+use super::derive::Probe;
 use super::{CaptureModel, Field, Rule};
 
 /// The value of a [`Field`].
@@ -67,6 +68,23 @@ macro_rules! editable_numbers {
                 }
             }
         }
+
+        impl Probe<$number> {
+            /// Drops the type at compile time.
+            pub const fn value(value: $number) -> Value {
+                Value::Number(value as f32)
+            }
+        }
+
+        impl Probe<Option<$number>> {
+            /// Drops the type at compile time.
+            pub const fn value(value: Option<$number>) -> Value {
+                match value {
+                    Some(number) => Value::Number(number as f32),
+                    None => Value::Unset,
+                }
+            }
+        }
     )*};
 }
 
@@ -111,6 +129,17 @@ impl<T> Key<T> {
     }
 }
 
+/// A game's field on its way to its option. For a bare number of the wrong type, rustc would
+/// suggest a cast in the middle of the game's struct.
+pub struct FieldType<T>(pub T);
+
+impl<T: Copy> Key<T> {
+    /// Compiles only if the field has the option's type.
+    pub const fn accept(self, field: FieldType<T>) -> T {
+        field.0
+    }
+}
+
 impl Key<f32> {
     /// Drops the type.
     pub const fn value(self, value: f32) -> Value {
@@ -121,10 +150,7 @@ impl Key<f32> {
 impl Key<Option<f32>> {
     /// Drops the type.
     pub const fn value(self, value: Option<f32>) -> Value {
-        match value {
-            Some(number) => Value::Number(number),
-            None => Value::Unset,
-        }
+        Probe::<Option<f32>>::value(value)
     }
 }
 

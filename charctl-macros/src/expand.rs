@@ -10,7 +10,7 @@ use syn::ext::IdentExt;
 use syn::{Ident, Index};
 
 use crate::parse::{Input, MarkedField};
-use mapping::{field_items, preset_items};
+use mapping::{checked_type, field_items, preset_items};
 
 pub(crate) fn expand(input: &Input) -> TokenStream {
     let krate = &input.krate;
@@ -24,7 +24,7 @@ pub(crate) fn expand(input: &Input) -> TokenStream {
         .presets
         .iter()
         .enumerate()
-        .map(|(i, preset)| preset_items(preset, i));
+        .map(|(i, preset)| preset_items(input, preset, i));
     let (field_mappings, preset_mappings) = (numbered("MAPPING", input), preset_names(input));
     let impls = [
         methods,
@@ -73,6 +73,14 @@ fn idents<'a>(input: &Input<'a>) -> Vec<&'a Ident> {
     input.fields.iter().map(|field| field.ident).collect()
 }
 
+fn types(input: &Input) -> Vec<TokenStream> {
+    input
+        .fields
+        .iter()
+        .map(|field| checked_type(input, field))
+        .collect()
+}
+
 fn keys(input: &Input) -> Vec<String> {
     input
         .fields
@@ -90,7 +98,7 @@ fn definition(input: &Input) -> TokenStream {
         name, krate, item, ..
     } = input;
     let (vis, idents) = (&item.vis, idents(input));
-    let types = input.fields.iter().map(|field| field.ty);
+    let types = types(input);
     let doc = format!(
         "The controller options of a `{}`, always valid.",
         item.ident.unraw()
@@ -106,32 +114,28 @@ fn definition(input: &Input) -> TokenStream {
     }
 }
 
+fn getter(input: &Input, field: &MarkedField) -> TokenStream {
+    let (ident, ty, docs) = (field.ident, field.ty, &field.docs);
+    let (vis, checked) = (&input.item.vis, checked_type(input, field));
+    let option = field.option.as_ref().unwrap_or(ident);
+    let fallback = docs
+        .is_empty()
+        .then(|| format!("The `{option}` option."))
+        .into_iter();
+    quote! {
+        #(#[doc = #docs])*
+        #(#[doc = #fallback])*
+        #[inline]
+        #[must_use]
+        #vis fn #ident(&self) -> #ty { <#checked as ::core::clone::Clone>::clone(&self.#ident) }
+    }
+}
+
 fn methods(input: &Input) -> TokenStream {
     let (name, vis, owner) = (&input.name, &input.item.vis, &input.item.ident);
     let (parameters, arguments, bounds) = input.item.generics.split_for_impl();
-    let getters = input.fields.iter().map(
-        |MarkedField {
-             ident,
-             ty,
-             docs,
-             option,
-             ..
-         }| {
-            let option = option.as_ref().unwrap_or(ident);
-            let fallback = docs
-                .is_empty()
-                .then(|| format!("The `{option}` option."))
-                .into_iter();
-            quote! {
-                #(#[doc = #docs])*
-                #(#[doc = #fallback])*
-                #[inline]
-                #[must_use]
-                #vis fn #ident(&self) -> #ty { ::core::clone::Clone::clone(&self.#ident) }
-            }
-        },
-    );
-    let idents = idents(input);
+    let getters = input.fields.iter().map(|field| getter(input, field));
+    let (idents, types) = (idents(input), types(input));
     quote! {
         impl #name {
             #(#getters)*
@@ -139,7 +143,7 @@ fn methods(input: &Input) -> TokenStream {
             /// Copies the values into the marked fields of `target`, and leaves its others alone.
             #[allow(unused_variables)]
             #vis fn write_to #parameters (&self, target: &mut #owner #arguments) #bounds {
-                #(target.#idents = ::core::clone::Clone::clone(&self.#idents);)*
+                #(target.#idents = <#types as ::core::clone::Clone>::clone(&self.#idents);)*
             }
         }
     }
@@ -147,8 +151,10 @@ fn methods(input: &Input) -> TokenStream {
 
 /// A draft that has the marked fields of `source`.
 fn draft_of(source: TokenStream, input: &Input) -> TokenStream {
-    let idents = idents(input);
-    quote!(__Draft(#(::core::option::Option::Some(::core::clone::Clone::clone(&#source.#idents))),*))
+    let (idents, types) = (idents(input), types(input));
+    quote!(__Draft(#(
+        ::core::option::Option::Some(<#types as ::core::clone::Clone>::clone(&#source.#idents))
+    ),*))
 }
 
 fn conversions(input: &Input) -> TokenStream {
@@ -270,7 +276,7 @@ fn draft(input: &Input) -> TokenStream {
     let [codecs, converts, defaults, taken] =
         ["CODEC", "convert", "default", "taken"].map(|stem| numbered(stem, input));
     let (type_name, presets) = (name.unraw().to_string(), preset_names(input));
-    let types = input.fields.iter().map(|field| field.ty);
+    let types = types(input);
     quote! {
         #[derive(::core::default::Default)]
         struct __Draft(#(::core::option::Option<#types>),*);

@@ -129,17 +129,6 @@ impl<T> Key<T> {
     }
 }
 
-/// A game's field on its way to its option. For a bare number of the wrong type, rustc would
-/// suggest a cast in the middle of the game's struct.
-pub struct FieldType<T>(pub T);
-
-impl<T: Copy> Key<T> {
-    /// Compiles only if the field has the option's type.
-    pub const fn accept(self, field: FieldType<T>) -> T {
-        field.0
-    }
-}
-
 impl Key<f32> {
     /// Drops the type.
     pub const fn value(self, value: f32) -> Value {

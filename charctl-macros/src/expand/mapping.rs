@@ -23,8 +23,23 @@ fn ends(tokens: &impl ToTokens) -> (Span, Span) {
 }
 
 /// The core's typed constant for the option.
-fn option_key(option: &Ident) -> TokenStream {
-    quote_spanned!(option.span()=> __charctl::options::#option)
+fn option_key(input: &Input, option: &Ident) -> TokenStream {
+    let krate = &input.krate;
+    quote!(#krate::__derive::options::#option)
+}
+
+/// The field's type, which for a field with no `with` only compiles if it is the option's.
+pub(super) fn checked_type(input: &Input, field: &MarkedField) -> TokenStream {
+    let (krate, ty) = (&input.krate, field.ty);
+    let (Some(option), Some(Modifiers { with: None, .. })) = (&field.option, &field.modifiers)
+    else {
+        return quote!(#ty);
+    };
+    let (key, value) = (option_key(input, option), Ident::new("__field", ends(ty).0));
+    quote!(#krate::__derive::Checked<#ty, {
+        let #value = #krate::__derive::FieldType::<#ty>::NEW;
+        #key.accepts(#value)
+    }>)
 }
 
 /// Fails the build at the user's tokens if the constant `Message` is not empty.
@@ -44,8 +59,12 @@ fn report_value(mapping: &Ident, at: &impl ToTokens) -> TokenStream {
     quote!(#alone #across)
 }
 
-pub(super) fn preset_items(Preset { option, value }: &Preset, index: usize) -> TokenStream {
-    let (name, key) = (item_name("PRESET", index), option_key(option));
+pub(super) fn preset_items(
+    input: &Input,
+    Preset { option, value }: &Preset,
+    index: usize,
+) -> TokenStream {
+    let (name, key) = (item_name("PRESET", index), option_key(input, option));
     let reports = report_value(&name, value);
     quote! {
         const #name: __charctl::Mapping =
@@ -57,18 +76,21 @@ pub(super) fn preset_items(Preset { option, value }: &Preset, index: usize) -> T
 pub(super) fn field_items(input: &Input, field: &MarkedField, index: usize) -> TokenStream {
     let [mapping, codec, convert, default] =
         ["MAPPING", "CODEC", "convert", "default"].map(|stem| item_name(stem, index));
-    let MarkedField { ty, docs, .. } = field;
+    let (ty, docs) = (checked_type(input, field), &field.docs);
     let (owner, name) = (
         input.item.ident.unraw().to_string(),
         field.ident.unraw().to_string(),
     );
-    let key = field.option.as_ref().map(option_key);
+    let key = field
+        .option
+        .as_ref()
+        .map(|option| option_key(input, option));
     let start = match &key {
         Some(key) => quote!(__charctl::Mapping::new(#key.field())),
         None => quote!(__charctl::Mapping::UNREADABLE),
     };
     let parts = match (&key, &field.modifiers) {
-        (Some(key), Some(modifiers)) => FieldParts::new(field, key, modifiers, index),
+        (Some(key), Some(modifiers)) => FieldParts::new(&ty, key, modifiers, index),
         _ => FieldParts::unreadable(),
     };
     let FieldParts {
@@ -111,10 +133,10 @@ impl FieldParts {
         }
     }
 
-    fn new(field: &MarkedField, key: &TokenStream, modifiers: &Modifiers, index: usize) -> Self {
+    fn new(ty: &TokenStream, key: &TokenStream, modifiers: &Modifiers, index: usize) -> Self {
         let mut parts = Self::default();
         let mapping = item_name("MAPPING", index);
-        parts.add_conversion(field, key, modifiers, index);
+        parts.add_conversion(ty, key, modifiers, index);
         if let Some(degrees) = &modifiers.degrees {
             parts.steps.extend(quote!(.degrees()));
             parts.items.extend(report(
@@ -132,18 +154,18 @@ impl FieldParts {
                 range,
             ));
         }
-        parts.add_default(field, modifiers, index);
+        parts.add_default(ty, modifiers, index);
         parts
     }
 
     fn add_conversion(
         &mut self,
-        field: &MarkedField,
+        ty: &TokenStream,
         key: &TokenStream,
         modifiers: &Modifiers,
         index: usize,
     ) {
-        let (ty, codec) = (field.ty, item_name("CODEC", index));
+        let codec = item_name("CODEC", index);
         let clone = quote!(::core::clone::Clone::clone(__value));
         if let Some(with) = &modifiers.with {
             self.steps.extend(quote!(.with(#codec.rule)));
@@ -155,23 +177,17 @@ impl FieldParts {
                 #key.value(#function #argument)
             };
         } else {
-            // The one place where the field's type meets the option's, so a mismatch is one error.
             let erase = item_name("erase", index);
-            let value = Ident::new("__typed", ends(ty).0);
             self.items.extend(quote! {
-                const fn #erase(__field: #ty) -> __charctl::Value {
-                    let #value = __charctl::FieldType(__field);
-                    #key.value(#key.accept(#value))
-                }
+                const fn #erase(__value: #ty) -> __charctl::Value { #key.value(__value) }
             });
             self.converted = quote!(#erase(#clone));
         }
     }
 
-    fn add_default(&mut self, field: &MarkedField, modifiers: &Modifiers, index: usize) {
+    fn add_default(&mut self, ty: &TokenStream, modifiers: &Modifiers, index: usize) {
         let [mapping, codec, erase, constant] =
             ["MAPPING", "CODEC", "erase", "DEFAULT"].map(|stem| item_name(stem, index));
-        let ty = field.ty;
         self.fallback = match &modifiers.default {
             None => quote!(__charctl::absent()),
             Some(DefaultValue::OfOption(word)) => {

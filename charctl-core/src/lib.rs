@@ -1,6 +1,26 @@
 //! A capsule character controller for any physics engine.
 
+pub mod backend;
+mod character;
+mod check;
 mod config;
+mod error;
+pub mod geometry;
+mod grab;
+mod look;
+mod math;
+mod motor;
+mod mover;
+
+pub use nalgebra;
+
+pub use backend::{Backend, Surface, Touch};
+pub use character::{Character, Contact, Crowd, CrowdError, Event, Ground, Outcome, Snapshot};
+pub use error::Error;
+pub use grab::GrabRefusal;
+pub use look::{Capsule, RayHit, self_hit_skip};
+pub use motor::Input;
+pub use mover::Limit;
 
 pub use charctl_macros::ControllerConfig;
 #[doc(hidden)]

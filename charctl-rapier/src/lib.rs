@@ -1,6 +1,18 @@
 //! A capsule character controller for Rapier.
 
+mod read;
+mod sets;
+mod shapes;
+mod types;
+mod world;
+
 pub use rapier3d;
+
+pub use charctl_core::backend::MAX_PIECES;
+pub use charctl_core::{CrowdError, Error, GrabRefusal, Limit, Snapshot, self_hit_skip};
+pub use sets::Sets;
+pub use types::Rapier;
+pub use world::{CharacterExt, World};
 
 pub use charctl_core::{
     CaptureModel, Config, ConfigBuilder, ConfigError, Field, Rule, Setting, Unit, Value, Violation,
@@ -12,3 +24,38 @@ pub use charctl_core::__derive;
 #[doc(inline)]
 pub use charctl_core::__derive::ControllerConfig;
 pub use charctl_macros::RapierControllerConfig as ControllerConfig;
+
+/// A capsule that walks through a Rapier world. Its methods are those of
+/// [`charctl_core::Character`] and [`CharacterExt`].
+pub type Character = charctl_core::Character<Rapier>;
+/// Moves many characters in one call. See [`charctl_core::Crowd`].
+pub type Crowd = charctl_core::Crowd<Rapier>;
+/// What the player wants this tick.
+pub type Input = charctl_core::Input<Rapier>;
+/// The result of one move.
+pub type Outcome = charctl_core::Outcome<Rapier>;
+/// What a character stands on.
+pub type Ground = charctl_core::Ground<Rapier>;
+/// A place where a character touched the world.
+pub type Contact = charctl_core::Contact<Rapier>;
+/// Something that happened in a move.
+pub type Event = charctl_core::Event<Rapier>;
+/// What a ray from the eye met.
+pub type RayHit = charctl_core::RayHit<Rapier>;
+/// A capsule in the world, for [`self_hit_skip`].
+pub type Capsule = charctl_core::Capsule<Rapier>;
+/// A piece of the world that a character is about to touch.
+pub type Touch = charctl_core::Touch<Rapier>;
+/// How a character treats a surface.
+pub type Surface = charctl_core::Surface<Rapier>;
+
+/// All that a game mostly needs, Rapier's own prelude included.
+pub mod prelude {
+    #[doc(no_inline)]
+    pub use rapier3d::prelude::*;
+
+    pub use crate::{
+        Character, CharacterExt, Config, ControllerConfig, Crowd, Event, Input, Limit, Outcome,
+        Sets, Surface, Touch, World,
+    };
+}

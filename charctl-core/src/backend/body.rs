@@ -1,0 +1,120 @@
+//! Bodies, as the core sees them.
+
+use nalgebra::{Isometry3, Vector3};
+use serde::{Deserialize, Serialize};
+
+/// Names a body for as long as it lives, and nothing after that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct BodyId(pub u64);
+
+/// Names a collider for as long as it lives, and nothing after that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct ColliderId(pub u64);
+
+/// What moves a body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum BodyKind {
+    /// Nothing.
+    Fixed,
+    /// The game. It shoves characters, and they cannot push it.
+    Kinematic,
+    /// Forces. Characters push it and can grab it.
+    Dynamic,
+    /// Another character's moves.
+    Character,
+}
+
+/// A body at one moment, along the world's axes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BodyState {
+    /// What moves it.
+    pub kind: BodyKind,
+    /// Where it is, in metres.
+    pub pose: Isometry3<f32>,
+    /// Its centre of mass, in metres.
+    pub centre_of_mass: Vector3<f32>,
+    /// The velocity of its centre of mass, in m/s.
+    pub velocity: Vector3<f32>,
+    /// Its angular velocity, in rad/s.
+    pub spin: Vector3<f32>,
+    /// In kilograms. Read only for a dynamic body.
+    pub mass: f32,
+    /// The sum of the added forces that will act in the next step, in newtons. An engine that keeps
+    /// forces between steps must report it, so that a character can take its weight off again.
+    pub force: Vector3<f32>,
+    /// As `force`, for torques about the centre of mass, in N·m.
+    pub torque: Vector3<f32>,
+}
+
+impl BodyState {
+    /// A body of 1 kg at rest, with its centre of mass at its origin. Set the fields that differ.
+    #[inline]
+    pub fn new(kind: BodyKind, pose: Isometry3<f32>) -> Self {
+        Self {
+            kind,
+            pose,
+            centre_of_mass: pose.translation.vector,
+            velocity: Vector3::zeros(),
+            spin: Vector3::zeros(),
+            mass: 1.0,
+            force: Vector3::zeros(),
+            torque: Vector3::zeros(),
+        }
+    }
+
+    /// The velocity in m/s of the body's material at `point`.
+    #[inline]
+    pub fn velocity_at(&self, point: Vector3<f32>) -> Vector3<f32> {
+        self.velocity + self.spin.cross(&(point - self.centre_of_mass))
+    }
+}
+
+/// What to add to a dynamic body, along the world's axes.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct BodyChange {
+    /// To its velocity, in m/s.
+    pub velocity: Vector3<f32>,
+    /// To its angular velocity, in rad/s.
+    pub spin: Vector3<f32>,
+    /// To its position, in metres: the step took it into a character, and this takes it back.
+    pub shift: Vector3<f32>,
+    /// To the force at its centre of mass for the next step, in newtons.
+    pub force: Vector3<f32>,
+    /// To the torque for the next step, in N·m.
+    pub torque: Vector3<f32>,
+}
+
+/// A character's own body and collider in the world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Avatar {
+    /// Its body.
+    pub body: BodyId,
+    /// Its capsule.
+    pub collider: ColliderId,
+}
+
+impl Avatar {
+    /// What a character has on a backend that gives it no body.
+    pub const NONE: Self = Self {
+        body: BodyId(u64::MAX),
+        collider: ColliderId(u64::MAX),
+    };
+}
+
+/// Where a character's capsule is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Placement {
+    /// Of the capsule's centre, in metres. The capsule lies along the pose's Y.
+    pub pose: Isometry3<f32>,
+    /// Half the length of the straight part, in metres.
+    pub half_height: f32,
+    /// In metres.
+    pub radius: f32,
+    /// The velocity of the ground, in m/s. A step should move the body by it, so that riders of one
+    /// platform do not meet each other's past.
+    pub carried_at: Vector3<f32>,
+}

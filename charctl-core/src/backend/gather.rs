@@ -1,0 +1,200 @@
+//! The question that the core asks a backend, and the place for the answer.
+
+use nalgebra::{Isometry3, Matrix3, Vector3};
+
+use super::scene::{Owner, Region, Scene, Search, Source};
+use super::{Avatar, BodyId, BodyKind, ColliderId, Parts, Surface};
+use crate::math::{Affine, V3, V3d, capped, narrow, widen};
+
+/// Bounds grow by this share of their distance from the origin: a few times single precision.
+const ROUNDING: f64 = 4e-7;
+
+/// A box along the axes, in metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    /// The least of each coordinate.
+    pub min: Vector3<f32>,
+    /// The greatest of each coordinate.
+    pub max: Vector3<f32>,
+}
+
+impl Bounds {
+    /// Whether the two boxes share a point.
+    #[inline]
+    pub fn touches(&self, other: &Self) -> bool {
+        (0..3).all(|i| self.min[i] <= other.max[i] && other.min[i] <= self.max[i])
+    }
+
+    /// The box around `region` once that is turned by `axes` and centred on `centre`.
+    #[inline]
+    pub(super) fn around(region: &Region, centre: V3d, axes: Option<&Matrix3<f64>>) -> Self {
+        let half = widen(region.half_size());
+        let half = axes.map_or(half, |axes| axes.abs() * half) + centre.abs() * ROUNDING;
+        Self {
+            min: narrow(centre - half),
+            max: narrow(centre + half),
+        }
+    }
+}
+
+/// Where to gather, and what to leave out.
+#[derive(Clone, Debug)]
+pub struct Query<'a> {
+    tight: Bounds,
+    wake: f32,
+    asker: Avatar,
+    ignored: &'a [BodyId],
+    held: Option<BodyId>,
+    sensors: bool,
+}
+
+impl<'a> Query<'a> {
+    #[inline]
+    pub(super) fn new(search: &Search<'a>) -> Self {
+        let centre = search.frame.point_out(search.region.centre());
+        Self {
+            tight: Bounds::around(&search.region, centre, search.frame.axes.as_ref()),
+            wake: search.wake,
+            asker: search.asker,
+            ignored: search.ignored,
+            held: search.held,
+            sensors: search.sensors,
+        }
+    }
+
+    /// The part of the world to gather from.
+    #[inline]
+    pub fn bounds(&self) -> Bounds {
+        Bounds {
+            min: self.tight.min.add_scalar(-self.wake),
+            max: self.tight.max.add_scalar(self.wake),
+        }
+    }
+
+    /// A smaller part that is enough for fixed colliders. Using it is optional, and saves time.
+    #[inline]
+    pub fn fixed_bounds(&self) -> Bounds {
+        self.tight
+    }
+
+    /// Who is asking. If the engine has collision groups, filter by this collider's.
+    #[inline]
+    pub fn asker(&self) -> Avatar {
+        self.asker
+    }
+
+    /// Whether sensors are wanted too.
+    #[inline]
+    pub fn wants_sensors(&self) -> bool {
+        self.sensors
+    }
+
+    /// Whether this body is the asker's own, or one that it ignores.
+    #[inline]
+    pub fn leaves_out(&self, body: BodyId) -> bool {
+        body == self.asker.body
+            || Some(body) == self.held
+            || self.ignored.binary_search(&body).is_ok()
+    }
+}
+
+/// One collider, but for its shape.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ColliderInfo {
+    /// Its id.
+    pub id: ColliderId,
+    /// Its body. With none it is fixed.
+    pub body: Option<BodyId>,
+    /// Where it is in the world, in metres.
+    pub pose: Isometry3<f32>,
+    /// A sensor blocks nothing; entering and leaving it are events.
+    pub sensor: bool,
+    /// How well it bounces off a character, from 0 to 1.
+    pub restitution: f32,
+    /// Passed on to the game's surface hook.
+    pub user_data: u128,
+}
+
+impl ColliderInfo {
+    /// A solid collider that does not bounce. Set the fields that differ.
+    #[inline]
+    pub fn new(id: ColliderId, body: Option<BodyId>, pose: Isometry3<f32>) -> Self {
+        Self {
+            id,
+            body,
+            pose,
+            sensor: false,
+            restitution: 0.0,
+            user_data: 0,
+        }
+    }
+}
+
+/// Takes a backend's colliders. Their shapes may borrow from the world for `'w`.
+pub struct Gather<'a, 'w> {
+    scene: &'a mut Scene<'w>,
+    world: &'w dyn Source,
+    search: &'a Search<'a>,
+}
+
+impl<'a, 'w> Gather<'a, 'w> {
+    #[inline]
+    pub(super) fn new(
+        scene: &'a mut Scene<'w>,
+        world: &'w dyn Source,
+        search: &'a Search<'a>,
+    ) -> Self {
+        Self {
+            scene,
+            world,
+            search,
+        }
+    }
+
+    /// Starts a collider. Add its shape to what this returns.
+    #[inline]
+    pub fn collider(&mut self, info: &ColliderInfo) -> Parts<'_, 'w> {
+        let search = self.search;
+        let mut owner = Owner {
+            collider: info.id,
+            body: info.body,
+            kind: BodyKind::Fixed,
+            sensor: info.sensor,
+            surface: Surface::Solid,
+            restitution: info.restitution,
+            velocity: V3::zeros(),
+            solid: !info.sensor,
+        };
+        let mut pose = Affine::of(&info.pose);
+        let mut region = search.region;
+        if let Some((id, body)) = info.body.and_then(|id| Some((id, self.world.body(id)?))) {
+            owner.kind = body.kind;
+            match body.kind {
+                BodyKind::Fixed => {}
+                BodyKind::Character => self.scene.neighbours.push(id),
+                BodyKind::Kinematic | BodyKind::Dynamic => {
+                    // A loose body's spin is mostly rolling, which sweeps no space.
+                    let velocity = if body.kind == BodyKind::Dynamic {
+                        body.velocity
+                    } else {
+                        body.velocity_at(narrow(search.frame.point_out(region.centre())))
+                    };
+                    owner.velocity = search.frame.vector_in(velocity);
+                    region = region.swept(capped(owner.velocity * search.dt, search.wake));
+                    if let Some((_, shift)) = search.shifts.iter().find(|(moved, _)| *moved == id) {
+                        pose.shift += widen(*shift);
+                    }
+                }
+            }
+        }
+        let pose = search.frame.pose_in(pose);
+        Parts::new(self.scene, search.hook, owner, info.user_data, pose, region)
+    }
+
+    /// Whether no more pieces fit. Stop gathering then.
+    #[inline]
+    pub fn is_full(&self) -> bool {
+        self.scene.overflowed
+    }
+}

@@ -1,0 +1,293 @@
+//! Turns one collider's shape into pieces in the asker's frame, and drops those out of reach.
+
+use nalgebra::{Isometry3, Vector3};
+use wide::f32x4;
+
+use super::scene::{MAX_PIECES, Owner, Region, Scene, SurfaceHook};
+use super::{Bounds, Surface, Touch};
+use crate::geometry::capsule::{Convex, Cuboid, Triangle};
+use crate::geometry::pieces::{Solid, Tag};
+use crate::geometry::{Shape, Support};
+use crate::math::{Affine, V3, V3d, narrow, widen};
+
+/// Corners farther than this, in metres, round too coarsely for the single-precision kernels.
+const FAR: f32 = 32.0;
+
+/// Takes the convex parts of one collider, in metres in the collider's own frame.
+///
+/// `part` numbers a triangle, voxel or child, and must be the same in every gather.
+pub struct Parts<'a, 'w> {
+    scene: &'a mut Scene<'w>,
+    hook: Option<&'a SurfaceHook>,
+    owner: Owner,
+    user_data: u128,
+    pose: Affine,
+    region: Region,
+}
+
+impl<'a, 'w> Parts<'a, 'w> {
+    #[inline]
+    pub(super) fn new(
+        scene: &'a mut Scene<'w>,
+        hook: Option<&'a SurfaceHook>,
+        owner: Owner,
+        user_data: u128,
+        pose: Affine,
+        region: Region,
+    ) -> Self {
+        Self {
+            scene,
+            hook,
+            owner,
+            user_data,
+            pose,
+            region,
+        }
+    }
+
+    /// The part of the collider's frame that matters. Parts outside it may be left out.
+    #[inline]
+    pub fn bounds(&self) -> Bounds {
+        let centre = self.pose.undo(widen(self.region.centre()));
+        Bounds::around(&self.region, centre, Some(&self.pose.linear.transpose()))
+    }
+
+    /// Takes the parts of a child shape that sits at `pose` in the collider.
+    #[inline]
+    pub fn child(&mut self, pose: &Isometry3<f32>) -> Parts<'_, 'w> {
+        let pose = self.pose.after(&Affine::of(pose));
+        Parts::new(
+            self.scene,
+            self.hook,
+            self.owner,
+            self.user_data,
+            pose,
+            self.region,
+        )
+    }
+
+    /// Whether no more pieces fit. Stop adding then.
+    #[inline]
+    pub fn is_full(&self) -> bool {
+        self.scene.overflowed
+    }
+
+    /// Adds a convex shape.
+    #[inline]
+    pub fn convex(&mut self, part: u32, shape: impl Into<Support<'w>>) {
+        self.add_convex(part, shape.into());
+    }
+
+    /// Adds all that lies behind the plane through the origin with this outward unit `normal`.
+    pub fn half_space(&mut self, part: u32, normal: Vector3<f32>) {
+        let normal = self.pose.linear * widen(normal);
+        let (normal, offset) = (narrow(normal), normal.dot(&self.pose.shift) as f32);
+        let lowest = normal.dot(&self.region.centre()) - normal.abs().dot(&self.region.half_size());
+        if lowest <= offset {
+            self.add_solid(part, Solid::HalfSpace { normal, offset }, 0.0);
+        }
+    }
+
+    /// Adds triangles, solid from both sides, each with its part number.
+    #[inline]
+    pub fn triangles(&mut self, triangles: impl IntoIterator<Item = (u32, [[f32; 3]; 3])>) {
+        let lanes = |v: V3| f32x4::from_array([v.x, v.y, v.z, 0.0]);
+        // Corners are measured from a point beside the asker before they are turned.
+        let beside = narrow(self.pose.undo(V3d::zeros()));
+        let shift = lanes(narrow(self.pose.apply(widen(beside))));
+        let axis = |i: usize| lanes(narrow(self.pose.linear.column(i).into()));
+        let (x, y, z) = (axis(0), axis(1), axis(2));
+        let place = |p: &[f32; 3]| {
+            x * (p[0] - beside.x) + y * (p[1] - beside.y) + z * (p[2] - beside.z) + shift
+        };
+        let (region_low, region_high) = (lanes(self.region.low), lanes(self.region.high));
+
+        for (part, corners) in triangles {
+            let (a, b, c) = (place(&corners[0]), place(&corners[1]), place(&corners[2]));
+            let (low, high) = (a.fast_min(b).fast_min(c), a.fast_max(b).fast_max(c));
+            if high.fast_max(-low).simd_gt(f32x4::splat(FAR)).any() {
+                self.add_far_triangle(part, corners.map(|p| self.pose.apply(widen(p.into()))));
+            } else if (low.simd_le(region_high) & region_low.simd_le(high)).all()
+                && let Some(tag) = self.tag(part)
+            {
+                self.scene.pieces.add_triangle(Triangle([a, b, c]), tag);
+            }
+            if self.is_full() {
+                return;
+            }
+        }
+    }
+
+    /// Adds boxes of one size along the collider's axes, each with its part number and centre.
+    pub fn cuboids(
+        &mut self,
+        half_extents: Vector3<f32>,
+        cells: impl IntoIterator<Item = (u32, Vector3<f32>)>,
+    ) {
+        let (axes, half) = (self.pose.linear.cast(), widen(half_extents.abs()));
+        let origin = self.pose.linear.tr_mul(&self.pose.shift);
+        for (part, centre) in cells {
+            let centre = origin + widen(centre);
+            self.add_cuboid(
+                part,
+                Cuboid {
+                    axes,
+                    low: narrow(centre - half),
+                    high: narrow(centre + half),
+                },
+                0.0,
+            );
+            if self.is_full() {
+                return;
+            }
+        }
+    }
+
+    /// Reports a shape that the backend cannot read. The query fails and names the collider.
+    pub fn unreadable(&mut self, part: u32) {
+        if self.tag(part).is_some() {
+            self.scene.unreadable = Some(self.owner.collider);
+        }
+    }
+
+    fn add_convex(&mut self, part: u32, shape: Support<'w>) {
+        let radius = shape.radius();
+        let pose = shape
+            .transform
+            .map_or(self.pose, |inner| self.pose.after(&inner));
+        let is_rigid = shape.is_rigid();
+        let ends = match shape.shape {
+            Shape::Cuboid { half_extents } if is_rigid => {
+                return self.add_cuboid(part, Cuboid::new(half_extents, &pose), radius);
+            }
+            Shape::Triangle(corners) if shape.transform.is_none() && radius == 0.0 => {
+                return self.triangles([(part, corners.map(Into::into))]);
+            }
+            Shape::Point(point) if is_rigid => Some([point; 2]),
+            Shape::Sphere { .. } if is_rigid => Some([V3::zeros(); 2]),
+            Shape::Segment(ends) if is_rigid => Some(ends),
+            Shape::Capsule { half_height: h, .. } if is_rigid => Some([V3::y() * -h, V3::y() * h]),
+            _ => None,
+        };
+        match ends.map(|ends| ends.map(|end| narrow(pose.apply(widen(end))))) {
+            Some([a, b]) if a.amax().max(b.amax()) <= FAR => {
+                if self.reaches(a.inf(&b), a.sup(&b), radius) {
+                    self.add_solid(part, Solid::Segment([a, b]), radius);
+                }
+            }
+            _ => self.add_solid(
+                part,
+                Solid::Convex(Convex::new(shape.mapped(&self.pose))),
+                radius,
+            ),
+        }
+    }
+
+    #[inline]
+    fn add_cuboid(&mut self, part: u32, cuboid: Cuboid, radius: f32) {
+        let centre = cuboid.axes.tr_mul(&self.region.centre());
+        let half = cuboid
+            .axes
+            .abs()
+            .tr_mul(&self.region.half_size())
+            .add_scalar(radius);
+        if (0..3)
+            .all(|i| cuboid.low[i] <= centre[i] + half[i] && centre[i] - half[i] <= cuboid.high[i])
+        {
+            self.add_solid(part, Solid::Cuboid(cuboid), radius);
+        }
+    }
+
+    /// Cuts away what is far outside the region, in double precision, and adds the rest.
+    #[cold]
+    fn add_far_triangle(&mut self, part: u32, corners: [V3d; 3]) {
+        let keep = self.region.grown(FAR / 4.0);
+        let mut polygon = Polygon::new(corners);
+        for axis in 0..3 {
+            polygon = polygon.clipped(|p| p[axis] - f64::from(keep.low[axis]));
+            polygon = polygon.clipped(|p| f64::from(keep.high[axis]) - p[axis]);
+        }
+        for i in 2..polygon.len {
+            let [a, b, c] = [0, i - 1, i].map(|k| narrow(polygon.corners[k]));
+            if self.reaches(a.inf(&b).inf(&c), a.sup(&b).sup(&c), 0.0)
+                && let Some(tag) = self.tag(part)
+            {
+                self.scene
+                    .pieces
+                    .add_triangle(Triangle::new([a, b, c]), tag);
+            }
+        }
+    }
+
+    #[inline]
+    fn reaches(&self, low: V3, high: V3, radius: f32) -> bool {
+        let region = self.region.grown(radius);
+        (0..3).all(|i| low[i] <= region.high[i] && region.low[i] <= high[i])
+    }
+
+    #[inline]
+    fn add_solid(&mut self, part: u32, solid: Solid<'w>, radius: f32) {
+        if let Some(tag) = self.tag(part) {
+            self.scene.pieces.add_solid(solid, radius, tag);
+        }
+    }
+
+    /// The tag for a new piece, or `None` if the game ignores it or there is no room.
+    #[inline]
+    fn tag(&mut self, part: u32) -> Option<Tag> {
+        if let Some(hook) = self.hook {
+            self.owner.surface = hook(&Touch {
+                collider: self.owner.collider,
+                body: self.owner.body,
+                part,
+                user_data: self.user_data,
+            });
+            if self.owner.surface == Surface::Ignored {
+                return None;
+            }
+        }
+        if self.scene.pieces.len() >= MAX_PIECES {
+            self.scene.overflowed = true;
+            return None;
+        }
+        let is_known = self.scene.owners.last().is_some_and(|last| {
+            last.collider == self.owner.collider && last.surface == self.owner.surface
+        });
+        if !is_known {
+            self.scene.owners.push(self.owner);
+        }
+        let owner = self.scene.owners.len() as u32 - 1;
+        Some(Tag { owner, part })
+    }
+}
+
+/// A triangle, and what is left of it after each of six cuts, which may each add a corner.
+struct Polygon {
+    corners: [V3d; 9],
+    len: usize,
+}
+
+impl Polygon {
+    fn new(triangle: [V3d; 3]) -> Self {
+        let mut corners = [V3d::zeros(); 9];
+        corners[..3].copy_from_slice(&triangle);
+        Self { corners, len: 3 }
+    }
+
+    /// The part where `height`, a linear function, is not negative.
+    fn clipped(&self, height: impl Fn(&V3d) -> f64) -> Self {
+        let mut kept = Self { len: 0, ..*self };
+        for i in 0..self.len {
+            let (p, q) = (self.corners[i], self.corners[(i + 1) % self.len]);
+            let (from, to) = (height(&p), height(&q));
+            let crossing = (from * to < 0.0).then(|| p + (q - p) * (from / (from - to)));
+            for corner in (from >= 0.0).then_some(p).into_iter().chain(crossing) {
+                if let Some(slot) = kept.corners.get_mut(kept.len) {
+                    *slot = corner;
+                    kept.len += 1;
+                }
+            }
+        }
+        kept
+    }
+}

@@ -1,0 +1,230 @@
+//! What one gather found, in the frame of whoever asked.
+
+use nalgebra::{Matrix3, UnitQuaternion};
+
+use super::{
+    Avatar, Backend, BodyId, BodyKind, BodyState, ColliderId, Gather, Query, Surface, Touch, Types,
+};
+use crate::Error;
+use crate::geometry::pieces::Pieces;
+use crate::math::{Affine, V3, V3d, matrix, narrow, widen};
+
+/// The most convex pieces that one gather holds. A move that finds more stops short.
+pub const MAX_PIECES: usize = 65_536;
+const RESERVED_OWNERS: usize = 128;
+
+pub(crate) type SurfaceHook = dyn Fn(&Touch) -> Surface + Send + Sync;
+
+/// A [`Backend`] that is only read, without its type parameter, so that the solver compiles once.
+pub(crate) trait Source {
+    fn gather<'w>(&'w self, query: &Query<'_>, out: &mut Gather<'_, 'w>);
+    fn body(&self, body: BodyId) -> Option<BodyState>;
+}
+
+impl<T: Types, B: Backend<T>> Source for (&B, std::marker::PhantomData<T>) {
+    fn gather<'w>(&'w self, query: &Query<'_>, out: &mut Gather<'_, 'w>) {
+        self.0.gather(query, out);
+    }
+
+    fn body(&self, body: BodyId) -> Option<BodyState> {
+        self.0.body(body)
+    }
+}
+
+/// Coordinates centred on the asker, where single precision is enough anywhere in the world.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Frame {
+    pub origin: V3d,
+    /// The frame's axes in the world, as columns; `None` if they are the world's own.
+    pub axes: Option<Matrix3<f64>>,
+}
+
+impl Frame {
+    #[inline]
+    pub(crate) fn new(origin: V3d, rotation: &UnitQuaternion<f32>) -> Self {
+        let is_turned = rotation.imag() != V3::zeros();
+        Self {
+            origin,
+            axes: is_turned.then(|| matrix(rotation)),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn vector_in(&self, world: V3) -> V3 {
+        self.axes
+            .as_ref()
+            .map_or(world, |axes| narrow(axes.tr_mul(&widen(world))))
+    }
+
+    #[inline]
+    pub(crate) fn vector_out(&self, local: V3) -> V3 {
+        self.axes
+            .as_ref()
+            .map_or(local, |axes| narrow(axes * widen(local)))
+    }
+
+    #[inline]
+    pub(crate) fn point_out(&self, local: V3) -> V3d {
+        self.origin
+            + self
+                .axes
+                .as_ref()
+                .map_or(widen(local), |axes| axes * widen(local))
+    }
+
+    /// A world pose in this frame. The origin is subtracted before anything is turned.
+    #[inline]
+    pub(crate) fn pose_in(&self, mut pose: Affine) -> Affine {
+        pose.shift -= self.origin;
+        self.axes.as_ref().map_or(pose, |axes| Affine {
+            linear: axes.tr_mul(&pose.linear),
+            shift: axes.tr_mul(&pose.shift),
+        })
+    }
+}
+
+/// A box along a [`Frame`]'s axes.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Region {
+    pub low: V3,
+    pub high: V3,
+}
+
+impl Region {
+    /// The box that holds this one as it moves by `motion`.
+    #[inline]
+    pub(crate) fn swept(&self, motion: V3) -> Self {
+        Self {
+            low: self.low + motion.map(|x| if x < 0.0 { x } else { 0.0 }),
+            high: self.high + motion.map(|x| if x > 0.0 { x } else { 0.0 }),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn grown(&self, margin: f32) -> Self {
+        Self {
+            low: self.low.add_scalar(-margin),
+            high: self.high.add_scalar(margin),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn contains(&self, other: &Self) -> bool {
+        (0..3).all(|i| self.low[i] <= other.low[i] && other.high[i] <= self.high[i])
+    }
+
+    #[inline]
+    pub(crate) fn centre(&self) -> V3 {
+        (self.low + self.high) / 2.0
+    }
+
+    #[inline]
+    pub(crate) fn half_size(&self) -> V3 {
+        (self.high - self.low) / 2.0
+    }
+}
+
+/// What to gather.
+#[derive(Clone, Copy)]
+pub(crate) struct Search<'s> {
+    pub frame: Frame,
+    pub region: Region,
+    /// How far outside the region to look for bodies that crossed it in the last step, in metres.
+    pub wake: f32,
+    /// The length of that step, in seconds.
+    pub dt: f32,
+    /// Whose collider and groups to filter by.
+    pub asker: Avatar,
+    /// Sorted.
+    pub ignored: &'s [BodyId],
+    pub held: Option<BodyId>,
+    pub sensors: bool,
+    pub hook: Option<&'s SurfaceHook>,
+    /// Bodies to take as moved by so much, along the world's axes.
+    pub shifts: &'s [(BodyId, V3)],
+}
+
+impl Search<'_> {
+    /// Every solid in `region` that `asker`'s groups allow, but for `asker`.
+    pub(crate) fn new(frame: Frame, region: Region, asker: Avatar) -> Self {
+        Self {
+            frame,
+            region,
+            wake: 0.0,
+            dt: 0.0,
+            asker,
+            ignored: &[],
+            held: None,
+            sensors: false,
+            hook: None,
+            shifts: &[],
+        }
+    }
+}
+
+/// What the pieces of one collider, with one kind of surface, share.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Owner {
+    pub collider: ColliderId,
+    pub body: Option<BodyId>,
+    pub kind: BodyKind,
+    pub sensor: bool,
+    pub surface: Surface,
+    pub restitution: f32,
+    /// Of the body as it passes the searched region, along the frame's axes.
+    pub velocity: V3,
+    /// Whether it blocks just now. The mover switches this as it goes.
+    pub solid: bool,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Scene<'w> {
+    pub pieces: Pieces<'w>,
+    pub owners: Vec<Owner>,
+    /// Other characters within the search's wake, whether or not their pieces were near enough.
+    pub neighbours: Vec<BodyId>,
+    /// There were more than [`MAX_PIECES`], so some are missing.
+    pub overflowed: bool,
+    pub(super) unreadable: Option<ColliderId>,
+}
+
+impl<'w> Scene<'w> {
+    pub(crate) fn reserved() -> Self {
+        Self {
+            pieces: Pieces::reserved(),
+            owners: Vec::with_capacity(RESERVED_OWNERS),
+            neighbours: Vec::with_capacity(RESERVED_OWNERS),
+            ..Self::default()
+        }
+    }
+
+    /// The same memory, emptied of pieces, for another borrow of the world.
+    #[inline]
+    pub(crate) fn recycle<'v>(self) -> Scene<'v> {
+        Scene {
+            pieces: self.pieces.recycle(),
+            owners: self.owners,
+            neighbours: self.neighbours,
+            overflowed: false,
+            unreadable: None,
+        }
+    }
+
+    /// Replaces the contents with what `search` finds.
+    pub(crate) fn gather(
+        &mut self,
+        world: &'w dyn Source,
+        search: &Search<'_>,
+    ) -> Result<(), Error> {
+        self.pieces.clear();
+        self.owners.clear();
+        self.neighbours.clear();
+        self.overflowed = false;
+        world.gather(&Query::new(search), &mut Gather::new(self, world, search));
+        self.pieces.pack();
+        match self.unreadable.take() {
+            Some(collider) => Err(Error::UnreadableShape { collider }),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! What changed in a move, for games that react to it.
+
+use serde::{Deserialize, Serialize};
+
+use super::Character;
+use crate::backend::{ColliderId, Plain, Types};
+use crate::mover::{Lists, Plan, Request, share};
+
+/// Room for a corner's colliders, so that a warm move does not allocate.
+const RESERVED_CONTACTS: usize = 8;
+
+/// Something that happened in a move.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event<T: Types = Plain> {
+    /// It touched a collider that it did not touch in the move before.
+    ContactBegan(T::Collider),
+    /// It no longer touches a collider, which may have been removed.
+    ContactEnded(T::Collider),
+    /// It came onto the ground.
+    #[non_exhaustive]
+    Landed {
+        /// How fast it and the ground were closing along `up`, in m/s.
+        speed: f32,
+    },
+    /// It jumped, fell or lost its ground.
+    LeftGround,
+    /// It became trapped between solids with no room. [`Outcome::crushed`](crate::Outcome::crushed)
+    /// tells for how long.
+    Crushed,
+    /// It entered a sensor.
+    SensorEntered(T::Collider),
+    /// It left a sensor, which may have been removed.
+    SensorLeft(T::Collider),
+    /// It lost a held body that was stuck, squeezed into it, or removed.
+    LostGrip(T::Body),
+}
+
+/// What the last move ended with, to tell what is new in the next.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Company {
+    touching: Vec<ColliderId>,
+    sensors: Vec<ColliderId>,
+    crushed: bool,
+}
+
+impl Company {
+    pub(super) fn reserve(&mut self) {
+        self.touching.reserve(RESERVED_CONTACTS);
+    }
+
+    /// As `clone_from`, in the memory that it has.
+    pub(super) fn copy_from(&mut self, other: &Self) {
+        self.touching.clone_from(&other.touching);
+        self.sensors.clone_from(&other.sensors);
+        self.crushed = other.crushed;
+    }
+}
+
+impl<T: Types> Character<T> {
+    /// What happened in the last move. The next move replaces it.
+    pub fn events(&self) -> impl ExactSizeIterator<Item = Event<T>> + '_ {
+        self.events.iter().map(|event| match *event {
+            Event::ContactBegan(collider) => Event::ContactBegan(T::collider(collider)),
+            Event::ContactEnded(collider) => Event::ContactEnded(T::collider(collider)),
+            Event::Landed { speed } => Event::Landed { speed },
+            Event::LeftGround => Event::LeftGround,
+            Event::Crushed => Event::Crushed,
+            Event::SensorEntered(collider) => Event::SensorEntered(T::collider(collider)),
+            Event::SensorLeft(collider) => Event::SensorLeft(T::collider(collider)),
+            Event::LostGrip(body) => Event::LostGrip(T::body(body)),
+        })
+    }
+
+    pub(super) fn lose_held(&mut self) {
+        let lost = self.drop_held();
+        self.events
+            .extend(lost.map(|body| Event::LostGrip(T::body_id(body))));
+    }
+
+    #[inline]
+    pub(super) fn note_events(&mut self, request: &Request, plan: &Plan, lists: &Lists) {
+        let (events, company) = (&mut self.events, &mut self.state.company);
+        events.clear();
+
+        let touches = share(&lists.touches, &plan.touches);
+        company.touching.retain(|&collider| {
+            let stays = touches.iter().any(|touch| touch.collider == collider);
+            events.extend((!stays).then_some(Event::ContactEnded(collider)));
+            stays
+        });
+        for touch in touches {
+            if !company.touching.contains(&touch.collider) {
+                company.touching.push(touch.collider);
+                events.push(Event::ContactBegan(touch.collider));
+            }
+        }
+
+        // A sensor that was crossed within the move is entered and then left.
+        let sensors = share(&lists.sensors, &plan.sensors);
+        for &(collider, _) in sensors {
+            if !company.sensors.contains(&collider) {
+                company.sensors.push(collider);
+                events.push(Event::SensorEntered(collider));
+            }
+        }
+        company.sensors.retain(|&collider| {
+            let stays = sensors.contains(&(collider, true));
+            events.extend((!stays).then_some(Event::SensorLeft(collider)));
+            stays
+        });
+
+        match (&self.state.stance.ground, &plan.stance.ground) {
+            (Some(_), None) => events.push(Event::LeftGround),
+            (None, Some(ground)) => {
+                let speed =
+                    (ground.velocity - request.translation / request.dt).dot(&plan.stance.up);
+                events.push(Event::Landed {
+                    speed: if speed.is_finite() {
+                        speed.max(0.0)
+                    } else {
+                        0.0
+                    },
+                });
+            }
+            _ => {}
+        }
+        events.extend((plan.crushed && !company.crushed).then_some(Event::Crushed));
+        company.crushed = plan.crushed;
+    }
+}

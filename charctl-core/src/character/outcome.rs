@@ -1,0 +1,130 @@
+//! What a move tells the game.
+
+use crate::Limit;
+use crate::backend::{BodyId, ColliderId, Plain, Types};
+use crate::math::{V3, V3d, narrow};
+use crate::mover::{Lists, Plan, Stance, share};
+
+const MAX_CONTACTS: usize = 8;
+
+/// The result of one move.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Outcome<T: Types = Plain> {
+    /// How far the feet really went, in metres, with what the ground and other bodies added.
+    pub translation: T::Vector,
+    /// It stands on something walkable, or is wedged so that it cannot slide further.
+    pub grounded: bool,
+    /// What it stands on; `Some` exactly when grounded.
+    pub ground: Option<Ground<T>>,
+    /// It is on a slope too steep to stand on.
+    pub sliding: bool,
+    /// It touched something whose normal points down by more than about 6°.
+    pub head_hit: bool,
+    /// How far steps raised it, in metres; negative going down. Smooth the camera by this much.
+    pub stepped: f32,
+    /// How far the ground turned about `up`, in radians, anticlockwise from above. Add it to the
+    /// character's facing.
+    pub turned: f32,
+    /// It is between solids with no room for it, and overlaps one of them.
+    pub crushed: bool,
+    /// The bound that cut the move short, if one did.
+    pub limit: Option<Limit>,
+    contacts: [Contact; MAX_CONTACTS],
+    contact_count: usize,
+}
+
+/// What a character stands on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Ground<T: Types = Plain> {
+    /// The surface's unit normal. On an edge it is that of the top.
+    pub normal: T::Vector,
+    /// Where it is touched, in metres.
+    pub point: T::Vector,
+    /// Its collider.
+    pub collider: T::Collider,
+    /// The body that carries the character, if any. Another character carries nothing.
+    pub body: Option<T::Body>,
+    /// The surface's velocity at `point`, a conveyor's included, in m/s.
+    pub velocity: T::Vector,
+}
+
+/// A place where the character touched the world during a move.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Contact<T: Types = Plain> {
+    /// The collider that was touched.
+    pub collider: T::Collider,
+    /// Its body, if it has one.
+    pub body: Option<T::Body>,
+    /// Which triangle, voxel or child of the collider; 0 for a simple shape.
+    pub part: u32,
+    /// The point on the collider, in metres.
+    pub point: T::Vector,
+    /// The unit vector from there toward the character.
+    pub normal: T::Vector,
+}
+
+impl<T: Types> Outcome<T> {
+    /// What it touched, the ground included: the first eight, in the order met.
+    pub fn contacts(&self) -> impl ExactSizeIterator<Item = Contact<T>> + '_ {
+        self.contacts[..self.contact_count]
+            .iter()
+            .map(|contact| Contact {
+                collider: T::collider(contact.collider),
+                body: contact.body.map(T::body),
+                part: contact.part,
+                point: contact.point.into(),
+                normal: contact.normal.into(),
+            })
+    }
+
+    #[inline]
+    pub(super) fn new(from: &V3d, plan: &Plan, lists: &Lists) -> Self {
+        let touches = share(&lists.touches, &plan.touches);
+        let unused = Contact::<Plain> {
+            collider: ColliderId(0),
+            body: None::<BodyId>,
+            part: 0,
+            point: V3::zeros(),
+            normal: V3::zeros(),
+        };
+        let mut contacts = [unused; MAX_CONTACTS];
+        for (contact, touch) in contacts.iter_mut().zip(touches) {
+            *contact = Contact {
+                collider: touch.collider,
+                body: touch.body,
+                part: touch.part,
+                point: touch.point,
+                normal: touch.normal,
+            };
+        }
+        Self {
+            translation: narrow(plan.stance.feet - from).into(),
+            grounded: plan.stance.ground.is_some(),
+            ground: Ground::of(&plan.stance),
+            sliding: plan.sliding,
+            head_hit: plan.head_hit,
+            stepped: plan.stepped,
+            turned: plan.turned,
+            crushed: plan.crushed,
+            limit: plan.limit,
+            contacts,
+            contact_count: touches.len().min(MAX_CONTACTS),
+        }
+    }
+}
+
+impl<T: Types> Ground<T> {
+    #[inline]
+    pub(super) fn of(stance: &Stance) -> Option<Self> {
+        stance.ground.as_ref().map(|ground| Self {
+            normal: ground.footing.normal.into(),
+            point: (narrow(stance.feet) + ground.footing.offset).into(),
+            collider: T::collider(ground.footing.collider),
+            body: ground.footing.body.map(T::body),
+            velocity: ground.velocity.into(),
+        })
+    }
+}

@@ -1,0 +1,151 @@
+//! What can change between moves: height, `up`, config and filters.
+
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use super::Character;
+use crate::backend::{Backend, Surface, Touch, Types};
+use crate::math::{V3, widen};
+use crate::mover::{self, Request, Scratch};
+use crate::{Config, Error, check};
+
+/// The cosine of the largest turn of `up`, 10°, that cannot swing the centre through a wall.
+const SMALL_TURN: f32 = 0.985;
+/// The tallest that a capsule can be made, in metres.
+pub(super) const MAX_HEIGHT: f32 = 1000.0;
+
+impl<T: Types> Character<T> {
+    /// Makes the capsule `height` metres long, feet in place. Returns `false`, and changes nothing,
+    /// if it would grow and there is no room.
+    ///
+    /// # Errors
+    ///
+    /// If `height` is under twice the radius or over 1,000 m, the character's body has been
+    /// removed, or a shape within reach cannot be read.
+    pub fn set_height(&mut self, world: &mut impl Backend<T>, height: f32) -> Result<bool, Error> {
+        check::number(
+            "height",
+            height,
+            2.0 * self.state.config.radius(),
+            MAX_HEIGHT,
+        )?;
+        self.check_present(world)?;
+        let fits = self.has_room(world, height)?;
+        if fits {
+            self.state.stance.height = height;
+            self.place(world);
+        }
+        Ok(fits)
+    }
+
+    /// Turns the character so that `up`, of any length, points from its feet to its head.
+    ///
+    /// The feet stay in place for a turn of up to 10°, as on a small planet, and for any turn before
+    /// the first move from a spawn or teleport. A larger turn is about the capsule's centre, so that
+    /// flipping gravity does not swing it through the floor.
+    ///
+    /// # Errors
+    ///
+    /// If `up` is zero or not finite, or the character's body has been removed.
+    pub fn set_up(&mut self, world: &mut impl Backend<T>, up: T::Vector) -> Result<(), Error> {
+        let up = check::direction("up", up)?;
+        self.check_present(world)?;
+        let stance = &mut self.state.stance;
+        if up.dot(&stance.up) < SMALL_TURN && !stance.fresh {
+            stance.feet += widen((stance.up - up) * (stance.height / 2.0));
+            stance.ground = None;
+        }
+        self.state
+            .motor
+            .turn(stance.up, up, stance.ground.is_some());
+        stance.up = up;
+        self.place(world);
+        Ok(())
+    }
+
+    /// Changes the options. A character at its old full height takes the new one if there is room;
+    /// a crouching one stays down. The next move resolves any overlap that a larger radius makes.
+    ///
+    /// # Errors
+    ///
+    /// If the character's body has been removed, or a shape within reach cannot be read.
+    pub fn set_config(
+        &mut self,
+        world: &mut impl Backend<T>,
+        config: impl Into<Config>,
+    ) -> Result<(), Error> {
+        let config = config.into();
+        self.check_present(world)?;
+        let mut height = self.height();
+        let is_standing = height == self.state.config.height();
+        if (is_standing || height > config.height()) && self.has_room(world, config.height())? {
+            height = config.height();
+        }
+        self.state.stance.height = height.max(2.0 * config.radius());
+        self.state.config = config;
+        self.cos_max_slope = libm::cosf(config.max_slope());
+        self.place(world);
+        Ok(())
+    }
+
+    /// Lets this character, and its rays, pass through `body`.
+    ///
+    /// # Errors
+    ///
+    /// If `body` is not in the world.
+    pub fn ignore(&mut self, world: &impl Backend<T>, body: T::Body) -> Result<(), Error> {
+        let body = T::body_id(body);
+        world.body(body).ok_or(Error::BodyRemoved { body })?;
+        let ignored = &mut self.state.ignored;
+        // Removed bodies would otherwise pile up.
+        if ignored.len() == ignored.capacity() {
+            ignored.retain(|&known| world.body(known).is_some());
+        }
+        if let Err(place) = ignored.binary_search(&body) {
+            ignored.insert(place, body);
+        }
+        Ok(())
+    }
+
+    /// Makes `body` solid again. Returns whether it was ignored.
+    pub fn stop_ignoring(&mut self, body: T::Body) -> bool {
+        let place = self.state.ignored.binary_search(&T::body_id(body));
+        place.map(|place| self.state.ignored.remove(place)).is_ok()
+    }
+
+    /// The bodies that the game has told it to ignore. Some may have been removed since.
+    pub fn ignored(&self) -> impl Iterator<Item = T::Body> + '_ {
+        self.state.ignored.iter().copied().map(T::body)
+    }
+
+    /// Sets the hook that says how to treat each piece of the world near this character.
+    ///
+    /// It may be called several times a move for one piece, and must answer alike each time.
+    pub fn set_surfaces(&mut self, hook: impl Fn(&Touch<T>) -> Surface<T> + Send + Sync + 'static) {
+        self.hook = Some(Arc::new(move |touch: &Touch| hook(&touch.typed()).plain()));
+    }
+
+    /// Removes the hook, so that every surface is [`Surface::Solid`].
+    pub fn clear_surfaces(&mut self) {
+        self.hook = None;
+    }
+
+    fn has_room(&self, world: &mut impl Backend<T>, height: f32) -> Result<bool, Error> {
+        if height <= self.height() {
+            return Ok(true);
+        }
+        if self.state.stance.fresh {
+            world.refresh();
+        }
+        let request = Request {
+            translation: V3::zeros(),
+            dt: 0.0,
+            height,
+            snaps: false,
+            neighbourhood: 0.0,
+        };
+        Scratch::with(|scratch| {
+            mover::has_room(&(&*world, PhantomData), self.subject(), request, scratch)
+        })
+    }
+}

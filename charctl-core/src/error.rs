@@ -1,0 +1,60 @@
+//! Why a call was refused.
+
+use thiserror::Error;
+
+use crate::backend::{BodyId, ColliderId};
+
+/// Why a call was refused. The character and the world are as they were before it.
+#[derive(Clone, Copy, Debug, Error, PartialEq)]
+#[non_exhaustive]
+pub enum Error {
+    /// A vector or number holds NaN or infinity.
+    #[error("`{name}` holds NaN or infinity")]
+    #[non_exhaustive]
+    NotFinite {
+        /// The argument's name.
+        name: &'static str,
+    },
+    /// A direction has no length.
+    #[error("`{name}` is zero, so it gives no direction")]
+    #[non_exhaustive]
+    ZeroDirection {
+        /// The argument's name.
+        name: &'static str,
+    },
+    /// A number, or a coordinate of a vector, is outside what it may be.
+    #[error("`{name}` is {value}; it must be from {min} to {max}")]
+    #[non_exhaustive]
+    OutOfRange {
+        /// The argument's name.
+        name: &'static str,
+        /// What it was, in the argument's unit.
+        value: f32,
+        /// The least that it may be.
+        min: f32,
+        /// The most that it may be.
+        max: f32,
+    },
+    /// The character's own body or collider is not in this world.
+    #[error("the character's body is not in this world; it was removed, or belongs to another")]
+    CharacterRemoved,
+    /// A body that was named is not in this world.
+    #[error("{body:?} is not in this world; it was removed, or belongs to another")]
+    #[non_exhaustive]
+    BodyRemoved {
+        /// The body.
+        body: BodyId,
+    },
+    /// A collider within reach has a shape that the backend cannot read.
+    #[error(
+        "{collider:?} has a shape that cannot be read; give it a support map, or filter it out"
+    )]
+    #[non_exhaustive]
+    UnreadableShape {
+        /// The collider.
+        collider: ColliderId,
+    },
+    /// A ray met more pieces in one place than a gather holds.
+    #[error("more than {} pieces lie in one place", crate::backend::MAX_PIECES)]
+    TooManyPieces,
+}

@@ -1,0 +1,213 @@
+//! The convex pieces near a character, each stored in the form that its kernel wants.
+
+use super::capsule::{
+    Axis, Convex, Cuboid, Proximity, Triangle, TrianglePack, to_half_space, to_segment,
+};
+use super::{CastHit, Shape, Support, cast};
+use crate::math::{Affine, V3, V3d, widen};
+
+/// Room for a busy gather, so that a warm move does not allocate.
+const RESERVED_TRIANGLES: usize = 1024;
+const RESERVED_SOLIDS: usize = 128;
+
+/// Names a piece until the next gather.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct PieceId(u32);
+
+impl PieceId {
+    /// Set for solids, which are numbered apart from triangles.
+    const SOLID: u32 = 1 << 31;
+}
+
+/// Whose a piece is: an index into the gather's owners, and the collider's own sub-shape number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Tag {
+    pub owner: u32,
+    pub part: u32,
+}
+
+#[derive(Debug)]
+#[expect(
+    clippy::large_enum_variant,
+    reason = "boxing would allocate in every move"
+)]
+pub(crate) enum Solid<'a> {
+    Cuboid(Cuboid),
+    Segment([V3; 2]),
+    /// The points with `normal · x <= offset`.
+    HalfSpace {
+        normal: V3,
+        offset: f32,
+    },
+    Convex(Convex<'a>),
+}
+
+/// A piece in the general form, for queries that are not a capsule's.
+#[derive(Debug)]
+pub(crate) enum Piece<'a> {
+    Convex(Support<'a>),
+    /// The points with `normal · x <= offset`. It has no support function.
+    HalfSpace {
+        normal: V3,
+        offset: f32,
+    },
+}
+
+#[derive(Debug)]
+struct Entry<'a> {
+    solid: Solid<'a>,
+    radius: f32,
+    tag: Tag,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Pieces<'a> {
+    triangles: Vec<Triangle>,
+    tags: Vec<Tag>,
+    packs: Vec<TrianglePack>,
+    solids: Vec<Entry<'a>>,
+}
+
+impl<'a> Pieces<'a> {
+    pub(crate) fn reserved() -> Self {
+        Self {
+            triangles: Vec::with_capacity(RESERVED_TRIANGLES),
+            tags: Vec::with_capacity(RESERVED_TRIANGLES),
+            packs: Vec::with_capacity(RESERVED_TRIANGLES / 4),
+            solids: Vec::with_capacity(RESERVED_SOLIDS),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn clear(&mut self) {
+        self.triangles.clear();
+        self.tags.clear();
+        self.packs.clear();
+        self.solids.clear();
+    }
+
+    /// The same memory, emptied, for pieces that borrow from another world.
+    #[inline]
+    pub(crate) fn recycle<'b>(mut self) -> Pieces<'b> {
+        self.clear();
+        Pieces {
+            triangles: self.triangles,
+            tags: self.tags,
+            packs: self.packs,
+            // Collecting into items of the same size keeps the allocation.
+            solids: self.solids.into_iter().map_while(|_| None).collect(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.triangles.len() + self.solids.len()
+    }
+
+    #[inline]
+    pub(crate) fn add_triangle(&mut self, triangle: Triangle, tag: Tag) {
+        self.triangles.push(triangle);
+        self.tags.push(tag);
+    }
+
+    /// Adds `solid`, grown by `radius`.
+    #[inline]
+    pub(crate) fn add_solid(&mut self, solid: Solid<'a>, radius: f32, tag: Tag) {
+        self.solids.push(Entry { solid, radius, tag });
+    }
+
+    /// Must follow the last triangle, before [`Self::near`].
+    pub(crate) fn pack(&mut self) {
+        self.packs
+            .extend(self.triangles.chunks(4).map(TrianglePack::new));
+    }
+
+    /// Calls `found` for each piece within `within` of `axis` whose owner is `wanted`.
+    #[inline]
+    pub(crate) fn near(
+        &self,
+        axis: &Axis,
+        within: f32,
+        wanted: impl Fn(u32) -> bool,
+        mut found: impl FnMut(PieceId, Tag, Proximity),
+    ) {
+        for (first, pack) in (0..).step_by(4).zip(&self.packs) {
+            pack.proximities(&self.triangles[first..], axis, within, |lane, proximity| {
+                let tag = self.tags[first + lane];
+                if wanted(tag.owner) {
+                    found(PieceId((first + lane) as u32), tag, proximity);
+                }
+            });
+        }
+        for (index, entry) in (PieceId::SOLID..).zip(&self.solids) {
+            if !wanted(entry.tag.owner) {
+                continue;
+            }
+            let within = within + entry.radius;
+            let proximity = match &entry.solid {
+                Solid::Cuboid(cuboid) => cuboid.proximity(axis, within),
+                Solid::Segment(ends) => Some(to_segment(axis, *ends)),
+                Solid::HalfSpace { normal, offset } => Some(to_half_space(axis, *normal, *offset)),
+                Solid::Convex(convex) => convex.proximity(axis, within),
+            };
+            if let Some(proximity) = proximity.filter(|p| p.distance <= within) {
+                found(PieceId(index), entry.tag, proximity.rounded(entry.radius));
+            }
+        }
+    }
+
+    /// Every piece in the general form.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (Tag, Piece<'a>)> + '_ {
+        let triangles = self.tags.iter().zip(&self.triangles);
+        triangles
+            .map(|(tag, t)| (*tag, Piece::Convex(Shape::Triangle(t.corners()).into())))
+            .chain(self.solids.iter().map(|entry| (entry.tag, entry.piece())))
+    }
+}
+
+impl<'a> Entry<'a> {
+    fn piece(&self) -> Piece<'a> {
+        Piece::Convex(match &self.solid {
+            &Solid::HalfSpace { normal, offset } => return Piece::HalfSpace { normal, offset },
+            Solid::Convex(convex) => convex.support.clone(),
+            Solid::Segment(ends) => Support::new(Shape::Segment(*ends)).rounded(self.radius),
+            Solid::Cuboid(Cuboid { axes, low, high }) => {
+                let half_extents = (high - low) / 2.0;
+                // The nearer face of each pair is the exact one; rounding goes to the other.
+                let centre = V3d::from_fn(|i, _| {
+                    let [low, high, half] = [low[i], high[i], half_extents[i]].map(f64::from);
+                    if low.abs() < high.abs() {
+                        low + half
+                    } else {
+                        high - half
+                    }
+                });
+                let linear = axes.cast();
+                let shape = Support::new(Shape::Cuboid { half_extents }).rounded(self.radius);
+                shape.mapped(&Affine {
+                    linear,
+                    shift: linear * centre,
+                })
+            }
+        })
+    }
+}
+
+impl Piece<'_> {
+    /// Where the straight path from `origin` by `motion` first meets it: at 0 if it starts inside.
+    pub(crate) fn ray(&self, origin: V3, motion: V3) -> Option<CastHit> {
+        match *self {
+            Self::Convex(ref support) => cast(&Shape::Point(origin).into(), motion, support),
+            Self::HalfSpace { normal, offset } => {
+                let height = (widen(normal).dot(&widen(origin)) as f32 - offset).max(0.0);
+                let closing = -normal.dot(&motion);
+                let fraction = if height > 0.0 { height / closing } else { 0.0 };
+                (0.0..=1.0).contains(&fraction).then(|| CastHit {
+                    fraction,
+                    normal,
+                    point: origin + motion * fraction,
+                })
+            }
+        }
+    }
+}

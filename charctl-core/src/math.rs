@@ -1,0 +1,123 @@
+//! Short names and small helpers that every layer uses.
+
+use nalgebra::{Isometry3, Matrix3, Quaternion, UnitQuaternion, Vector3};
+
+pub(crate) type V3 = Vector3<f32>;
+pub(crate) type V3d = Vector3<f64>;
+
+#[inline]
+pub(crate) fn widen(v: V3) -> V3d {
+    V3d::new(v.x.into(), v.y.into(), v.z.into())
+}
+
+#[inline]
+pub(crate) fn narrow(v: V3d) -> V3 {
+    V3::new(v.x as f32, v.y as f32, v.z as f32)
+}
+
+#[inline]
+pub(crate) fn is_finite(v: V3) -> bool {
+    v.x.is_finite() && v.y.is_finite() && v.z.is_finite()
+}
+
+/// The unit vector along `v`. Double precision keeps huge and tiny vectors from overflowing.
+#[inline]
+pub(crate) fn unit(v: V3) -> Option<V3> {
+    widen(v).try_normalize(0.0).map(narrow)
+}
+
+/// The part of `v` across the unit vector `axis`.
+#[inline]
+pub(crate) fn across(v: V3, axis: V3) -> V3 {
+    v - axis * v.dot(&axis)
+}
+
+/// `v`, shortened to `limit` if it is longer.
+#[inline]
+pub(crate) fn capped(v: V3, limit: f32) -> V3 {
+    if v.norm_squared() <= limit * limit {
+        return v;
+    }
+    unit(v).map_or(v, |direction| direction * limit)
+}
+
+/// Some unit vector at right angles to `v`, which must not be zero.
+pub(crate) fn perpendicular(v: V3d) -> V3d {
+    v.cross(&V3d::ith(v.iamin(), 1.0)).normalize()
+}
+
+/// The shortest turn that takes Y to the unit vector `up`, found without trigonometry.
+#[inline]
+pub(crate) fn turn_from_y(up: V3) -> UnitQuaternion<f32> {
+    if up == V3::y() {
+        return UnitQuaternion::identity();
+    }
+    let up = widen(up);
+    let sine_squared = up.x * up.x + up.z * up.z;
+    // Near -Y, 1 + y has lost its digits; the other form has not.
+    let w = if up.y > 0.0 {
+        1.0 + up.y
+    } else {
+        sine_squared / (1.0 - up.y)
+    };
+    let turn = UnitQuaternion::try_new(Quaternion::new(w, up.z, 0.0, -up.x), 0.0);
+    turn.map_or(
+        UnitQuaternion::new_unchecked(Quaternion::new(0.0, 1.0, 0.0, 0.0)),
+        |q| q.cast(),
+    )
+}
+
+/// A rotation as a matrix that is orthogonal to double precision, as a 10 km floor needs.
+#[inline]
+pub(crate) fn matrix(rotation: &UnitQuaternion<f32>) -> Matrix3<f64> {
+    let [x, y, z, w] = [rotation.i, rotation.j, rotation.k, rotation.w].map(f64::from);
+    let s = 2.0 / (x * x + y * y + z * z + w * w);
+    Matrix3::new(
+        1.0 - s * (y * y + z * z),
+        s * (x * y - z * w),
+        s * (x * z + y * w),
+        s * (x * y + z * w),
+        1.0 - s * (x * x + z * z),
+        s * (y * z - x * w),
+        s * (x * z - y * w),
+        s * (y * z + x * w),
+        1.0 - s * (x * x + y * y),
+    )
+}
+
+/// A linear map and then a shift, in double precision.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Affine {
+    pub linear: Matrix3<f64>,
+    pub shift: V3d,
+}
+
+impl Affine {
+    #[inline]
+    pub(crate) fn of(pose: &Isometry3<f32>) -> Self {
+        Self {
+            linear: matrix(&pose.rotation),
+            shift: widen(pose.translation.vector),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn apply(&self, point: V3d) -> V3d {
+        self.linear * point + self.shift
+    }
+
+    /// The inverse of [`Self::apply`], for a rigid map.
+    #[inline]
+    pub(crate) fn undo(&self, point: V3d) -> V3d {
+        self.linear.tr_mul(&(point - self.shift))
+    }
+
+    /// `inner` first, then `self`.
+    #[inline]
+    pub(crate) fn after(&self, inner: &Self) -> Self {
+        Self {
+            linear: self.linear * inner.linear,
+            shift: self.apply(inner.shift),
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! The part of a stride along `up`, and finding the ground at its end.
+
+use super::Mover;
+use super::project::Aim;
+use super::sense::Near;
+use super::stance::{Footing, FootingKind};
+use crate::math::{V3, unit};
+
+/// A contact whose normal has less Y than this is beside the capsule, and bears no weight.
+pub(super) const BEARING: f32 = 0.02;
+/// The shares of a rise or fall to try, if all of it has no answer.
+const SHARES: [f32; 2] = [1.0, 0.25];
+
+impl Mover<'_, '_> {
+    /// Moves by `height`, sliding along what is in the way.
+    pub(super) fn slide_vertically(&mut self, height: f32, aim: Aim) {
+        let tolerance = self.size.tolerance;
+        for share in SHARES {
+            let range = (height * share).abs() + 2.0 * tolerance;
+            let target = self.feet + V3::y() * (height * share);
+            if let Some(free) = self.project(target, aim, range)
+                && (free.y - self.feet.y) * height.signum() >= -2.0 * tolerance
+            {
+                self.feet = free;
+                return;
+            }
+        }
+        self.sense(self.feet, self.size.glance);
+    }
+
+    /// Falls by `drop`, and takes footing on what stops it.
+    pub(super) fn fall(&mut self, drop: f32) {
+        let start = self.feet;
+        self.slide_vertically(-drop, Aim::Fall);
+        self.footing = self
+            .ground_below()
+            .or_else(|| self.wedge_below(start, drop));
+        let is_slope = |near: &Near| near.gap <= self.size.touch && near.at.normal.y > BEARING;
+        self.plan.sliding = self.footing.is_none() && self.buffers.near.iter().any(is_slope);
+    }
+
+    /// Walkable ground or a ledge among what was last sensed.
+    fn ground_below(&mut self) -> Option<Footing> {
+        let touching = |near: &&Near| near.gap <= self.size.touch;
+        let walkable = self.buffers.near.iter().filter(touching);
+        let walkable = walkable.filter(|near| near.at.normal.y >= self.size.walkable);
+        // A face wins a tie with the edge beside it.
+        let rank = |near: &Near| {
+            near.gap
+                - if near.at.on_face {
+                    self.size.tolerance
+                } else {
+                    0.0
+                }
+        };
+        if let Some(near) = walkable.min_by(|a, b| rank(a).total_cmp(&rank(b))) {
+            let kind = if near.at.on_face {
+                FootingKind::Face
+            } else {
+                FootingKind::Bend
+            };
+            return Some(self.footing_on(near, self.feet, kind, near.at.normal));
+        }
+        (0..self.buffers.near.len()).find_map(|index| {
+            let near = self.buffers.near[index];
+            let top = (near.gap <= self.size.touch).then(|| self.ledge_top(&near))??;
+            Some(self.footing_on(&near, self.feet, FootingKind::Step, top))
+        })
+    }
+
+    /// Steep surfaces that between them push back as walkable ground would.
+    fn wedge_below(&mut self, start: V3, drop: f32) -> Option<Footing> {
+        let is_slope = |near: &&Near| near.gap <= self.size.touch && near.at.normal.y > 0.0;
+        let near = *self.buffers.near.iter().find(is_slope)?;
+        // Press on by enough that the answer stands clear of the tolerance, however slow the fall.
+        let (landed, press) = (self.feet, self.size.touch * 4.0);
+        let pressed = landed - V3::y() * press;
+        let reaction = self
+            .project(pressed, Aim::Fall, 2.0 * press)
+            .and_then(|free| unit(free - pressed));
+        let normal = reaction.filter(|normal| normal.y >= self.size.walkable);
+        if let Some(normal) = normal {
+            // Take back what slid along the crease: walkable ground does not creep.
+            let rise = normal.xz().dot(&(landed - start).xz()) / normal.y;
+            let target = V3::new(start.x, landed.y + rise, start.z);
+            self.feet = self
+                .project(target, Aim::Fall, drop + press)
+                .unwrap_or(landed);
+        }
+        self.sense(self.feet, self.size.glance);
+        Some(self.footing_on(&near, self.feet, FootingKind::Wedge, normal?))
+    }
+}

@@ -1,0 +1,157 @@
+//! What goes into a move, and what comes out. Nothing here has touched the world yet.
+
+use std::ops::Range;
+
+use super::Stance;
+use crate::Config;
+use crate::backend::{Avatar, BodyId, ColliderId, SurfaceHook};
+use crate::math::V3;
+
+/// A bound that cut a move short. The character stopped on the safe side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Limit {
+    /// The move was longer than 2,000 radii.
+    Length,
+    /// More than [`MAX_PIECES`](crate::backend::MAX_PIECES) pieces were within reach at once.
+    Pieces,
+    /// The move needed more than 30 million distances to pieces.
+    Iterations,
+}
+
+/// Who moves.
+#[derive(Clone, Copy)]
+pub(crate) struct Subject<'a> {
+    pub config: &'a Config,
+    pub cos_max_slope: f32,
+    pub stance: &'a Stance,
+    pub avatar: Avatar,
+    pub ignored: &'a [BodyId],
+    pub held: Option<BodyId>,
+    /// A body let go since the last move. Its velocity does not tell where it has been.
+    pub released: Option<BodyId>,
+    pub hook: Option<&'a SurfaceHook>,
+}
+
+/// What is wanted.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Request {
+    pub translation: V3,
+    pub dt: f32,
+    /// The height to take first, if there is room.
+    pub height: f32,
+    pub snaps: bool,
+    /// List the other characters within this many metres of the move's reach.
+    pub neighbourhood: f32,
+}
+
+/// A solved move. Its lists are ranges of a [`Lists`].
+#[derive(Clone, Debug)]
+pub(crate) struct Plan {
+    pub stance: Stance,
+    /// The part of the translation that was not the ground's doing, a shove or recovery.
+    pub walked: V3,
+    /// The velocity of the ground that the move began on.
+    pub start_velocity: V3,
+    pub stepped: f32,
+    pub turned: f32,
+    pub sliding: bool,
+    pub head_hit: bool,
+    pub crushed: bool,
+    pub limit: Option<Limit>,
+    pub touches: Range<u32>,
+    pub pushes: Range<u32>,
+    pub sensors: Range<u32>,
+    pub neighbours: Range<u32>,
+}
+
+/// The lists of any number of plans, end to end.
+#[derive(Debug, Default)]
+pub(crate) struct Lists {
+    pub touches: Vec<Touched>,
+    pub pushes: Vec<Push>,
+    /// Each sensor that the move was in, and whether it ended there.
+    pub sensors: Vec<(ColliderId, bool)>,
+    pub neighbours: Vec<BodyId>,
+}
+
+/// A contact, along the world's axes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Touched {
+    pub collider: ColliderId,
+    pub body: Option<BodyId>,
+    pub part: u32,
+    pub point: V3,
+    pub normal: V3,
+    pub gap: f32,
+    /// It is a wall or a ceiling, not something to stand on.
+    pub blocks: bool,
+    pub is_loose: bool,
+}
+
+/// Brings a loose body up to `speed` along `direction`, and moves it by `shift`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Push {
+    pub body: BodyId,
+    pub direction: V3,
+    pub speed: f32,
+    pub shift: V3,
+}
+
+impl Plan {
+    /// A move that goes nowhere and touches nothing, with its lists at the end of `lists`.
+    #[inline]
+    pub(crate) fn staying(stance: &Stance, lists: &Lists) -> Self {
+        let end = |len: usize| len as u32..len as u32;
+        Self {
+            stance: Stance {
+                shoved: V3::zeros(),
+                fresh: false,
+                ..*stance
+            },
+            walked: V3::zeros(),
+            start_velocity: V3::zeros(),
+            stepped: 0.0,
+            turned: 0.0,
+            sliding: false,
+            head_hit: false,
+            crushed: false,
+            limit: None,
+            touches: end(lists.touches.len()),
+            pushes: end(lists.pushes.len()),
+            sensors: end(lists.sensors.len()),
+            neighbours: end(lists.neighbours.len()),
+        }
+    }
+}
+
+impl Lists {
+    /// Makes room for this many contacts, and for as many neighbours as go with them.
+    pub(crate) fn reserve(&mut self, contacts: usize) {
+        self.touches.reserve_exact(contacts);
+        self.neighbours.reserve_exact(2 * contacts);
+    }
+
+    pub(crate) fn with_capacity(capacity: usize) -> Self {
+        Self {
+            touches: Vec::with_capacity(capacity),
+            pushes: Vec::with_capacity(capacity),
+            sensors: Vec::with_capacity(capacity),
+            neighbours: Vec::with_capacity(capacity),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn clear(&mut self) {
+        self.touches.clear();
+        self.pushes.clear();
+        self.sensors.clear();
+        self.neighbours.clear();
+    }
+}
+
+/// One plan's share of a list.
+#[inline]
+pub(crate) fn share<'a, T>(list: &'a [T], range: &Range<u32>) -> &'a [T] {
+    &list[range.start as usize..range.end as usize]
+}

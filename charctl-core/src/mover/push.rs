@@ -1,0 +1,131 @@
+//! Pushing the loose bodies that the character walks into.
+
+use super::Mover;
+use super::plan::Push;
+use crate::backend::{BodyId, BodyKind};
+use crate::math::{V3, across, is_finite, unit};
+
+/// A contact whose normal is less level than this is on top or underneath, and gives no push.
+const LEAST_LEVEL: f32 = 0.1;
+
+/// The speed of a body of `mass` at `speed`, once `push_mass` at `push_speed` has met it.
+///
+/// The first bound is the pace that the pair could keep up; the second conserves momentum.
+fn speed_after(push_mass: f32, push_speed: f32, mass: f32, speed: f32, restitution: f32) -> f32 {
+    let share = push_mass / (push_mass + mass);
+    let pace = if push_speed > 0.0 {
+        push_speed * share
+    } else {
+        0.0
+    };
+    let together = push_speed * share + speed * (1.0 - share);
+    let bounce = restitution * share * (push_speed.min(0.0) - speed).max(0.0);
+    speed.max(pace.min(together) + bounce)
+}
+
+impl Mover<'_, '_> {
+    #[inline]
+    pub(super) fn push(&mut self) {
+        let touches = self.plan.touches.start as usize..self.lists.touches.len();
+        for index in touches.clone() {
+            let touch = &self.lists.touches[index];
+            let Some(body) = touch.body.filter(|_| touch.is_loose && touch.blocks) else {
+                continue;
+            };
+            let pushes = &self.lists.pushes[self.plan.pushes.start as usize..];
+            let is_ground = self
+                .footing
+                .is_some_and(|footing| footing.body == Some(body));
+            if is_ground || pushes.iter().any(|push| push.body == body) {
+                continue;
+            }
+            let inward = self.lists.touches[touches.clone()]
+                .iter()
+                .filter(|other| other.body == Some(body) && other.blocks)
+                .map(|other| across(-other.normal, self.subject.stance.up))
+                .filter(|level| level.norm() > LEAST_LEVEL && self.wanted_speed(*level) > 0.0)
+                .filter_map(unit);
+            if let Some(direction) = unit(inward.sum())
+                && let Some((before, after)) =
+                    self.speeds_of_push(body, direction, self.wanted_speed(direction), 0.0)
+                && after > before
+            {
+                self.add_push(body, direction, after, V3::zeros());
+            }
+        }
+    }
+
+    /// The level speed that was asked for along a direction in the world.
+    pub(super) fn wanted_speed(&self, direction: V3) -> f32 {
+        let level = across(self.request.translation, self.subject.stance.up);
+        let speed = level.dot(&direction) / self.request.dt;
+        if speed.is_finite() { speed } else { 0.0 }
+    }
+
+    /// A body's speed along `direction` before and after a push, as seen from the ground.
+    pub(super) fn speeds_of_push(
+        &self,
+        body: BodyId,
+        direction: V3,
+        speed: f32,
+        restitution: f32,
+    ) -> Option<(f32, f32)> {
+        let body = self
+            .world
+            .body(body)
+            .filter(|b| b.kind == BodyKind::Dynamic && b.mass > 0.0)?;
+        let before = (body.velocity - self.plan.start_velocity).dot(&direction);
+        let after = speed_after(
+            self.subject.config.push_mass(),
+            speed,
+            body.mass,
+            before,
+            restitution,
+        );
+        after.is_finite().then_some((before, after))
+    }
+
+    pub(super) fn add_push(&mut self, body: BodyId, direction: V3, speed: f32, shift: V3) {
+        let speed = speed + self.plan.start_velocity.dot(&direction);
+        if self.subject.config.push_mass() > 0.0 && is_finite(shift) {
+            self.lists.pushes.push(Push {
+                body,
+                direction,
+                speed,
+                shift,
+            });
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::speed_after;
+
+    #[track_caller]
+    fn assert_near(found: f32, wanted: f32) {
+        assert!((found - wanted).abs() < 1e-3, "{found} is not {wanted}");
+    }
+
+    #[test]
+    fn a_pushed_body_settles_at_its_share_of_the_speed() {
+        assert_near(speed_after(80.0, 3.0, 20.0, 0.0, 0.0), 2.4);
+        assert_near(speed_after(80.0, 3.0, 20.0, 2.4, 0.0), 2.4);
+        assert_near(speed_after(80.0, 3.0, 720.0, 0.1, 0.0), 0.3);
+    }
+
+    #[test]
+    fn a_faster_body_is_never_slowed() {
+        assert_near(speed_after(80.0, 3.0, 20.0, 2.7, 0.0), 2.7);
+    }
+
+    #[test]
+    fn an_oncoming_body_shares_momentum() {
+        assert_near(speed_after(80.0, 3.0, 1920.0, -5.0, 0.0), -4.68);
+    }
+
+    #[test]
+    fn an_elastic_body_of_equal_mass_stops_dead() {
+        assert_near(speed_after(80.0, 0.0, 80.0, -5.0, 1.0), 0.0);
+    }
+}

@@ -1,0 +1,323 @@
+//! What the mover can ask of the gathered pieces.
+
+use super::stance::{Footing, FootingKind};
+use super::steps::Role;
+use super::{Mover, Touched};
+use crate::backend::{BodyKind, Owner, Surface};
+use crate::geometry::capsule::{Axis, Proximity};
+use crate::geometry::pieces::{PieceId, Tag};
+use crate::geometry::planes::MAX_PLANES;
+use crate::math::{V3, is_finite, narrow};
+
+/// What one look at the pieces costs, besides the pieces, in units of one distance.
+const LOOK_COST: usize = 16;
+/// Only a sweep that grazes an edge needs more than a few.
+const MAX_SWEEP_STEPS: usize = 24;
+/// A normal that points down by more than about 6° is a ceiling's.
+const HEAD_HIT: f32 = -0.1;
+/// Contacts with one collider whose normals are within about 8° are one contact.
+const SAME_CONTACT: f32 = 0.99;
+const MAX_TOUCHES: usize = 32;
+
+/// A piece near the capsule.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Near {
+    pub piece: PieceId,
+    pub tag: Tag,
+    pub at: Proximity,
+    /// How much nearer it may come; negative if it is too near.
+    pub gap: f32,
+    pub role: Role,
+}
+
+/// The pieces that a solver has run into. It keeps to them until it is done, so it cannot cycle.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Active {
+    pieces: [PieceId; MAX_PLANES],
+    len: usize,
+}
+
+impl Active {
+    #[inline]
+    pub(super) fn contains(&self, piece: PieceId) -> bool {
+        self.pieces[..self.len].contains(&piece)
+    }
+
+    #[inline]
+    pub(super) fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// Adds a piece, in place of the oldest if there is no room.
+    #[inline]
+    pub(super) fn add(&mut self, piece: PieceId) {
+        if self.len == MAX_PLANES {
+            self.pieces.rotate_left(1);
+            self.len -= 1;
+        }
+        self.pieces[self.len] = piece;
+        self.len += 1;
+    }
+}
+
+impl Mover<'_, '_> {
+    #[inline]
+    pub(super) fn axis(&self, feet: V3) -> Axis {
+        Axis {
+            base: V3::new(feet.x, feet.y + self.size.radius, feet.z),
+            length: self.height - 2.0 * self.size.radius,
+        }
+    }
+
+    #[inline]
+    pub(super) fn owner(&self, near: &Near) -> &Owner {
+        &self.scene.owners[near.tag.owner as usize]
+    }
+
+    /// Lists the obstacles within `look` of the skin, with the feet at `feet`.
+    pub(super) fn sense(&mut self, feet: V3, look: f32) {
+        if self.sensed == Some((feet, look)) {
+            return;
+        }
+        self.sensed = Some((feet, look));
+        let (axis, reach, walkable) = (self.axis(feet), self.reach, self.size.walkable);
+        let (owners, near) = (&self.scene.owners, &mut self.buffers.near);
+        near.clear();
+        self.scene.pieces.near(
+            &axis,
+            reach + look,
+            |owner| owners[owner as usize].solid,
+            |piece, tag, at| {
+                let role = if at.normal.y >= walkable {
+                    Role::Floor
+                } else {
+                    Role::Wall
+                };
+                near.push(Near {
+                    piece,
+                    tag,
+                    at,
+                    gap: at.distance - reach,
+                    role,
+                });
+            },
+        );
+        for &(piece, allowance) in &self.buffers.allowances {
+            if let Some(near) = near.iter_mut().find(|near| near.piece == piece) {
+                near.gap += allowance;
+            }
+        }
+        let searched = near.len() * (1 + self.buffers.allowances.len());
+        self.work_done += LOOK_COST + self.scene.pieces.len() + searched;
+    }
+
+    /// Lets the capsule stay as far inside the `chosen` pieces as it is. They still block it.
+    pub(super) fn allow_overlaps(&mut self, chosen: impl Fn(&Owner, &Near) -> bool) {
+        if !self.buffers.allowances.is_empty() {
+            self.forget_overlaps();
+        }
+        self.sense(self.feet, self.size.glance);
+        for near in &mut self.buffers.near {
+            if near.gap < -self.size.tolerance
+                && chosen(&self.scene.owners[near.tag.owner as usize], near)
+            {
+                self.buffers.allowances.push((near.piece, -near.gap));
+                near.gap = 0.0;
+            }
+        }
+    }
+
+    pub(super) fn forget_overlaps(&mut self) {
+        self.buffers.allowances.clear();
+        self.sensed = None;
+    }
+
+    /// Calls `found` for each piece within `within` of `axis` whose owner is `wanted`.
+    #[inline]
+    pub(super) fn each_near(
+        &mut self,
+        axis: &Axis,
+        within: f32,
+        wanted: impl Fn(usize, &Owner) -> bool,
+        found: &mut dyn FnMut(Tag, Proximity),
+    ) {
+        self.work_done += LOOK_COST + self.scene.pieces.len();
+        let wanted = |index: u32| wanted(index as usize, &self.scene.owners[index as usize]);
+        self.scene
+            .pieces
+            .near(axis, within, wanted, |_, tag, at| found(tag, at));
+    }
+
+    pub(super) fn nearest(
+        &mut self,
+        axis: &Axis,
+        within: f32,
+        wanted: impl Fn(usize, &Owner) -> bool,
+    ) -> Option<Proximity> {
+        let mut nearest: Option<Proximity> = None;
+        self.each_near(axis, within, wanted, &mut |_, at| {
+            if nearest.is_none_or(|best| at.distance < best.distance) {
+                nearest = Some(at);
+            }
+        });
+        nearest
+    }
+
+    /// Moves a capsule of `radius` by `motion`, and gives the share of it that is free and what it
+    /// then touches. Each step goes as far as every piece's tangent plane allows, so it never
+    /// overshoots; if it does not converge, it stops short.
+    pub(super) fn sweep(
+        &mut self,
+        from: Axis,
+        radius: f32,
+        motion: V3,
+        wanted: impl Fn(usize, &Owner) -> bool,
+    ) -> Option<(f32, Tag, Proximity)> {
+        let (length, tolerance) = (motion.norm(), self.size.tolerance);
+        let mut done = 0.0;
+        for step in 1.. {
+            let axis = Axis {
+                base: from.base + motion * done,
+                ..from
+            };
+            let mut free = f32::INFINITY;
+            let mut nearest: Option<(Tag, Proximity)> = None;
+            self.each_near(
+                &axis,
+                radius + length * (1.0 - done),
+                &wanted,
+                &mut |tag, at| {
+                    let closing = -at.normal.dot(&motion);
+                    let is_inside = at.distance < radius / 2.0;
+                    if closing > 0.0 || is_inside {
+                        free = free.min(if is_inside {
+                            0.0
+                        } else {
+                            (at.distance - radius) / closing
+                        });
+                        if nearest.is_none_or(|(_, best)| at.distance < best.distance) {
+                            nearest = Some((tag, at));
+                        }
+                    }
+                },
+            );
+            let (tag, at) = nearest.filter(|_| done + free <= 1.0)?;
+            if at.distance <= radius + tolerance || step == MAX_SWEEP_STEPS {
+                return Some((done, tag, at));
+            }
+            done += free;
+        }
+        None
+    }
+
+    /// Whether the top of a capsule at `feet` can go up by `rise`.
+    pub(super) fn has_headroom(&mut self, feet: V3, rise: f32) -> bool {
+        if rise <= 0.0 {
+            return true;
+        }
+        let now = self.axis(feet);
+        let gained = Axis {
+            base: now.at(now.length),
+            length: rise,
+        };
+        let least = self.size.radius - self.size.tolerance;
+        let mut fits = true;
+        self.each_near(
+            &gained,
+            self.reach - self.size.touch,
+            |_, owner| owner.solid,
+            &mut |_, at| {
+                // A wall that is inside the skin already is no reason to stay down.
+                fits &= at.normal.y >= HEAD_HIT && at.distance >= least;
+            },
+        );
+        fits
+    }
+
+    /// The footing that `near` gives, for feet at `feet`.
+    #[inline]
+    pub(super) fn footing_on(
+        &self,
+        near: &Near,
+        feet: V3,
+        kind: FootingKind,
+        normal: V3,
+    ) -> Footing {
+        let owner = self.owner(near);
+        Footing {
+            collider: owner.collider,
+            body: owner.body.filter(|_| owner.kind != BodyKind::Character),
+            kind,
+            offset: near.at.point - feet,
+            contact_normal: near.at.normal,
+            normal,
+            base: near.at.point.y - feet.y,
+            conveyor: match owner.surface {
+                Surface::Conveyor(velocity) if is_finite(velocity) => {
+                    self.frame.vector_in(velocity)
+                }
+                _ => V3::zeros(),
+            },
+        }
+    }
+
+    /// Adds what was last sensed, and is touching, to the move's contacts.
+    pub(super) fn note_touches(&mut self) {
+        for near in self
+            .buffers
+            .near
+            .iter()
+            .filter(|near| near.gap <= self.size.touch)
+        {
+            let owner = &self.scene.owners[near.tag.owner as usize];
+            self.plan.head_hit |= near.at.normal.y < HEAD_HIT;
+            let touch = Touched {
+                collider: owner.collider,
+                body: owner.body,
+                part: near.tag.part,
+                point: narrow(self.frame.point_out(near.at.point)),
+                normal: self.frame.vector_out(near.at.normal),
+                gap: near.gap,
+                blocks: near.role == Role::Wall,
+                is_loose: owner.kind == BodyKind::Dynamic,
+            };
+            let known = &mut self.lists.touches[self.plan.touches.start as usize..];
+            let count = known.len();
+            let is_same = |other: &&mut Touched| {
+                other.collider == touch.collider && other.normal.dot(&touch.normal) > SAME_CONTACT
+            };
+            match known.iter_mut().find(is_same) {
+                Some(same) if touch.gap <= same.gap + self.size.tolerance => *same = touch,
+                None if count < MAX_TOUCHES => self.lists.touches.push(touch),
+                _ => {}
+            }
+        }
+    }
+
+    /// Notes which sensors the capsule is in.
+    pub(super) fn note_sensors(&mut self) {
+        let first = self.plan.sensors.start as usize;
+        let sensors = &mut self.lists.sensors;
+        sensors[first..]
+            .iter_mut()
+            .for_each(|(_, inside)| *inside = false);
+        if !self.has_sensors {
+            return;
+        }
+        let (axis, owners) = (self.axis(self.feet), &self.scene.owners);
+        let sensors = &mut self.lists.sensors;
+        let is_sensor = |owner: u32| owners[owner as usize].sensor;
+        self.scene
+            .pieces
+            .near(&axis, self.size.radius, is_sensor, |_, tag, _| {
+                let collider = owners[tag.owner as usize].collider;
+                match sensors[first..]
+                    .iter_mut()
+                    .find(|(known, _)| *known == collider)
+                {
+                    Some((_, inside)) => *inside = true,
+                    None => sensors.push((collider, true)),
+                }
+            });
+    }
+}

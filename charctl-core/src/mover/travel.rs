@@ -1,0 +1,185 @@
+//! Cuts a move into strides, and chooses how each is taken.
+
+use super::project::Aim;
+use super::stance::{Footing, FootingKind};
+use super::steps::Role;
+use super::walk::{Landing, Stride};
+use super::{Mover, Stop};
+use crate::math::V3;
+
+/// A rise under this share of the level part is rounding in a level move, not a jump.
+const LEVEL: f32 = 1e-3;
+/// Strides shorten on steep ground, down to this share.
+const LEAST_STRIDE: f32 = 0.1;
+/// Whether to take steps, and what share of the stride, each tried if the last had no answer.
+const ATTEMPTS: [(bool, f32); 4] = [(true, 1.0), (false, 1.0), (true, 0.25), (false, 0.25)];
+
+impl Mover<'_, '_> {
+    /// The character's own move.
+    pub(super) fn travel(&mut self, motion: V3) -> Result<(), Stop> {
+        let rises = motion.y > LEVEL * motion.xz().norm();
+        self.in_strides(motion, |mover, part| {
+            let step = V3::new(part.x, 0.0, part.z);
+            if rises {
+                mover.footing = None;
+                // Rising first means that a ramp lifts only by what the jump has not.
+                mover.slide_vertically(part.y, Aim::Rise);
+                mover.note_touches();
+                mover.walk(step, 0.0);
+            } else {
+                mover.descend(step, (-part.y).max(0.0));
+            }
+            mover.note_touches();
+        })
+    }
+
+    /// A move that neither takes steps nor follows the ground, and keeps the footing as it is.
+    pub(super) fn drift(&mut self, motion: V3) -> Result<(), Stop> {
+        self.in_strides(motion, |mover, part| {
+            let footing = mover.footing.take();
+            mover.slide_vertically(part.y, if part.y > 0.0 { Aim::Rise } else { Aim::Fall });
+            mover.walk(V3::new(part.x, 0.0, part.z), 0.0);
+            mover.footing = footing;
+        })
+    }
+
+    #[inline]
+    fn in_strides(&mut self, motion: V3, mut take: impl FnMut(&mut Self, V3)) -> Result<(), Stop> {
+        let (level, vertical) = (motion.xz().norm(), motion.y.abs());
+        let mut left = 1.0;
+        while left > 0.0 {
+            let flatness = self
+                .footing
+                .map_or(1.0, |footing| footing.normal.y.max(LEAST_STRIDE));
+            let length = (level / flatness).max(vertical) * left;
+            // Equal strides, so that the last is no sliver.
+            let share = if length > self.size.stride {
+                left / (length / self.size.stride).ceil()
+            } else {
+                left
+            };
+            self.cover(motion * share, motion * left)?;
+            let start = self.feet;
+            take(self, motion * share);
+            self.note_sensors();
+            left -= share;
+            // Every later stride would be blocked in the same way.
+            if (self.feet - start).norm() <= self.size.tolerance {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn descend(&mut self, step: V3, drop: f32) {
+        let is_wedged = self
+            .footing
+            .is_some_and(|footing| footing.kind == FootingKind::Wedge);
+        if is_wedged && step != V3::zeros() && self.walk_in_wedge(step) {
+            return;
+        }
+        if is_wedged {
+            self.footing = None;
+        }
+        if !self.walk(step, drop) {
+            self.note_touches();
+            self.fall(drop);
+        }
+    }
+
+    /// Follows a crease, which has no one surface to walk on: over, along, and down again.
+    #[cold]
+    fn walk_in_wedge(&mut self, step: V3) -> bool {
+        let before = (self.feet, self.footing.take());
+        let hop = (step.norm() * self.size.gradient).min(self.size.stride);
+        self.slide_vertically(hop, Aim::Rise);
+        self.walk(step, 0.0);
+        for _ in 0..4 {
+            self.fall(hop);
+            if self.footing.is_some() {
+                return true;
+            }
+        }
+        (self.feet, self.footing) = before;
+        false
+    }
+
+    /// Goes `step` across `up` and lets the height follow. Returns whether it ends on the ground.
+    pub(super) fn walk(&mut self, step: V3, drop: f32) -> bool {
+        let (from, footing) = (self.feet, self.footing);
+        let snap = if self.request.snaps {
+            self.size.snap
+        } else {
+            0.0
+        };
+        for (may_step, share) in ATTEMPTS {
+            let mut stride = Stride {
+                from,
+                step: step * share,
+                lowest: from.y,
+                footing,
+                may_step,
+            };
+            if footing.is_some() {
+                stride.lowest = from.y - snap.max(drop);
+                if let Some(landing) = self.land(&stride)
+                    && self.keeps_ground(&stride, &landing, snap, drop)
+                {
+                    return self.arrive(&stride, &landing);
+                }
+                stride.lowest = from.y;
+            }
+            if let Some(landing) = self.land(&stride) {
+                return self.arrive(&stride, &landing);
+            }
+        }
+        self.sense(from, self.size.glance);
+        footing.is_some()
+    }
+
+    /// Rolling off a ledge lowers the feet by up to a radius, which must not add to the snap.
+    #[inline]
+    fn keeps_ground(&self, stride: &Stride, landing: &Landing, snap: f32, drop: f32) -> bool {
+        let (Some(footing), Some(holder)) = (&stride.footing, &landing.holder) else {
+            return false;
+        };
+        let stood = stride.from.y + footing.offset.y;
+        footing.kind == FootingKind::Face
+            || stride.from.y - landing.feet.y <= drop + self.size.tolerance
+            || stood - holder.at.point.y <= snap + self.size.touch
+    }
+
+    #[inline]
+    fn arrive(&mut self, stride: &Stride, landing: &Landing) -> bool {
+        self.feet = landing.feet;
+        self.footing = landing.holder.map(|holder| {
+            let footing = |kind, normal| self.footing_on(&holder, landing.feet, kind, normal);
+            let is_walkable = holder.at.normal.y >= self.size.walkable;
+            match (holder.role, &stride.footing) {
+                (Role::Step(top), Some(before)) => {
+                    let mut footing = footing(FootingKind::Step, top.normal);
+                    if !top.is_ground && !is_walkable {
+                        footing.base = footing
+                            .base
+                            .min(before.base + stride.from.y - landing.feet.y);
+                    }
+                    footing
+                }
+                _ if holder.at.on_face => footing(FootingKind::Face, holder.at.normal),
+                (_, Some(before)) if before.kind == FootingKind::Step => {
+                    footing(FootingKind::Step, before.normal)
+                }
+                _ => footing(FootingKind::Bend, holder.at.normal),
+            }
+        });
+        let on_step =
+            |footing: &Option<Footing>| footing.is_some_and(|f| f.kind == FootingKind::Step);
+        if self.footing.is_some() {
+            self.plan.sliding = false;
+            if on_step(&self.footing) || on_step(&stride.footing) {
+                self.plan.stepped += landing.feet.y - stride.from.y;
+            }
+        }
+        self.footing.is_some()
+    }
+}

@@ -1,0 +1,164 @@
+//! The backend's duties that only read the world.
+
+use charctl_core::backend::{
+    BodyId, BodyKind, BodyState, Bounds, ColliderInfo, Gather, Query, Types,
+};
+use rapier3d::parry::partitioning::{Bvh, BvhNode, TraversalAction};
+use rapier3d::parry::query::DefaultQueryDispatcher;
+use rapier3d::prelude::*;
+
+use crate::Rapier;
+use crate::shapes::add_shape;
+
+/// The parts of a world that a query needs.
+#[derive(Clone, Copy)]
+pub(crate) struct Reader<'w> {
+    bodies: &'w RigidBodySet,
+    colliders: &'w ColliderSet,
+    broad_phase: &'w BroadPhaseBvh,
+}
+
+impl<'w> Reader<'w> {
+    #[inline]
+    pub(crate) fn new(
+        bodies: &'w RigidBodySet,
+        colliders: &'w ColliderSet,
+        broad_phase: &'w BroadPhaseBvh,
+    ) -> Self {
+        Self {
+            bodies,
+            colliders,
+            broad_phase,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn tree(self) -> &'w Bvh {
+        let Self {
+            bodies,
+            colliders,
+            broad_phase,
+        } = self;
+        broad_phase
+            .as_query_pipeline(
+                &DefaultQueryDispatcher,
+                bodies,
+                colliders,
+                QueryFilter::new(),
+            )
+            .bvh
+    }
+
+    pub(crate) fn gather(self, query: &Query<'_>, out: &mut Gather<'_, 'w>) {
+        let asker = query.asker();
+        // A disabled collider stays in the tree until the next step.
+        let is_wanted = |_, collider: &Collider| {
+            collider.is_enabled()
+                && collider
+                    .parent()
+                    .is_none_or(|body| !query.leaves_out(Rapier::body_id(body)))
+        };
+        let own = Rapier::collider(asker.collider);
+        let filter = QueryFilter {
+            flags: if query.wants_sensors() {
+                QueryFilterFlags::empty()
+            } else {
+                QueryFilterFlags::EXCLUDE_SENSORS
+            },
+            groups: self.colliders.get(own).map(Collider::collision_groups),
+            exclude_collider: Some(own),
+            exclude_rigid_body: Some(Rapier::body(asker.body)),
+            predicate: Some(&is_wanted),
+        };
+
+        let (wide, tight) = (node(query.bounds()), node(query.fixed_bounds()));
+        self.tree().traverse(|node| {
+            if !node.intersects(&wide) {
+                return TraversalAction::Prune;
+            }
+            if let Some((collider, handle)) = node
+                .leaf_data()
+                .and_then(|i| self.colliders.get_unknown_gen(i))
+                && filter.test(self.bodies, handle, collider)
+            {
+                self.add(handle, collider, node.intersects(&tight), out);
+            }
+            if out.is_full() {
+                TraversalAction::EarlyExit
+            } else {
+                TraversalAction::Continue
+            }
+        });
+    }
+
+    #[inline]
+    fn add(
+        self,
+        handle: ColliderHandle,
+        collider: &'w Collider,
+        is_close: bool,
+        out: &mut Gather<'_, 'w>,
+    ) {
+        let body = collider.parent().and_then(|body| self.bodies.get(body));
+        if body.is_some_and(|body| !body.is_enabled())
+            || (!is_close && body.is_none_or(RigidBody::is_fixed))
+        {
+            return;
+        }
+        // A collider follows its body only at the next step, and the game may have moved the body.
+        let pose = match (body, collider.position_wrt_parent()) {
+            (Some(body), Some(offset)) if !body.is_soft_frame() => body.position() * offset,
+            _ => *collider.position(),
+        };
+        let mut info = ColliderInfo::new(
+            Rapier::collider_id(handle),
+            collider.parent().map(Rapier::body_id),
+            pose.into(),
+        );
+        info.sensor = collider.is_sensor();
+        info.restitution = collider.restitution();
+        info.user_data = collider.user_data;
+        add_shape(&mut out.collider(&info), collider.shared_shape());
+    }
+
+    #[inline]
+    pub(crate) fn body(self, id: BodyId) -> Option<BodyState> {
+        let body = self.bodies.get(Rapier::body(id))?;
+        let kind = match body.body_type() {
+            RigidBodyType::Fixed => {
+                return Some(BodyState::new(BodyKind::Fixed, (*body.position()).into()));
+            }
+            RigidBodyType::Dynamic => BodyKind::Dynamic,
+            RigidBodyType::KinematicVelocityBased if self.is_avatar(body) => BodyKind::Character,
+            _ => BodyKind::Kinematic,
+        };
+        let mut state = BodyState::new(kind, (*body.position()).into());
+        state.centre_of_mass = body.center_of_mass().into();
+        state.velocity = body.linvel().into();
+        state.spin = body.angvel().into();
+        if kind == BodyKind::Dynamic {
+            state.mass = body.mass();
+            state.force = body.user_force().into();
+            state.torque = body.user_torque().into();
+        }
+        Some(state)
+    }
+
+    /// The user data is the game's, so a character is known by its first collider: a capsule that
+    /// the solver is told to leave alone.
+    #[inline]
+    fn is_avatar(self, body: &RigidBody) -> bool {
+        body.colliders()
+            .first()
+            .and_then(|&first| self.colliders.get(first))
+            .is_some_and(|collider| {
+                collider.solver_groups() == InteractionGroups::none()
+                    && collider.shape().shape_type() == ShapeType::Capsule
+            })
+    }
+}
+
+#[inline]
+fn node(bounds: Bounds) -> BvhNode {
+    BvhNode::leaf(Aabb::new(bounds.min.into(), bounds.max.into()), 0)
+}

@@ -1,0 +1,173 @@
+//! Reads each of Rapier's shapes as convex pieces.
+
+use std::any::Any;
+
+use charctl_core::backend::Parts;
+use charctl_core::geometry::{Custom, Hull, Shape as Convex, Support};
+use charctl_core::nalgebra::Vector3;
+use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
+use rapier3d::parry::shape::{self, SharedShape, TypedShape};
+use rapier3d::prelude::Vector;
+
+/// How many of a heightfield's triangles are handed over at once.
+const BATCH: usize = 32;
+
+/// Adds the pieces of `shape` that `out` wants.
+#[inline]
+pub(crate) fn add_shape<'w>(out: &mut Parts<'_, 'w>, shape: &'w SharedShape) {
+    add_part(out, shape, None);
+}
+
+/// All that is inside a compound's child takes the child's number, `child`.
+fn add_part<'w>(out: &mut Parts<'_, 'w>, shape: &'w SharedShape, child: Option<u32>) {
+    let part = |own: u32| child.unwrap_or(own);
+    let (core, rounding) = match shape.as_typed_shape() {
+        TypedShape::Cuboid(s) => (cuboid(s), 0.0),
+        TypedShape::Ball(s) => (Convex::Sphere { radius: s.radius }, 0.0),
+        TypedShape::Capsule(s) => (segment(&s.segment), s.radius),
+        TypedShape::Segment(s) => (segment(s), 0.0),
+        TypedShape::Triangle(s) => (triangle(s), 0.0),
+        TypedShape::Cylinder(s) => (cylinder(s), 0.0),
+        TypedShape::Cone(s) => (cone(s), 0.0),
+        TypedShape::ConvexPolyhedron(s) => (hull(s), 0.0),
+        TypedShape::RoundCuboid(s) => (cuboid(&s.inner_shape), s.border_radius),
+        TypedShape::RoundTriangle(s) => (triangle(&s.inner_shape), s.border_radius),
+        TypedShape::RoundCylinder(s) => (cylinder(&s.inner_shape), s.border_radius),
+        TypedShape::RoundCone(s) => (cone(&s.inner_shape), s.border_radius),
+        TypedShape::RoundConvexPolyhedron(s) => (hull(&s.inner_shape), s.border_radius),
+        TypedShape::HalfSpace(s) => return out.half_space(part(0), s.normal.into()),
+        TypedShape::TriMesh(s) => return add_mesh(out, s, part),
+        TypedShape::HeightField(s) => return add_heightfield(out, s, part),
+        TypedShape::Polyline(s) => return add_polyline(out, s, part),
+        TypedShape::Voxels(s) => return add_voxels(out, s, part),
+        TypedShape::Compound(s) => return add_compound(out, s, child),
+        TypedShape::Custom(_) => return add_custom(out, shape, part(0)),
+    };
+    out.convex(part(0), Support::new(core).rounded(rounding));
+}
+
+fn add_mesh(out: &mut Parts<'_, '_>, mesh: &shape::TriMesh, part: impl Fn(u32) -> u32) {
+    let (bounds, vertices, indices) = (bounds(out), mesh.vertices(), mesh.indices());
+    let corners = |index: u32| indices[index as usize].map(|i| vertices[i as usize].to_array());
+    out.triangles(
+        mesh.bvh()
+            .intersect_aabb(&bounds)
+            .map(|index| (part(index), corners(index))),
+    );
+}
+
+fn add_heightfield(out: &mut Parts<'_, '_>, field: &shape::HeightField, part: impl Fn(u32) -> u32) {
+    let mut batch = [(0, [[0.0; 3]; 3]); BATCH];
+    let mut len = 0;
+    // Rapier divides the bounds by the scale, so a mirrored axis needs its bounds the other way up.
+    let (Aabb { mins, maxs }, mirrored) = (bounds(out), field.scale().cmplt(Vector::ZERO));
+    let bounds = Aabb::new(
+        Vector::select(mirrored, maxs, mins),
+        Vector::select(mirrored, mins, maxs),
+    );
+    field.map_elements_in_local_aabb(&bounds, &mut |index, triangle| {
+        batch[len] = (part(index), triangle.vertices().map(|v| v.to_array()));
+        len += 1;
+        if len == BATCH {
+            out.triangles(batch);
+            len = 0;
+        }
+    });
+    out.triangles(batch[..len].iter().copied());
+}
+
+fn add_polyline(out: &mut Parts<'_, '_>, line: &shape::Polyline, part: impl Fn(u32) -> u32) {
+    for index in line.bvh().intersect_aabb(&bounds(out)) {
+        out.convex(part(index), segment(&line.segment(index)));
+        if out.is_full() {
+            return;
+        }
+    }
+}
+
+fn add_voxels(out: &mut Parts<'_, '_>, voxels: &shape::Voxels, part: impl Fn(u32) -> u32) {
+    let half_extents = (voxels.voxel_size() / 2.0).into();
+    // Far bounds would overflow the grid's integers.
+    let Some(bounds) = bounds(out).intersection(&voxels.local_aabb()) else {
+        return;
+    };
+    let bounds = bounds.loosened(voxels.voxel_size().abs().min_element() / 64.0);
+    let solid = voxels
+        .voxels_intersecting_local_aabb(&bounds)
+        .filter(|voxel| !voxel.state.is_empty());
+    out.cuboids(
+        half_extents,
+        solid.map(|voxel| (part(voxel.linear_id.flat_id() as u32), voxel.center.into())),
+    );
+}
+
+fn add_compound<'w>(out: &mut Parts<'_, 'w>, compound: &'w shape::Compound, child: Option<u32>) {
+    for index in compound.bvh().intersect_aabb(&bounds(out)) {
+        let (pose, shape) = &compound.shapes()[index as usize];
+        add_part(
+            &mut out.child(&(*pose).into()),
+            shape,
+            child.or(Some(index)),
+        );
+        if out.is_full() {
+            return;
+        }
+    }
+}
+
+fn add_custom<'w>(out: &mut Parts<'_, 'w>, shape: &'w SharedShape, part: u32) {
+    if shape.as_support_map().is_some() {
+        out.convex(part, Convex::Custom(Custom::with_data(shape, custom_point)));
+    } else if bounds(out).intersects(&shape.compute_local_aabb()) {
+        out.unreadable(part);
+    }
+}
+
+fn custom_point(shape: &dyn Any, direction: Vector3<f32>) -> Vector3<f32> {
+    let map = shape
+        .downcast_ref::<SharedShape>()
+        .and_then(|shape| shape.as_support_map());
+    map.map_or(Vector::ZERO, |map| {
+        map.local_support_point_toward(direction.into())
+    })
+    .into()
+}
+
+#[inline]
+fn bounds(out: &Parts<'_, '_>) -> Aabb {
+    let bounds = out.bounds();
+    Aabb::new(bounds.min.into(), bounds.max.into())
+}
+
+fn cuboid(s: &shape::Cuboid) -> Convex<'static> {
+    Convex::Cuboid {
+        half_extents: s.half_extents.into(),
+    }
+}
+
+fn segment(s: &shape::Segment) -> Convex<'static> {
+    Convex::Segment([s.a.into(), s.b.into()])
+}
+
+fn triangle(s: &shape::Triangle) -> Convex<'static> {
+    Convex::Triangle([s.a.into(), s.b.into(), s.c.into()])
+}
+
+fn cylinder(s: &shape::Cylinder) -> Convex<'static> {
+    Convex::Cylinder {
+        half_height: s.half_height,
+        radius: s.radius,
+    }
+}
+
+fn cone(s: &shape::Cone) -> Convex<'static> {
+    Convex::Cone {
+        half_height: s.half_height,
+        radius: s.radius,
+    }
+}
+
+/// Rapier keeps adjacency through faces, not as neighbour lists, so its hulls are scanned.
+fn hull(s: &shape::ConvexPolyhedron) -> Convex<'_> {
+    Convex::Hull(Hull::new(bytemuck::cast_slice(s.points())))
+}

@@ -1,0 +1,227 @@
+//! Plays a scene through the controller's public interface, with no help of its own.
+
+use std::error::Error;
+
+use charctl_rapier::prelude::*;
+use glam::{DQuat, DVec3};
+
+use crate::file::Fault;
+use crate::scene::{self, Kind, Rigid, Scene, Step};
+use crate::stage::{Shapes, Stage, vector};
+use crate::trace::{BodyState, Line};
+
+/// The eye's height above the feet, in a character that is tall enough.
+const EYE_HEIGHT: f64 = 1.6;
+
+type Fallible<T = ()> = Result<T, Box<dyn Error>>;
+
+/// The controller's config for a capsule of this size in `scene`.
+pub fn config(scene: &Scene, radius: f64, height: f64) -> Result<Config, Fault> {
+    let options = &scene.config;
+    Config::builder()
+        .radius(radius as f32)
+        .height(height as f32)
+        .skin_width(options.skin_width as f32)
+        .max_slope(options.max_slope_degrees.to_radians() as f32)
+        .max_step_height(options.max_step_height as f32)
+        .min_step_width(options.min_step_width as f32)
+        .snap_distance(options.snap_distance as f32)
+        .push_mass(options.push_mass as f32)
+        .weight(options.weight as f32)
+        .eye_height_factor((EYE_HEIGHT / height).min(1.0) as f32)
+        .build()
+        .map_err(|error| Fault::new("character and config", error))
+}
+
+/// Plays the whole script of a checked scene.
+pub fn run(scene: &Scene) -> Result<Vec<Line>, Fault> {
+    let mut runner = Runner::new(scene)?;
+    scene.ticks().map(|(step, first)| runner.tick(step, first)).collect()
+}
+
+/// The upward speed of a character: the scene format's rule for gravity, jumps and landings.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Rise(pub(crate) f64);
+
+impl Rise {
+    /// The translation to ask for on this tick.
+    pub(crate) fn wanted(&mut self, scene: &Scene, step: &Step, may_jump: bool) -> DVec3 {
+        self.0 = match step.jump {
+            Some(speed) if may_jump => speed,
+            _ if step.fly => 0.0,
+            _ => self.0 - scene.gravity * scene.dt,
+        };
+        (DVec3::from(step.walk) + scene.unit_up() * self.0) * scene.dt
+    }
+
+    /// Ends a fall on the ground, and a rise at a ceiling.
+    pub(crate) fn stop_at(&mut self, grounded: bool, head_hit: bool) {
+        if (self.0 < 0.0 && grounded) || (self.0 > 0.0 && head_hit) {
+            self.0 = 0.0;
+        }
+    }
+}
+
+/// A character and what the scene format remembers about it.
+struct Walker {
+    character: Character,
+    rise: Rise,
+    grounded: bool,
+    wanted: DVec3,
+    velocity: DVec3,
+}
+
+impl Walker {
+    fn spawn(stage: &mut Stage, scene: &Scene, capsule: scene::Capsule) -> Result<Self, Fault> {
+        let config = config(scene, capsule.radius, capsule.height)?;
+        let mut character = Character::spawn(&mut stage.world, config, vector(capsule.feet))
+            .map_err(|error| Fault::new("character", error))?;
+        (character.set_up(&mut stage.world, scene.unit_up().as_vec3())).map_err(|error| Fault::new("up", error))?;
+        if let Some(surfaces) = stage.surfaces(scene) {
+            character.set_surfaces(surfaces);
+        }
+        Ok(Self { character, rise: Rise::default(), grounded: false, wanted: DVec3::ZERO, velocity: DVec3::ZERO })
+    }
+
+    fn walk(&mut self, world: &mut PhysicsWorld, scene: &Scene, step: &Step, first: bool) -> Fallible {
+        self.wanted = self.rise.wanted(scene, step, first && self.grounded);
+        let outcome = self.character.move_by(world, self.wanted.as_vec3(), scene.dt as f32)?;
+        self.rise.stop_at(outcome.grounded, outcome.head_hit);
+        self.grounded = outcome.grounded;
+        if scene.dt > 0.0 {
+            self.velocity = outcome.translation.as_dvec3() / scene.dt;
+        }
+        Ok(())
+    }
+
+    /// As a body: a capsule along its own Y, centred on its position.
+    fn state(&self, up: DVec3) -> BodyState {
+        let centre = self.character.feet().as_dvec3() + up * f64::from(self.character.height()) / 2.0;
+        BodyState::new(Rigid::new(centre, DQuat::from_rotation_arc(DVec3::Y, up)), self.velocity)
+    }
+}
+
+/// A scene in play.
+pub struct Runner<'a> {
+    scene: &'a Scene,
+    stage: Stage,
+    hero: Walker,
+    /// The other characters, each with its index in the scene's bodies.
+    others: Vec<(usize, Walker)>,
+    wanted_height: f32,
+    ticks: u64,
+}
+
+impl<'a> Runner<'a> {
+    /// Sets up a checked scene.
+    pub fn new(scene: &'a Scene) -> Result<Self, Fault> {
+        Self::with_shapes(scene, &Shapes::new(scene)?)
+    }
+
+    /// Sets it up from shapes that were made before.
+    pub fn with_shapes(scene: &'a Scene, shapes: &Shapes) -> Result<Self, Fault> {
+        let mut stage = Stage::with_shapes(scene, shapes);
+        let mut hero = Walker::spawn(&mut stage, scene, scene.character)?;
+        let mut others = Vec::new();
+        for (index, body) in scene.bodies.iter().enumerate() {
+            if let (Kind::Character, scene::Shape::Capsule(size)) = (body.kind, &body.shape) {
+                let height = 2.0 * (size.half_height + size.radius);
+                let feet = (DVec3::from(body.position) - scene.unit_up() * height / 2.0).into();
+                let other = Walker::spawn(&mut stage, scene, scene::Capsule { feet, radius: size.radius, height })
+                    .map_err(|fault| Fault::new(format!("bodies[{index}]"), fault))?;
+                stage.handles[index] = Some(other.character.body());
+                others.push((index, other));
+            }
+            if let (true, Some(handle)) = (body.ignored, stage.handles[index]) {
+                hero.character.ignore(handle);
+            }
+        }
+        Ok(Self { scene, stage, hero, others, wanted_height: scene.character.height as f32, ticks: 0 })
+    }
+
+    /// Plays one tick of `step`, which is the step's first if `first`.
+    pub fn tick(&mut self, step: &Step, first: bool) -> Result<Line, Fault> {
+        self.ticks += 1;
+        self.play(step, first).map_err(|error| Fault::new(format!("tick {}", self.ticks), error))?;
+        Ok(self.line())
+    }
+
+    /// The translation that the character was asked for on the last tick.
+    pub fn wanted(&self) -> DVec3 {
+        self.hero.wanted
+    }
+
+    fn play(&mut self, step: &Step, first: bool) -> Fallible {
+        if first {
+            self.wanted_height = step.height.map_or(self.wanted_height, |height| height as f32);
+            self.drive(step);
+        }
+        if self.hero.character.height() != self.wanted_height {
+            self.hero.character.set_height(&mut self.stage.world, self.wanted_height)?;
+        }
+        self.stage.world.step();
+        if first {
+            self.use_hands(step)?;
+        }
+        self.hero.walk(&mut self.stage.world, self.scene, step, first)?;
+        for (index, other) in &mut self.others {
+            let step = Step { walk: self.scene.bodies[*index].velocity, ..Step::default() };
+            other.walk(&mut self.stage.world, self.scene, &step, false)?;
+        }
+        Ok(())
+    }
+
+    fn drive(&mut self, step: &Step) {
+        for (name, &velocity) in &step.drive {
+            if let Some(handle) = self.scene.find(name).and_then(|index| self.stage.handles[index]) {
+                self.stage.world.bodies[handle].set_linvel(vector(velocity), true);
+            }
+        }
+    }
+
+    fn use_hands(&mut self, step: &Step) -> Fallible {
+        let (hero, Stage { world, handles }) = (&mut self.hero.character, &mut self.stage);
+        if let Some(look) = step.look {
+            hero.set_look(vector(look))?;
+        }
+        if step.grab {
+            let grabbable = |handle| body_of(self.scene, handles, handle).is_some_and(|body| body.grabbable);
+            // A refusal is an answer, and shows in the trace as empty hands.
+            let _ = hero.grab(world, grabbable)?;
+        }
+        if step.drop {
+            hero.drop_held();
+        }
+        if let Some(speed) = step.throw {
+            let config = hero.config().to_builder().throw_speed(speed as f32).build()?;
+            hero.set_config(world, config)?;
+            hero.throw(world)?;
+        }
+        Ok(())
+    }
+
+    fn line(&self) -> Line {
+        let hero = &self.hero.character;
+        let moving = self.scene.bodies.iter().enumerate().filter(|(_, body)| body.kind != Kind::Fixed);
+        Line {
+            feet: hero.feet().as_dvec3().into(),
+            grounded: self.hero.grounded,
+            height: hero.height().into(),
+            holding: hero.held().and_then(|held| body_of(self.scene, &self.stage.handles, held)?.name.clone()),
+            bodies: moving.filter_map(|(index, body)| Some((body.name.clone()?, self.body_state(index)?))).collect(),
+        }
+    }
+
+    fn body_state(&self, index: usize) -> Option<BodyState> {
+        if let Ok(found) = self.others.binary_search_by_key(&index, |(index, _)| *index) {
+            return Some(self.others[found].1.state(self.scene.unit_up()));
+        }
+        let body = &self.stage.world.bodies[self.stage.handles[index]?];
+        let pose = Rigid::new(body.translation().as_dvec3(), body.rotation().as_dquat());
+        Some(BodyState::new(pose, body.linvel().as_dvec3()))
+    }
+}
+
+fn body_of<'a>(scene: &'a Scene, handles: &[Option<RigidBodyHandle>], handle: RigidBodyHandle) -> Option<&'a scene::Body> {
+    handles.iter().position(|&other| other == Some(handle)).map(|index| &scene.bodies[index])
+}

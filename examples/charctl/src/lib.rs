@@ -2,10 +2,15 @@
 
 pub mod bench;
 pub mod file;
+pub mod geometry;
+pub mod judge;
+pub mod level;
 pub mod obj;
 mod progress;
 pub mod random;
 pub mod runner;
 pub mod scene;
+pub mod soak;
 pub mod stage;
+pub mod tour;
 pub mod trace;

@@ -3,23 +3,30 @@
 mod heap;
 
 use std::error::Error;
+use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use charctl_cli::bench::{self, Row};
+use charctl_cli::file::FileError;
 use charctl_cli::runner::Runner;
 use charctl_cli::scene::Scene;
+use charctl_cli::soak::{self, UserLevel};
+use charctl_cli::tour;
 use clap::{Args, Parser, Subcommand, value_parser};
 
 type Outcome = Result<(), Box<dyn Error>>;
 
-/// A character controller for Rapier.
+/// A character controller for Rapier. With no command, takes a character on a tour of a small level.
 #[derive(Parser)]
-#[command(name = "charctl", version)]
+#[command(name = "charctl", version, args_conflicts_with_subcommands = true)]
 struct Cli {
+    /// Where the tour's side view is written
+    #[arg(long, value_name = "FILE", default_value = "tour.svg")]
+    svg: PathBuf,
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
 }
 
 #[derive(Subcommand)]
@@ -32,6 +39,27 @@ enum Command {
     },
     /// Time a move beside Rapier's own controller
     Bench(BenchArgs),
+    /// Check the controller's guarantees on random walks through random worlds
+    Soak(SoakArgs),
+}
+
+#[derive(Args)]
+struct SoakArgs {
+    /// How many moves to make
+    #[arg(long, value_name = "N", default_value_t = 1_000_000)]
+    moves: u64,
+    /// The same seed gives the same worlds and walks
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+    /// The folder that failures are written to, as scenes for `charctl trace`
+    #[arg(long, value_name = "FOLDER", default_value = "soak-failures")]
+    out: PathBuf,
+    /// Check these scenes instead, such as failures that were written before
+    #[arg(long, value_name = "SCENE.json", num_args = 1.., conflicts_with_all = ["moves", "seed", "out", "levels"])]
+    check: Vec<PathBuf>,
+    /// Levels to make half of the moves in, with Y up and in metres
+    #[arg(value_name = "LEVEL.obj")]
+    levels: Vec<PathBuf>,
 }
 
 #[derive(Args)]
@@ -51,9 +79,13 @@ struct BenchArgs {
 }
 
 fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
-        Command::Trace { scene } => trace(&scene),
-        Command::Bench(args) => bench(&args),
+    let cli = Cli::parse();
+    let outcome = match cli.command {
+        None => tour(&cli.svg),
+        Some(Command::Trace { scene }) => trace(&scene),
+        Some(Command::Bench(args)) => bench(&args),
+        Some(Command::Soak(args)) if args.check.is_empty() => soak(&args),
+        Some(Command::Soak(args)) => check(&args.check),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
@@ -63,6 +95,17 @@ fn main() -> ExitCode {
             eprintln!("charctl: {error}");
             ExitCode::FAILURE
         }
+    }
+}
+
+fn tour(svg: &Path) -> Outcome {
+    let (tour, mut out) = (tour::run(&tour::level())?, io::stdout());
+    tour.visits.iter().try_for_each(|visit| writeln!(out, "{visit}"))?;
+    fs::write(svg, tour.svg).map_err(|error| FileError::whole(svg, error))?;
+    writeln!(out, "The side view is in {}", svg.display())?;
+    match tour.visits.iter().filter(|visit| !visit.passed).count() {
+        0 => Ok(()),
+        failed => Err(format!("{failed} of {} stations failed", tour.visits.len()).into()),
     }
 }
 
@@ -95,4 +138,36 @@ fn bench(args: &BenchArgs) -> Outcome {
         heading.take().map_or(Ok(()), |heading| writeln!(out, "{heading}"))?;
         writeln!(out, "{row}")
     })
+}
+
+fn soak(args: &SoakArgs) -> Outcome {
+    let levels: Vec<_> = args.levels.iter().map(|path| UserLevel::read(path)).collect::<Result<_, _>>()?;
+    let counts = soak::run(args.moves, args.seed, &levels, |failure| {
+        let path = args.out.join(format!("{}.json", failure.name));
+        fs::create_dir_all(&args.out).map_err(|error| FileError::whole(&args.out, error))?;
+        failure.scene.write(&path)?;
+        // With nobody left to read, the run must still end as a failure.
+        let _ = writeln!(io::stdout(), "{}: {}", path.display(), failure.violation);
+        Ok::<_, FileError>(())
+    })?;
+    let run = format!("{} moves with seed {}", args.moves, args.seed);
+    if counts.is_empty() {
+        return Ok(writeln!(io::stdout(), "{run}: no failures")?);
+    }
+    let counts: Vec<_> = counts.iter().map(|(property, count)| format!("{count} {property}")).collect();
+    Err(format!("{run} failed: {} (up to {} of each were written)", counts.join(", "), soak::KEPT_FAILURES).into())
+}
+
+fn check(scenes: &[PathBuf]) -> Outcome {
+    let mut failed = 0;
+    for path in scenes {
+        if let Some(violation) = soak::check(&Scene::read(path)?).map_err(|fault| fault.in_file(path))? {
+            let _ = writeln!(io::stdout(), "{}: {violation}", path.display());
+            failed += 1;
+        }
+    }
+    if failed > 0 {
+        return Err(format!("{failed} of {} scenes failed", scenes.len()).into());
+    }
+    Ok(writeln!(io::stdout(), "{} scenes: no failures", scenes.len())?)
 }

@@ -94,6 +94,11 @@ impl Scene {
         self.script.iter().flat_map(|step| (0..step.ticks).map(move |tick| (step, tick == 0)))
     }
 
+    /// Whether every body is fixed and has an ordinary surface.
+    pub fn is_still(&self) -> bool {
+        self.bodies.iter().all(|body| body.kind == Kind::Fixed && !body.one_way && body.surface_velocity == [0.0; 3])
+    }
+
     /// The index of the body called `name`.
     pub fn find(&self, name: &str) -> Option<usize> {
         self.bodies.iter().position(|body| body.name.as_deref() == Some(name))

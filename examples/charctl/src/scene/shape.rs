@@ -71,6 +71,14 @@ pub struct Mesh {
 }
 
 impl Mesh {
+    /// Triangles that share no vertices.
+    pub fn from_corners(triangles: Vec<[DVec3; 3]>) -> Self {
+        Self {
+            vertices: triangles.iter().flatten().map(DVec3::to_array).collect(),
+            triangles: (0..triangles.len() as u32).map(|index| [0, 1, 2].map(|corner| 3 * index + corner)).collect(),
+        }
+    }
+
     /// The corners of each triangle.
     pub fn corners(&self) -> impl Iterator<Item = [DVec3; 3]> {
         self.triangles.iter().map(|triangle| triangle.map(|index| self.vertices[index as usize].into()))

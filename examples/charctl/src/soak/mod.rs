@@ -1,0 +1,216 @@
+//! Walks random characters through random worlds, and checks what must hold on every move.
+//!
+//! The checks see only the scene and its trace, and measure with [`crate::geometry`]. So a failure
+//! is a scene, which `charctl trace` replays and [`check`] finds fault with again.
+
+mod climb;
+mod crossing;
+mod player;
+mod shapes;
+mod shrink;
+mod site;
+mod turned;
+mod watch;
+mod worlds;
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use rayon::prelude::*;
+
+pub use watch::Watch;
+pub use worlds::UserLevel;
+
+use crate::file::Fault;
+use crate::progress;
+use crate::random::Random;
+use crate::runner::Runner;
+use crate::scene::{Scene, Step};
+use crate::trace::Line;
+use player::Player;
+use worlds::World;
+
+/// The moves of a batch, which is what one thread takes at a time.
+const BATCH_MOVES: u64 = 1000;
+/// How many batches are run before their failures are handed over.
+const BATCHES_AT_ONCE: usize = 64;
+/// The share of a script's steps whose first move is also tried in a turned world.
+const TURNED_SHARE: f64 = 0.1;
+/// How many failures of each property are shrunk and handed over. The rest are counted.
+pub const KEPT_FAILURES: u64 = 10;
+
+/// Something that must hold on every move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Property {
+    /// A valid move gives a finite answer: no error and no panic.
+    Answers,
+    /// A move that starts clear of fixed solids ends clear of them.
+    EndsClear,
+    /// It crosses none of them.
+    CrossesNothing,
+    /// On walkable, still ground it goes no farther across `up` than it was asked to.
+    NoFarther,
+    /// It can take any level way that is free, and so can back out the way it came.
+    NeverStuck,
+    /// With no input on still ground it comes to rest and stays there.
+    Rests,
+    /// It gains no height except by a walkable slope, a legal step or its own upward move.
+    NoFreeHeight,
+    /// One move gives the same result in a world that is turned and shifted, away from ties.
+    SameWhenTurned,
+}
+
+impl fmt::Display for Property {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Answers => "answers",
+            Self::EndsClear => "ends-clear",
+            Self::CrossesNothing => "crosses-nothing",
+            Self::NoFarther => "no-farther",
+            Self::NeverStuck => "never-stuck",
+            Self::Rests => "rests",
+            Self::NoFreeHeight => "no-free-height",
+            Self::SameWhenTurned => "same-when-turned",
+        })
+    }
+}
+
+/// A property that did not hold.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{property}, tick {tick}: {figures}")]
+pub struct Violation {
+    /// Which.
+    pub property: Property,
+    /// On which tick, counted from 1.
+    pub tick: u64,
+    /// What was measured.
+    pub figures: String,
+}
+
+/// A violation, and a scene that ends with it.
+#[derive(Clone, Debug)]
+pub struct Failure {
+    /// A name for its file: the property, the seed, and the first move of its walk.
+    pub name: String,
+    /// What went wrong.
+    pub violation: Violation,
+    /// The scene, which needs no other file.
+    pub scene: Scene,
+}
+
+/// Makes `moves` moves on all cores, and returns how often each property failed.
+///
+/// Half are in `levels`, if there are any, and the rest in generated worlds. The result depends
+/// on the arguments alone.
+pub fn run<E>(
+    moves: u64,
+    seed: u64,
+    levels: &[UserLevel],
+    mut report: impl FnMut(Failure) -> Result<(), E>,
+) -> Result<BTreeMap<Property, u64>, E> {
+    let (bar, mut counts) = (progress::bar(moves), BTreeMap::new());
+    let mut starts = (0..moves).step_by(BATCH_MOVES as usize).peekable();
+    while starts.peek().is_some() {
+        let starts: Vec<u64> = starts.by_ref().take(BATCHES_AT_ONCE).collect();
+        let batches = starts.into_par_iter().with_max_len(1).flat_map_iter(|start| {
+            let batch = start..moves.min(start.saturating_add(BATCH_MOVES));
+            let failures = run_batch(batch.clone(), seed, levels);
+            bar.inc(batch.end - batch.start);
+            failures
+        });
+        let mut failures: Vec<_> = batches.collect();
+        failures.retain(|failure| {
+            let count = counts.entry(failure.violation.property).or_insert(0);
+            *count += 1;
+            *count <= KEPT_FAILURES
+        });
+        failures.par_iter_mut().for_each(shrink::shrink);
+        bar.suspend(|| failures.into_iter().try_for_each(&mut report))?;
+        bar.set_message(format!("{} failures", counts.values().sum::<u64>()));
+    }
+    bar.finish_and_clear();
+    Ok(counts)
+}
+
+/// Plays a checked scene, and returns the first violation of a property, if there is one.
+pub fn check(scene: &Scene) -> Result<Option<Violation>, Fault> {
+    let world = World::new(scene.clone())?;
+    let mut trial = Trial::new(&world)?;
+    let violation = scene.ticks().find_map(|(step, first)| trial.tick(step, first).err());
+    Ok(violation.or_else(|| turned::check(scene, &world)))
+}
+
+/// A world in play, under watch.
+struct Trial<'a> {
+    runner: Runner<'a>,
+    watch: Watch<'a>,
+    ticks: u64,
+}
+
+impl<'a> Trial<'a> {
+    fn new(world: &'a World) -> Result<Self, Fault> {
+        let runner = Runner::with_shapes(&world.scene, &world.shapes)?;
+        Ok(Self { runner, watch: Watch::new(&world.scene, &world.solid), ticks: 0 })
+    }
+
+    fn tick(&mut self, step: &Step, first: bool) -> Result<Line, Violation> {
+        self.ticks += 1;
+        let line = answer(self.ticks, || self.runner.tick(step, first))?;
+        self.watch.see(step, self.runner.wanted(), &line)?;
+        Ok(line)
+    }
+}
+
+/// Turns an error or a panic of the controller into a violation.
+fn answer<T>(tick: u64, play: impl FnOnce() -> Result<T, Fault>) -> Result<T, Violation> {
+    let figures = match catch_unwind(AssertUnwindSafe(play)) {
+        Ok(Ok(answer)) => return Ok(answer),
+        Ok(Err(fault)) => fault.cause,
+        Err(_) => "it panicked".to_owned(),
+    };
+    Err(Violation { property: Property::Answers, tick, figures })
+}
+
+/// Takes one walk after another, each in a new world, until the moves of `batch` are made.
+fn run_batch(mut batch: std::ops::Range<u64>, seed: u64, levels: &[UserLevel]) -> Vec<Failure> {
+    let turn = (batch.start / BATCH_MOVES) as usize;
+    let level = (turn.is_multiple_of(2) && !levels.is_empty()).then(|| &levels[turn / 2 % levels.len()]);
+    let mut failures = Vec::new();
+    while !batch.is_empty() {
+        let mut random = Random::new(Random::new(seed).bits() ^ batch.start);
+        let world = match level {
+            Some(level) => level.world(&mut random),
+            None => World::generate(&mut random),
+        };
+        let mut script = Vec::new();
+        if let Err((violation, scene)) = walk(&world, &mut random, batch.end - batch.start, &mut script) {
+            let name = format!("{}-{seed}-{}", violation.property, batch.start);
+            failures.push(Failure { name, violation, scene: *scene });
+        }
+        batch.start += script.iter().map(|step| u64::from(step.ticks)).sum::<u64>().max(1);
+    }
+    failures
+}
+
+/// Plays up to `moves` ticks of random input, and records them in `script`.
+fn walk(world: &World, random: &mut Random, mut moves: u64, script: &mut Vec<Step>) -> Result<(), (Violation, Box<Scene>)> {
+    let played = |script: &[Step]| Box::new(Scene { script: script.to_vec(), ..world.scene.clone() });
+    let mut trial = answer(0, || Trial::new(world)).map_err(|violation| (violation, played(&[])))?;
+    let mut player = Player::new(world);
+    while moves > 0 && !player.is_lost() {
+        let step = player.next_step(random);
+        if random.chance(TURNED_SHARE) {
+            let scene = turned::one_move(&world.scene, player.line(), &step);
+            turned::check(&scene, world).map_or(Ok(()), |violation| Err((violation, Box::new(scene))))?;
+        }
+        let last = script.len();
+        script.push(Step { ticks: 0, ..step.clone() });
+        while script[last].ticks < step.ticks && moves > 0 && !player.is_lost() {
+            script[last].ticks += 1;
+            moves -= 1;
+            player.see(trial.tick(&step, script[last].ticks == 1).map_err(|violation| (violation, played(script)))?);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,115 @@
+//! What the checks measure with: a scene's fixed solids, its character's limits and its tolerances.
+
+use glam::DVec3;
+
+use crate::geometry::{Near, Segment, Solid};
+use crate::judge::OVERLAP_LIMIT;
+use crate::scene::Scene;
+use crate::trace::Line;
+
+/// The error of a result in 32-bit floats, in units of the last place of its largest input.
+const ROUNDINGS: f64 = 4.0;
+/// The error that is allowed anywhere, as a share of the radius: solvers stop when near enough.
+const SLOP: f64 = 3e-4;
+/// The angle by which a slope may be past the limit and still pass for walkable, in degrees.
+const SLOPE_TOLERANCE: f64 = 1.0;
+
+/// How far a position may be out through rounding alone, in metres.
+pub(super) fn noise(radius: f64, extent: f64) -> f64 {
+    SLOP * radius + ROUNDINGS * f64::from(f32::EPSILON) * extent
+}
+
+pub(super) struct Site<'a> {
+    pub(super) scene: &'a Scene,
+    pub(super) solid: &'a Solid,
+    pub(super) up: DVec3,
+    pub(super) radius: f64,
+    pub(super) skin: f64,
+    /// See [`noise`].
+    pub(super) noise: f64,
+    /// The most height that walkable ground gains in a metre across `up`.
+    pub(super) gradient: f64,
+    walkable_cosine: f64,
+}
+
+/// The character at the end of a tick, and what it touches.
+pub(super) struct Stance<'a> {
+    pub(super) feet: DVec3,
+    pub(super) height: f64,
+    pub(super) grounded: bool,
+    pub(super) touches: Vec<Near<'a>>,
+    /// How far the nearest solid is inside the skin, or 0. Past the skin's width it is an overlap.
+    pub(super) squeeze: f64,
+}
+
+/// One tick.
+pub(super) struct Move<'a, 'b> {
+    pub(super) from: &'b Stance<'a>,
+    pub(super) to: &'b Stance<'a>,
+    /// The part of the wanted translation that is across `up`.
+    pub(super) walk: DVec3,
+    /// The part that is along it.
+    pub(super) rise: f64,
+}
+
+impl<'a> Site<'a> {
+    pub(super) fn new(scene: &'a Scene, solid: &'a Solid) -> Self {
+        let slope = (scene.config.max_slope_degrees + SLOPE_TOLERANCE).min(89.9).to_radians();
+        let extent = solid.extent().max(DVec3::from(scene.character.feet).length());
+        Self {
+            scene,
+            solid,
+            up: scene.unit_up(),
+            radius: scene.character.radius,
+            skin: scene.config.skin_width,
+            noise: noise(scene.character.radius, extent),
+            gradient: slope.tan(),
+            walkable_cosine: slope.cos(),
+        }
+    }
+
+    /// Allows for the rounding of a character that has gone far from the solids, as on a half-space.
+    pub(super) fn allow_for(&mut self, feet: DVec3) {
+        self.noise = self.noise.max(noise(self.radius, feet.length()));
+    }
+
+    pub(super) fn stance(&self, line: &Line) -> Stance<'a> {
+        let touches = self.near(line.feet.into(), line.height, 0.0);
+        let squeeze = touches.iter().map(|touch| self.radius + self.skin - touch.distance).fold(0.0, f64::max);
+        Stance { feet: line.feet.into(), height: line.height, grounded: line.grounded, touches, squeeze }
+    }
+
+    /// The pieces that a capsule touches with its skin, or would if it moved by `reach`.
+    pub(super) fn near(&self, feet: DVec3, height: f64, reach: f64) -> Vec<Near<'a>> {
+        let touching = self.radius + 1.25 * self.skin + 2.0 * self.noise;
+        self.solid.near(self.axis(feet, height), touching + reach)
+    }
+
+    pub(super) fn axis(&self, feet: DVec3, height: f64) -> Segment {
+        Segment::axis(feet, self.up, self.radius, height)
+    }
+
+    /// How deep in a solid the capsule may be: the scene format's limit, and less for a small one.
+    pub(super) fn overlap_limit(&self) -> f64 {
+        OVERLAP_LIMIT.min(self.radius / 100.0) + self.noise
+    }
+
+    pub(super) fn is_walkable(&self, normal: DVec3) -> bool {
+        normal.dot(self.up) >= self.walkable_cosine
+    }
+
+    /// Whether a touch is on a walkable face, or on the edge of one.
+    pub(super) fn is_ground(&self, touch: &Near) -> bool {
+        let above = touch.point + self.up * self.skin;
+        self.is_walkable(touch.normal) || self.is_walkable((above - touch.piece.nearest(above)).normalize_or_zero())
+    }
+
+    pub(super) fn across(&self, vector: DVec3) -> DVec3 {
+        vector.reject_from_normalized(self.up)
+    }
+}
+
+/// A length for a message.
+pub(super) fn mm(metres: f64) -> String {
+    format!("{:.2} mm", metres * 1e3)
+}

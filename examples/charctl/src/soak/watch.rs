@@ -1,0 +1,166 @@
+//! Checks the properties on a trace, tick by tick.
+//!
+//! Each check speaks only where its property surely applies, and is silent where it cannot tell.
+
+use glam::DVec3;
+
+use super::site::{Move, Site, Stance, mm};
+use super::{Property, Violation, climb, crossing};
+use crate::geometry::Solid;
+use crate::scene::{Kind, Scene, Step};
+use crate::trace::Line;
+
+/// The share of the skin that may be pressed in before leaving it counts as a move of its own.
+const LOOSE_SKIN: f64 = 0.1;
+/// The ticks on the ground without input that a character has to settle.
+const SETTLING_TICKS: u32 = 5;
+/// The seconds without input after which a character that gets nowhere must be at rest.
+const RESTING_TIME: f64 = 0.4;
+/// How far a character at rest may stray, as a share of its radius.
+const REST_DRIFT: f64 = 0.003;
+/// The share of a free, level way that must be covered.
+const LEAST_PROGRESS: f64 = 0.75;
+/// The longest free way that is checked, in radii, and how many places in a radius are looked at.
+const WAY_RADII: f64 = 8.0;
+const WAY_SAMPLES: f64 = 16.0;
+/// A normal within this sine of `up` is level, and within it of square to a way is not in that way.
+const LEVEL: f64 = 1e-3;
+
+/// Follows one run of a scene.
+pub struct Watch<'a> {
+    site: Site<'a>,
+    stance: Stance<'a>,
+    /// Nothing but the fixed solids can move the character.
+    is_still: bool,
+    rest: Rest,
+    ticks: u64,
+}
+
+/// What has happened since the last input.
+#[derive(Default)]
+struct Rest {
+    /// The ticks on the ground in a row.
+    grounded: u32,
+    /// Where the character had settled.
+    settled: Option<DVec3>,
+    /// Where it was when the current stretch began, and that stretch's ticks.
+    stretch: Option<(DVec3, u32)>,
+}
+
+impl<'a> Watch<'a> {
+    /// Starts at the start of `scene`, whose fixed solids are `solid`: see [`Watch::solid_of`].
+    pub fn new(scene: &'a Scene, solid: &'a Solid) -> Self {
+        let site = Site::new(scene, solid);
+        let is_still = scene.is_still();
+        Self { stance: site.stance(&Line::start(scene)), site, is_still, rest: Rest::default(), ticks: 0 }
+    }
+
+    /// The fixed solids of `scene`.
+    pub fn solid_of(scene: &Scene) -> Solid {
+        let fixed = scene.bodies.iter().filter(|body| body.kind == Kind::Fixed && body.is_barrier());
+        Solid::new(fixed.map(|body| (body.pose(), &body.shape)))
+    }
+
+    /// Checks the next tick, on which `step` asked for the translation `wanted` and got `line`.
+    pub fn see(&mut self, step: &Step, wanted: DVec3, line: &Line) -> Result<(), Violation> {
+        self.ticks += 1;
+        let tick = self.ticks;
+        let verdict = |property, figures: Option<String>| match figures {
+            Some(figures) => Err(Violation { property, tick, figures }),
+            None => Ok(()),
+        };
+        let feet = DVec3::from(line.feet);
+        verdict(Property::Answers, (!feet.is_finite()).then(|| format!("the feet are at {feet}")))?;
+        self.site.allow_for(feet);
+        let from = std::mem::replace(&mut self.stance, self.site.stance(line));
+        let (site, to) = (&self.site, &self.stance);
+        if from.squeeze - site.skin > site.overlap_limit() {
+            return Ok(());
+        }
+        let motion = Move { from: &from, to, walk: site.across(wanted), rise: wanted.dot(site.up) };
+        verdict(Property::EndsClear, overlap(site, to))?;
+        verdict(Property::CrossesNothing, crossing::check(site, &motion, self.is_still))?;
+        // Growing may press the skin against a solid, which then pushes back.
+        let resized = (to.height - from.height).abs() > site.noise;
+        if !self.is_still || resized {
+            self.rest = Rest::default();
+            return Ok(());
+        }
+        if from.squeeze <= LOOSE_SKIN * site.skin {
+            verdict(Property::NoFarther, overshoot(site, &motion))?;
+            verdict(Property::NoFreeHeight, climb::check(site, &motion))?;
+        }
+        verdict(Property::NeverStuck, stall(site, &motion))?;
+        if step.walk != [0.0; 3] || motion.rise >= 0.0 {
+            self.rest = Rest::default();
+            return Ok(());
+        }
+        verdict(Property::Rests, self.rest.check(site, &motion))
+    }
+}
+
+fn overlap(site: &Site, stance: &Stance) -> Option<String> {
+    let depth = stance.squeeze - site.skin;
+    (depth > site.overlap_limit()).then(|| format!("it ended {} inside a fixed solid", mm(depth)))
+}
+
+fn overshoot(site: &Site, &Move { from, to, walk, rise }: &Move) -> Option<String> {
+    let (went, asked) = (site.across(to.feet - from.feet).length(), walk.length());
+    // In a long move it may leave the ground, slide down something steep and land again.
+    let slide = if asked > site.radius { rise.abs() } else { 0.0 };
+    let allowed = asked * 1.001 + slide + 2.0 * (from.squeeze + site.noise);
+    let is_on_ground = |stance: &Stance| stance.grounded && stance.touches.iter().any(|touch| site.is_ground(touch));
+    (went > allowed && rise <= 0.0 && is_on_ground(from) && is_on_ground(to))
+        .then(|| format!("it went {} across up, and was asked for {}", mm(went), mm(asked)))
+}
+
+fn stall(site: &Site, &Move { from, to, walk, rise }: &Move) -> Option<String> {
+    let (heading, asked) = (walk.try_normalize()?, walk.length());
+    let went = (to.feet - from.feet).dot(heading);
+    let fell_short = went < LEAST_PROGRESS * asked - 3.0 * (from.squeeze + site.noise);
+    (fell_short && from.grounded && rise <= 0.0 && is_free_and_level(site, from, walk))
+        .then(|| format!("it went {} of {} along a free, level way", mm(went), mm(asked)))
+}
+
+/// Whether all along `walk` there is level ground under the capsule, and it closes in on nothing.
+fn is_free_and_level(site: &Site, from: &Stance, walk: DVec3) -> bool {
+    let radii = walk.length() / site.radius;
+    let is_level = |normal: DVec3| normal.distance(site.up) < LEVEL;
+    let Some(floor) = from.touches.iter().find(|touch| is_level(touch.normal)) else {
+        return false;
+    };
+    let samples = (radii * WAY_SAMPLES).ceil();
+    // From the far end, where something is most likely to be in the way.
+    radii <= WAY_RADII
+        && (0..=samples as u32).rev().all(|sample| {
+            let touches = site.near(from.feet + walk * f64::from(sample) / samples, from.height, 0.0);
+            let above_floor = |point: DVec3| (point - floor.point).dot(site.up);
+            let is_floor = |normal, point| is_level(normal) && above_floor(point).abs() <= site.noise;
+            touches.iter().any(|touch| is_floor(touch.normal, touch.point))
+                && (touches.iter().filter(|touch| above_floor(touch.point) > site.noise))
+                    .all(|touch| touch.normal.dot(walk) >= -LEVEL * walk.length())
+        })
+}
+
+impl Rest {
+    fn check(&mut self, site: &Site, &Move { from, to, .. }: &Move) -> Option<String> {
+        let drift = REST_DRIFT * site.radius + 2.0 * site.noise;
+        if let Some(settled) = self.settled {
+            let strayed = to.feet.distance(settled);
+            return (strayed > drift || !to.grounded)
+                .then(|| format!("with no input it is {} from where it settled, and grounded is {}", mm(strayed), to.grounded));
+        }
+        self.grounded = if to.grounded { self.grounded + 1 } else { 0 };
+        self.settled = (self.grounded >= SETTLING_TICKS).then_some(to.feet);
+        let (start, ticks) = self.stretch.get_or_insert((from.feet, 0));
+        *ticks += 1;
+        let seconds = f64::from(*ticks) * site.scene.dt;
+        if seconds < RESTING_TIME || *ticks < 2 * SETTLING_TICKS {
+            return None;
+        }
+        let (went, fall) = (to.feet.distance(*start), site.scene.gravity * seconds * seconds / 2.0);
+        self.stretch = None;
+        (self.settled.is_none() && went <= drift && fall > 100.0 * drift)
+            .then(|| format!("with no input it went only {} in {seconds:.2} s, yet does not stay grounded", mm(went)))
+    }
+}

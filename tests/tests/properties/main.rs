@@ -1,0 +1,37 @@
+//! The controller's guarantees on generated worlds: a short soak for each of some seeds.
+
+mod teeth;
+
+use std::path::{Path, PathBuf};
+
+use charctl_cli::soak::{self, UserLevel};
+
+const MOVES: u64 = 30_000;
+
+fn scratch() -> PathBuf {
+    PathBuf::from(env!("CARGO_TARGET_TMPDIR"))
+}
+
+fn assert_clean(seed: u64, levels: &[UserLevel]) {
+    let mut failures = Vec::new();
+    soak::run(MOVES, seed, levels, |failure| {
+        let path = scratch().join(format!("{}.json", failure.name));
+        failures.push(format!("{}: {}", path.display(), failure.violation));
+        failure.scene.write(&path)
+    })
+    .unwrap();
+    assert!(failures.is_empty(), "`charctl trace` replays these:\n{}", failures.join("\n"));
+}
+
+#[test]
+fn hold_on_generated_worlds() {
+    for seed in 1..=3 {
+        assert_clean(seed, &[]);
+    }
+}
+
+#[test]
+fn hold_on_a_level_from_a_file() {
+    let room = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/properties/room.obj");
+    assert_clean(4, &[UserLevel::read(&room).unwrap()]);
+}

@@ -20,18 +20,28 @@ pub struct Fault {
 impl Fault {
     /// A fault at `place`.
     pub fn new(place: impl ToString, cause: impl ToString) -> Self {
-        Self { place: place.to_string(), cause: cause.to_string() }
+        Self {
+            place: place.to_string(),
+            cause: cause.to_string(),
+        }
     }
 
     /// The same fault, placed from the key `outer` that holds it.
     pub fn within(self, outer: impl fmt::Display) -> Self {
-        let dot = if self.place.is_empty() || self.place.starts_with('[') { "" } else { "." };
+        let dot = if self.place.is_empty() || self.place.starts_with('[') {
+            ""
+        } else {
+            "."
+        };
         Self::new(format!("{outer}{dot}{}", self.place), self.cause)
     }
 
     /// Names the file that has this fault.
     pub fn in_file(self, file: &Path) -> FileError {
-        FileError { file: file.to_owned(), fault: self }
+        FileError {
+            file: file.to_owned(),
+            fault: self,
+        }
     }
 }
 
@@ -63,7 +73,12 @@ impl FileError {
 
 /// The text of a file, without its byte-order mark and with every line ended by `\n`.
 pub(crate) fn read_text(path: &Path) -> Result<String, FileError> {
-    let too_large = || FileError::whole(path, format!("larger than the limit of {} MiB", MAX_FILE_BYTES >> 20));
+    let too_large = || {
+        FileError::whole(
+            path,
+            format!("larger than the limit of {} MiB", MAX_FILE_BYTES >> 20),
+        )
+    };
     let unreadable = |error| FileError::whole(path, error);
     let file = File::open(path).map_err(unreadable)?;
     if file.metadata().map_err(unreadable)?.len() > MAX_FILE_BYTES {
@@ -71,15 +86,24 @@ pub(crate) fn read_text(path: &Path) -> Result<String, FileError> {
     }
     // A pipe has no length to check beforehand.
     let mut bytes = Vec::new();
-    file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    file.take(MAX_FILE_BYTES + 1)
+        .read_to_end(&mut bytes)
+        .map_err(unreadable)?;
     if bytes.len() as u64 > MAX_FILE_BYTES {
         return Err(too_large());
     }
     let text = decode(&bytes);
     if text.contains('\0') {
-        return Err(FileError::whole(path, "not a text file: it holds zero bytes"));
+        return Err(FileError::whole(
+            path,
+            "not a text file: it holds zero bytes",
+        ));
     }
-    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
+    Ok(if text.contains('\r') {
+        text.replace("\r\n", "\n").replace('\r', "\n")
+    } else {
+        text
+    })
 }
 
 /// Decodes UTF-16 with a mark, UTF-8, or failing those Latin-1, which older tools write names in.

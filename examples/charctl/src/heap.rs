@@ -50,5 +50,8 @@ pub(crate) fn measure(code: &mut dyn FnMut()) -> HeapUse {
     COUNTING.store(true, Relaxed);
     code();
     COUNTING.store(false, Relaxed);
-    HeapUse { allocations: ALLOCATIONS.swap(0, Relaxed), bytes: BYTES.swap(0, Relaxed) }
+    HeapUse {
+        allocations: ALLOCATIONS.swap(0, Relaxed),
+        bytes: BYTES.swap(0, Relaxed),
+    }
 }

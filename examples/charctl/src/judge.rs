@@ -18,9 +18,19 @@ const HEIGHT_TOLERANCE: f64 = 1e-4;
 /// Every fault of `trace` as a run of the checked `scene`, each with its tick and figures.
 pub fn faults(scene: &Scene, trace: &[Line]) -> Vec<String> {
     if trace.len() as u64 != scene.tick_count() {
-        return vec![format!("{} lines for {} ticks", trace.len(), scene.tick_count())];
+        return vec![format!(
+            "{} lines for {} ticks",
+            trace.len(),
+            scene.tick_count()
+        )];
     }
-    let moving = || scene.bodies.iter().filter(|body| body.kind != Kind::Fixed).filter_map(|body| body.name.as_ref());
+    let moving = || {
+        scene
+            .bodies
+            .iter()
+            .filter(|body| body.kind != Kind::Fixed)
+            .filter_map(|body| body.name.as_ref())
+    };
     for (line, tick) in trace.iter().zip(1..) {
         if !DVec3::from(line.feet).is_finite() {
             return vec![format!("tick {tick}: the position is not finite")];
@@ -29,10 +39,20 @@ pub fn faults(scene: &Scene, trace: &[Line]) -> Vec<String> {
             return vec![format!("tick {tick}: {name} is missing")];
         }
     }
-    let run = Run { scene, start: Line::start(scene), trace, up: scene.unit_up() };
+    let run = Run {
+        scene,
+        start: Line::start(scene),
+        trace,
+        up: scene.unit_up(),
+    };
     let bodies = scene.bodies.iter().enumerate();
-    let kinematic = bodies.clone().filter(|(_, body)| body.kind == Kind::Kinematic).map(|(_, body)| run.slip(body));
-    let solid = bodies.filter(|(_, body)| body.is_barrier()).map(|(index, body)| run.intrusion(index, body));
+    let kinematic = bodies
+        .clone()
+        .filter(|(_, body)| body.kind == Kind::Kinematic)
+        .map(|(_, body)| run.slip(body));
+    let solid = bodies
+        .filter(|(_, body)| body.is_barrier())
+        .map(|(index, body)| run.intrusion(index, body));
     let expected = scene.expect.iter().map(|expectation| run.miss(expectation));
     kinematic.chain(solid).chain(expected).flatten().collect()
 }
@@ -47,7 +67,8 @@ struct Run<'a> {
 impl Run<'_> {
     /// The state at the end of `tick`. Tick 0 is the start.
     fn line(&self, tick: usize) -> &Line {
-        tick.checked_sub(1).map_or(&self.start, |index| &self.trace[index])
+        tick.checked_sub(1)
+            .map_or(&self.start, |index| &self.trace[index])
     }
 
     fn feet(&self, tick: usize) -> DVec3 {
@@ -55,7 +76,9 @@ impl Run<'_> {
     }
 
     fn stride(&self, tick: usize) -> f64 {
-        (self.feet(tick) - self.feet(tick - 1)).reject_from_normalized(self.up).length()
+        (self.feet(tick) - self.feet(tick - 1))
+            .reject_from_normalized(self.up)
+            .length()
     }
 
     fn state(&self, name: &Option<String>, tick: usize) -> Option<&BodyState> {
@@ -63,11 +86,14 @@ impl Run<'_> {
     }
 
     fn pose(&self, body: &Body, tick: usize) -> Rigid {
-        self.state(&body.name, tick).map_or(body.pose(), BodyState::pose)
+        self.state(&body.name, tick)
+            .map_or(body.pose(), BodyState::pose)
     }
 
     fn window(&self, expectation: &Expectation) -> RangeInclusive<usize> {
-        let [first, last] = expectation.ticks.map_or([self.trace.len(); 2], |ticks| ticks.map(|tick| tick as usize));
+        let [first, last] = expectation.ticks.map_or([self.trace.len(); 2], |ticks| {
+            ticks.map(|tick| tick as usize)
+        });
         first..=last
     }
 
@@ -79,23 +105,40 @@ impl Run<'_> {
             velocity = step.drive.get(name).copied().unwrap_or(velocity);
             let (before, now) = (self.pose(body, tick - 1), self.pose(body, tick));
             let slip = (now.translation - before.translation).distance(DVec3::from(velocity) * dt);
-            let turn = before.rotation.angle_between(now.rotation) - DVec3::from(body.spin).length() * dt;
+            let turn =
+                before.rotation.angle_between(now.rotation) - DVec3::from(body.spin).length() * dt;
             let follows = slip <= KINEMATIC_SLIP && turn.abs() <= KINEMATIC_SLIP;
             (!follows).then(|| format!("tick {tick}: {name} does not move as the scene says"))
         })
     }
 
     fn overlap_limit(&self, tick: usize) -> f64 {
-        let current = self.scene.expect.iter().rev().filter(|expectation| self.window(expectation).contains(&tick));
-        current.filter_map(|expectation| expectation.overlap).next().unwrap_or(OVERLAP_LIMIT)
+        let current = self
+            .scene
+            .expect
+            .iter()
+            .rev()
+            .filter(|expectation| self.window(expectation).contains(&tick));
+        current
+            .filter_map(|expectation| expectation.overlap)
+            .next()
+            .unwrap_or(OVERLAP_LIMIT)
     }
 
     fn intrusion(&self, index: usize, body: &Body) -> Option<String> {
-        let (solid, radius) = (Solid::new([(Rigid::IDENTITY, &body.shape)]), self.scene.character.radius);
+        let (solid, radius) = (
+            Solid::new([(Rigid::IDENTITY, &body.shape)]),
+            self.scene.character.radius,
+        );
         let name = body.name.clone().unwrap_or_else(|| format!("body {index}"));
         let axis = |tick: usize| {
             let frame = self.pose(body, tick).inverse();
-            Segment::axis(frame.point(self.feet(tick)), frame.rotation * self.up, radius, self.line(tick).height)
+            Segment::axis(
+                frame.point(self.feet(tick)),
+                frame.rotation * self.up,
+                radius,
+                self.line(tick).height,
+            )
         };
         (1..=self.trace.len()).find_map(|tick| {
             let depth = radius - solid.distance(axis(tick), radius);
@@ -103,7 +146,9 @@ impl Run<'_> {
                 return Some(format!("tick {tick}: {:.1} mm inside {name}", depth * 1e3));
             }
             let centre_path = Segment::new(axis(tick - 1).at(0.5), axis(tick).at(0.5));
-            solid.is_pierced_by(centre_path).then(|| format!("tick {tick}: passed through {name}"))
+            solid
+                .is_pierced_by(centre_path)
+                .then(|| format!("tick {tick}: passed through {name}"))
         })
     }
 
@@ -112,7 +157,10 @@ impl Run<'_> {
             let mut misses = Misses::default();
             self.check_character(expectation, tick, &mut misses);
             self.check_body(expectation, tick, &mut misses);
-            misses.0.into_iter().map(move |miss| format!("tick {tick}: {miss}"))
+            misses
+                .0
+                .into_iter()
+                .map(move |miss| format!("tick {tick}: {miss}"))
         });
         let first = misses.next()?;
         Some(match misses.count() {
@@ -126,18 +174,34 @@ impl Run<'_> {
         misses.same("grounded", &line.grounded, &expected.grounded);
         misses.same("holding", &line.holding, &expected.holding);
         misses.axes("feet", self.feet(tick), expected.feet);
-        let heights = expected.height.map(|height| [height - HEIGHT_TOLERANCE, height + HEIGHT_TOLERANCE]);
+        let heights = expected
+            .height
+            .map(|height| [height - HEIGHT_TOLERANCE, height + HEIGHT_TOLERANCE]);
         misses.within("height", line.height, heights);
         misses.within("speed", self.stride(tick) / self.scene.dt, expected.speed);
         let place = |tick: usize| {
-            let frame = self.state(&expected.on, tick).map_or(Rigid::IDENTITY, BodyState::pose);
+            let frame = self
+                .state(&expected.on, tick)
+                .map_or(Rigid::IDENTITY, BodyState::pose);
             frame.inverse().point(self.feet(tick))
         };
-        misses.within("drift", place(tick).distance(place(*window.start())), expected.still.map(|most| [0.0, most]));
+        misses.within(
+            "drift",
+            place(tick).distance(place(*window.start())),
+            expected.still.map(|most| [0.0, most]),
+        );
         if tick == *window.end() {
-            misses.within("path", window.clone().map(|tick| self.stride(tick)).sum(), expected.path);
+            misses.within(
+                "path",
+                window.clone().map(|tick| self.stride(tick)).sum(),
+                expected.path,
+            );
             let heights = window.map(|tick| self.feet(tick).dot(self.up));
-            misses.within("peak", heights.fold(f64::NEG_INFINITY, f64::max), expected.peak);
+            misses.within(
+                "peak",
+                heights.fold(f64::NEG_INFINITY, f64::max),
+                expected.peak,
+            );
         }
     }
 
@@ -147,8 +211,16 @@ impl Run<'_> {
         };
         let position = DVec3::from(state.position);
         misses.axes(&format!("{name} position"), position, expected.position);
-        misses.axes(&format!("{name} velocity"), state.velocity.into(), expected.velocity);
-        misses.axes(&format!("{name} offset"), position - self.feet(tick), expected.offset);
+        misses.axes(
+            &format!("{name} velocity"),
+            state.velocity.into(),
+            expected.velocity,
+        );
+        misses.axes(
+            &format!("{name} offset"),
+            position - self.feet(tick),
+            expected.offset,
+        );
         misses.same("stuck_in", &state.stuck_in, &expected.stuck_in);
         misses.within("depth", state.depth.unwrap_or(f64::NAN), expected.depth);
     }
@@ -161,18 +233,24 @@ struct Misses(Vec<String>);
 impl Misses {
     fn same<T: PartialEq + std::fmt::Debug>(&mut self, name: &str, found: &T, wanted: &Option<T>) {
         if let Some(wanted) = wanted.as_ref().filter(|&wanted| wanted != found) {
-            self.0.push(format!("{name} is {found:?}, wanted {wanted:?}"));
+            self.0
+                .push(format!("{name} is {found:?}, wanted {wanted:?}"));
         }
     }
 
     fn within(&mut self, name: &str, found: f64, wanted: Option<Range>) {
         if let Some([low, high]) = wanted.filter(|&[low, high]| !(low..=high).contains(&found)) {
-            self.0.push(format!("{name} is {found:.4}, wanted {low} to {high}"));
+            self.0
+                .push(format!("{name} is {found:.4}, wanted {low} to {high}"));
         }
     }
 
     fn axes(&mut self, name: &str, found: DVec3, wanted: AxisRanges) {
-        for (axis, found, wanted) in [('x', found.x, wanted.x), ('y', found.y, wanted.y), ('z', found.z, wanted.z)] {
+        for (axis, found, wanted) in [
+            ('x', found.x, wanted.x),
+            ('y', found.y, wanted.y),
+            ('z', found.z, wanted.z),
+        ] {
             if wanted.is_some() {
                 self.within(&format!("{name} {axis}"), found, wanted);
             }

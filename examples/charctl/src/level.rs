@@ -30,34 +30,61 @@ impl Level {
 
     /// Adds a sign.
     pub fn sign(&mut self, text: &str, position: Triple) {
-        self.signs.push(Sign { text: text.to_owned(), position });
+        self.signs.push(Sign {
+            text: text.to_owned(),
+            position,
+        });
     }
 
     /// Adds a fixed box between two opposite corners.
     pub fn block(&mut self, corner: Triple, opposite: Triple) -> &mut Body {
         let (a, b) = (DVec3::from(corner), DVec3::from(opposite));
-        self.add(Body::new(Shape::Cuboid(((b - a).abs() / 2.0).into()), Rigid::at(a.midpoint(b))))
+        self.add(Body::new(
+            Shape::Cuboid(((b - a).abs() / 2.0).into()),
+            Rigid::at(a.midpoint(b)),
+        ))
     }
 
     /// Adds `steps` steps that fill the box between two corners, and rise along X from `foot`.
     pub fn stairs(&mut self, foot: Triple, top: Triple, steps: u32) {
-        let corner = |step: u32| DVec3::from(foot).lerp(top.into(), f64::from(step) / f64::from(steps));
+        let corner =
+            |step: u32| DVec3::from(foot).lerp(top.into(), f64::from(step) / f64::from(steps));
         for step in 0..steps {
-            self.block([corner(step).x, foot[1], foot[2]], [corner(step + 1).x, corner(step + 1).y, top[2]]);
+            self.block(
+                [corner(step).x, foot[1], foot[2]],
+                [corner(step + 1).x, corner(step + 1).y, top[2]],
+            );
         }
     }
 
     /// Adds a wedge that fills half the box between two corners, and rises along X from `foot`.
     pub fn ramp(&mut self, foot: Triple, top: Triple) -> &mut Body {
-        let side = |z: f64| [[foot[0], foot[1], z], [top[0], foot[1], z], [top[0], top[1], z]];
-        self.add(Body::new(Shape::Hull([side(foot[2]), side(top[2])].concat()), Rigid::IDENTITY))
+        let side = |z: f64| {
+            [
+                [foot[0], foot[1], z],
+                [top[0], foot[1], z],
+                [top[0], top[1], z],
+            ]
+        };
+        self.add(Body::new(
+            Shape::Hull([side(foot[2]), side(top[2])].concat()),
+            Rigid::IDENTITY,
+        ))
     }
 
     /// Adds a dynamic cube of `mass` kilograms that stands on `base`.
     pub fn cube(&mut self, name: &str, base: Triple, side: f64, mass: f64) -> &mut Body {
         let half = side / 2.0;
-        let body = Body::new(Shape::Cuboid([half; 3]), Rigid::at(DVec3::from(base) + DVec3::Y * half));
-        self.add(Body { name: Some(name.to_owned()), kind: Kind::Dynamic, mass: Some(mass), ..body })
+        let body = Body::new(
+            Shape::Cuboid([half; 3]),
+            Rigid::at(DVec3::from(base) + DVec3::Y * half),
+        );
+        self.add(Body {
+            name: Some(name.to_owned()),
+            kind: Kind::Dynamic,
+            mass: Some(mass),
+            ..body
+        })
     }
 
     /// Adds a kinematic box between two opposite corners, at rest.

@@ -90,7 +90,11 @@ fn main() -> ExitCode {
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         // A reader such as `head` has had enough.
-        Err(error) if error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::BrokenPipe) => ExitCode::SUCCESS,
+        Err(error)
+            if error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
         Err(error) => {
             eprintln!("charctl: {error}");
             ExitCode::FAILURE
@@ -100,7 +104,9 @@ fn main() -> ExitCode {
 
 fn tour(svg: &Path) -> Outcome {
     let (tour, mut out) = (tour::run(&tour::level())?, io::stdout());
-    tour.visits.iter().try_for_each(|visit| writeln!(out, "{visit}"))?;
+    tour.visits
+        .iter()
+        .try_for_each(|visit| writeln!(out, "{visit}"))?;
     fs::write(svg, tour.svg).map_err(|error| FileError::whole(svg, error))?;
     writeln!(out, "The side view is in {}", svg.display())?;
     match tour.visits.iter().filter(|visit| !visit.passed).count() {
@@ -114,7 +120,9 @@ fn trace(path: &Path) -> Outcome {
     let mut runner = Runner::new(&scene).map_err(|fault| fault.in_file(path))?;
     let mut out = BufWriter::new(io::stdout().lock());
     for (step, first) in scene.ticks() {
-        let line = runner.tick(step, first).map_err(|fault| fault.in_file(path))?;
+        let line = runner
+            .tick(step, first)
+            .map_err(|fault| fault.in_file(path))?;
         writeln!(out, "{}", serde_json::to_string(&line)?)?;
     }
     Ok(out.flush()?)
@@ -127,7 +135,11 @@ fn bench(args: &BenchArgs) -> Outcome {
     let mut out = io::stdout();
     if let Some(count) = args.crowd {
         let report = bench::crowd(count as usize, heap::measure)?;
-        let text = if args.json { serde_json::to_string(&report)? } else { report.to_string() };
+        let text = if args.json {
+            serde_json::to_string(&report)?
+        } else {
+            report.to_string()
+        };
         return Ok(writeln!(out, "{text}")?);
     }
     let mut heading = Some(Row::HEADING);
@@ -135,13 +147,19 @@ fn bench(args: &BenchArgs) -> Outcome {
         if args.json {
             return writeln!(out, "{}", serde_json::to_string(row)?);
         }
-        heading.take().map_or(Ok(()), |heading| writeln!(out, "{heading}"))?;
+        heading
+            .take()
+            .map_or(Ok(()), |heading| writeln!(out, "{heading}"))?;
         writeln!(out, "{row}")
     })
 }
 
 fn soak(args: &SoakArgs) -> Outcome {
-    let levels: Vec<_> = args.levels.iter().map(|path| UserLevel::read(path)).collect::<Result<_, _>>()?;
+    let levels: Vec<_> = args
+        .levels
+        .iter()
+        .map(|path| UserLevel::read(path))
+        .collect::<Result<_, _>>()?;
     let counts = soak::run(args.moves, args.seed, &levels, |failure| {
         let path = args.out.join(format!("{}.json", failure.name));
         fs::create_dir_all(&args.out).map_err(|error| FileError::whole(&args.out, error))?;
@@ -154,14 +172,24 @@ fn soak(args: &SoakArgs) -> Outcome {
     if counts.is_empty() {
         return Ok(writeln!(io::stdout(), "{run}: no failures")?);
     }
-    let counts: Vec<_> = counts.iter().map(|(property, count)| format!("{count} {property}")).collect();
-    Err(format!("{run} failed: {} (up to {} of each were written)", counts.join(", "), soak::KEPT_FAILURES).into())
+    let counts: Vec<_> = counts
+        .iter()
+        .map(|(property, count)| format!("{count} {property}"))
+        .collect();
+    Err(format!(
+        "{run} failed: {} (up to {} of each were written)",
+        counts.join(", "),
+        soak::KEPT_FAILURES
+    )
+    .into())
 }
 
 fn check(scenes: &[PathBuf]) -> Outcome {
     let mut failed = 0;
     for path in scenes {
-        if let Some(violation) = soak::check(&Scene::read(path)?).map_err(|fault| fault.in_file(path))? {
+        if let Some(violation) =
+            soak::check(&Scene::read(path)?).map_err(|fault| fault.in_file(path))?
+        {
             let _ = writeln!(io::stdout(), "{}: {violation}", path.display());
             failed += 1;
         }
@@ -169,5 +197,9 @@ fn check(scenes: &[PathBuf]) -> Outcome {
     if failed > 0 {
         return Err(format!("{failed} of {} scenes failed", scenes.len()).into());
     }
-    Ok(writeln!(io::stdout(), "{} scenes: no failures", scenes.len())?)
+    Ok(writeln!(
+        io::stdout(),
+        "{} scenes: no failures",
+        scenes.len()
+    )?)
 }

@@ -7,9 +7,35 @@ use crate::scene::{MAX_MAGNITUDE, MAX_PIECES, Mesh, Triple};
 
 /// The format's statements that say nothing about where a polygon is.
 const SKIPPED: &[&str] = &[
-    "vt", "vn", "vp", "o", "g", "s", "l", "p", "mg", "mtllib", "usemtl", "maplib", "usemap", "lod",
-    "bevel", "c_interp", "d_interp", "shadow_obj", "trace_obj", "ctech", "stech", "cstype", "deg",
-    "bmat", "step", "curv", "curv2", "parm", "end",
+    "vt",
+    "vn",
+    "vp",
+    "o",
+    "g",
+    "s",
+    "l",
+    "p",
+    "mg",
+    "mtllib",
+    "usemtl",
+    "maplib",
+    "usemap",
+    "lod",
+    "bevel",
+    "c_interp",
+    "d_interp",
+    "shadow_obj",
+    "trace_obj",
+    "ctech",
+    "stech",
+    "cstype",
+    "deg",
+    "bmat",
+    "step",
+    "curv",
+    "curv2",
+    "parm",
+    "end",
 ];
 
 /// Reads every object of an OBJ file into one mesh.
@@ -27,7 +53,8 @@ fn parse(text: &str) -> Result<Mesh, Fault> {
         let continued = line.strip_suffix('\\');
         statement.extend([continued.unwrap_or(line), " "]);
         if continued.is_none() {
-            add(&mut mesh, &statement).map_err(|cause| Fault::new(format!("line {}", index + 1), cause))?;
+            add(&mut mesh, &statement)
+                .map_err(|cause| Fault::new(format!("line {}", index + 1), cause))?;
             statement.clear();
         }
     }
@@ -43,7 +70,9 @@ fn add(mesh: &mut Mesh, statement: &str) -> Result<(), String> {
         Some("v") => mesh.vertices.push(vertex(words)?),
         Some("f") => add_face(mesh, words)?,
         Some(word) if !SKIPPED.contains(&word) => {
-            return Err(format!("`{word:.40}` is not a statement of a polygon OBJ file"));
+            return Err(format!(
+                "`{word:.40}` is not a statement of a polygon OBJ file"
+            ));
         }
         _ => {}
     }
@@ -56,8 +85,12 @@ fn vertex<'a>(mut words: impl Iterator<Item = &'a str>) -> Result<Triple, String
         let word = words.next().ok_or("a vertex needs three coordinates")?;
         match word.parse::<f64>() {
             Ok(value) if value.abs() <= MAX_MAGNITUDE => Ok(value),
-            Ok(_) => Err(format!("`{word:.40}` is not a number within ±{MAX_MAGNITUDE:e}")),
-            Err(_) if word.contains(',') => Err(format!("`{word:.40}` is not a number: write decimals with a point")),
+            Ok(_) => Err(format!(
+                "`{word:.40}` is not a number within ±{MAX_MAGNITUDE:e}"
+            )),
+            Err(_) if word.contains(',') => Err(format!(
+                "`{word:.40}` is not a number: write decimals with a point"
+            )),
             Err(_) => Err(format!("`{word:.40}` is not a number")),
         }
     };
@@ -65,11 +98,20 @@ fn vertex<'a>(mut words: impl Iterator<Item = &'a str>) -> Result<Triple, String
 }
 
 fn add_face<'a>(mesh: &mut Mesh, words: impl Iterator<Item = &'a str>) -> Result<(), String> {
-    let corners: Vec<u32> = words.map(|word| corner(word, mesh.vertices.len())).collect::<Result<_, _>>()?;
+    let corners: Vec<u32> = words
+        .map(|word| corner(word, mesh.vertices.len()))
+        .collect::<Result<_, _>>()?;
     if corners.len() < 3 {
-        return Err(format!("a face needs three corners, and this has {}", corners.len()));
+        return Err(format!(
+            "a face needs three corners, and this has {}",
+            corners.len()
+        ));
     }
-    mesh.triangles.extend(corners[1..].windows(2).map(|edge| [corners[0], edge[0], edge[1]]));
+    mesh.triangles.extend(
+        corners[1..]
+            .windows(2)
+            .map(|edge| [corners[0], edge[0], edge[1]]),
+    );
     if mesh.triangles.len() > MAX_PIECES {
         return Err(format!("more than the limit of {MAX_PIECES} triangles"));
     }
@@ -80,7 +122,11 @@ fn add_face<'a>(mesh: &mut Mesh, words: impl Iterator<Item = &'a str>) -> Result
 fn corner(word: &str, vertices: usize) -> Result<u32, String> {
     let number: i64 = (word.split('/').next().unwrap_or_default().parse())
         .map_err(|_| format!("`{word:.40}` is not a vertex number"))?;
-    let index = if number < 0 { vertices as i64 + number } else { number - 1 };
+    let index = if number < 0 {
+        vertices as i64 + number
+    } else {
+        number - 1
+    };
     u32::try_from(index).ok().filter(|&index| (index as usize) < vertices).ok_or_else(|| {
         format!("there is no vertex {number}: they count from 1, and {vertices} come before this line")
     })

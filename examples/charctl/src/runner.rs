@@ -36,7 +36,10 @@ pub fn config(scene: &Scene, radius: f64, height: f64) -> Result<Config, Fault> 
 /// Plays the whole script of a checked scene.
 pub fn run(scene: &Scene) -> Result<Vec<Line>, Fault> {
     let mut runner = Runner::new(scene)?;
-    scene.ticks().map(|(step, first)| runner.tick(step, first)).collect()
+    scene
+        .ticks()
+        .map(|(step, first)| runner.tick(step, first))
+        .collect()
 }
 
 /// The upward speed of a character: the scene format's rule for gravity, jumps and landings.
@@ -76,16 +79,31 @@ impl Walker {
         let config = config(scene, capsule.radius, capsule.height)?;
         let mut character = Character::spawn(&mut stage.world, config, vector(capsule.feet))
             .map_err(|error| Fault::new("character", error))?;
-        (character.set_up(&mut stage.world, scene.unit_up().as_vec3())).map_err(|error| Fault::new("up", error))?;
+        (character.set_up(&mut stage.world, scene.unit_up().as_vec3()))
+            .map_err(|error| Fault::new("up", error))?;
         if let Some(surfaces) = stage.surfaces(scene) {
             character.set_surfaces(surfaces);
         }
-        Ok(Self { character, rise: Rise::default(), grounded: false, wanted: DVec3::ZERO, velocity: DVec3::ZERO })
+        Ok(Self {
+            character,
+            rise: Rise::default(),
+            grounded: false,
+            wanted: DVec3::ZERO,
+            velocity: DVec3::ZERO,
+        })
     }
 
-    fn walk(&mut self, world: &mut PhysicsWorld, scene: &Scene, step: &Step, first: bool) -> Fallible {
+    fn walk(
+        &mut self,
+        world: &mut PhysicsWorld,
+        scene: &Scene,
+        step: &Step,
+        first: bool,
+    ) -> Fallible {
         self.wanted = self.rise.wanted(scene, step, first && self.grounded);
-        let outcome = self.character.move_by(world, self.wanted.as_vec3(), scene.dt as f32)?;
+        let outcome = self
+            .character
+            .move_by(world, self.wanted.as_vec3(), scene.dt as f32)?;
         self.rise.stop_at(outcome.grounded, outcome.head_hit);
         self.grounded = outcome.grounded;
         if scene.dt > 0.0 {
@@ -96,8 +114,12 @@ impl Walker {
 
     /// As a body: a capsule along its own Y, centred on its position.
     fn state(&self, up: DVec3) -> BodyState {
-        let centre = self.character.feet().as_dvec3() + up * f64::from(self.character.height()) / 2.0;
-        BodyState::new(Rigid::new(centre, DQuat::from_rotation_arc(DVec3::Y, up)), self.velocity)
+        let centre =
+            self.character.feet().as_dvec3() + up * f64::from(self.character.height()) / 2.0;
+        BodyState::new(
+            Rigid::new(centre, DQuat::from_rotation_arc(DVec3::Y, up)),
+            self.velocity,
+        )
     }
 }
 
@@ -127,8 +149,16 @@ impl<'a> Runner<'a> {
             if let (Kind::Character, scene::Shape::Capsule(size)) = (body.kind, &body.shape) {
                 let height = 2.0 * (size.half_height + size.radius);
                 let feet = (DVec3::from(body.position) - scene.unit_up() * height / 2.0).into();
-                let other = Walker::spawn(&mut stage, scene, scene::Capsule { feet, radius: size.radius, height })
-                    .map_err(|fault| Fault::new(format!("bodies[{index}]"), fault))?;
+                let other = Walker::spawn(
+                    &mut stage,
+                    scene,
+                    scene::Capsule {
+                        feet,
+                        radius: size.radius,
+                        height,
+                    },
+                )
+                .map_err(|fault| Fault::new(format!("bodies[{index}]"), fault))?;
                 stage.handles[index] = Some(other.character.body());
                 others.push((index, other));
             }
@@ -136,13 +166,21 @@ impl<'a> Runner<'a> {
                 hero.character.ignore(handle);
             }
         }
-        Ok(Self { scene, stage, hero, others, wanted_height: scene.character.height as f32, ticks: 0 })
+        Ok(Self {
+            scene,
+            stage,
+            hero,
+            others,
+            wanted_height: scene.character.height as f32,
+            ticks: 0,
+        })
     }
 
     /// Plays one tick of `step`, which is the step's first if `first`.
     pub fn tick(&mut self, step: &Step, first: bool) -> Result<Line, Fault> {
         self.ticks += 1;
-        self.play(step, first).map_err(|error| Fault::new(format!("tick {}", self.ticks), error))?;
+        self.play(step, first)
+            .map_err(|error| Fault::new(format!("tick {}", self.ticks), error))?;
         Ok(self.line())
     }
 
@@ -153,19 +191,27 @@ impl<'a> Runner<'a> {
 
     fn play(&mut self, step: &Step, first: bool) -> Fallible {
         if first {
-            self.wanted_height = step.height.map_or(self.wanted_height, |height| height as f32);
+            self.wanted_height = step
+                .height
+                .map_or(self.wanted_height, |height| height as f32);
             self.drive(step);
         }
         if self.hero.character.height() != self.wanted_height {
-            self.hero.character.set_height(&mut self.stage.world, self.wanted_height)?;
+            self.hero
+                .character
+                .set_height(&mut self.stage.world, self.wanted_height)?;
         }
         self.stage.world.step();
         if first {
             self.use_hands(step)?;
         }
-        self.hero.walk(&mut self.stage.world, self.scene, step, first)?;
+        self.hero
+            .walk(&mut self.stage.world, self.scene, step, first)?;
         for (index, other) in &mut self.others {
-            let step = Step { walk: self.scene.bodies[*index].velocity, ..Step::default() };
+            let step = Step {
+                walk: self.scene.bodies[*index].velocity,
+                ..Step::default()
+            };
             other.walk(&mut self.stage.world, self.scene, &step, false)?;
         }
         Ok(())
@@ -173,7 +219,11 @@ impl<'a> Runner<'a> {
 
     fn drive(&mut self, step: &Step) {
         for (name, &velocity) in &step.drive {
-            if let Some(handle) = self.scene.find(name).and_then(|index| self.stage.handles[index]) {
+            if let Some(handle) = self
+                .scene
+                .find(name)
+                .and_then(|index| self.stage.handles[index])
+            {
                 self.stage.world.bodies[handle].set_linvel(vector(velocity), true);
             }
         }
@@ -185,7 +235,8 @@ impl<'a> Runner<'a> {
             hero.set_look(vector(look))?;
         }
         if step.grab {
-            let grabbable = |handle| body_of(self.scene, handles, handle).is_some_and(|body| body.grabbable);
+            let grabbable =
+                |handle| body_of(self.scene, handles, handle).is_some_and(|body| body.grabbable);
             // A refusal is an answer, and shows in the trace as empty hands.
             let _ = hero.grab(world, grabbable)?;
         }
@@ -193,7 +244,11 @@ impl<'a> Runner<'a> {
             hero.drop_held();
         }
         if let Some(speed) = step.throw {
-            let config = hero.config().to_builder().throw_speed(speed as f32).build()?;
+            let config = hero
+                .config()
+                .to_builder()
+                .throw_speed(speed as f32)
+                .build()?;
             hero.set_config(world, config)?;
             hero.throw(world)?;
         }
@@ -202,18 +257,30 @@ impl<'a> Runner<'a> {
 
     fn line(&self) -> Line {
         let hero = &self.hero.character;
-        let moving = self.scene.bodies.iter().enumerate().filter(|(_, body)| body.kind != Kind::Fixed);
+        let moving = self
+            .scene
+            .bodies
+            .iter()
+            .enumerate()
+            .filter(|(_, body)| body.kind != Kind::Fixed);
         Line {
             feet: hero.feet().as_dvec3().into(),
             grounded: self.hero.grounded,
             height: hero.height().into(),
-            holding: hero.held().and_then(|held| body_of(self.scene, &self.stage.handles, held)?.name.clone()),
-            bodies: moving.filter_map(|(index, body)| Some((body.name.clone()?, self.body_state(index)?))).collect(),
+            holding: hero
+                .held()
+                .and_then(|held| body_of(self.scene, &self.stage.handles, held)?.name.clone()),
+            bodies: moving
+                .filter_map(|(index, body)| Some((body.name.clone()?, self.body_state(index)?)))
+                .collect(),
         }
     }
 
     fn body_state(&self, index: usize) -> Option<BodyState> {
-        if let Ok(found) = self.others.binary_search_by_key(&index, |(index, _)| *index) {
+        if let Ok(found) = self
+            .others
+            .binary_search_by_key(&index, |(index, _)| *index)
+        {
             return Some(self.others[found].1.state(self.scene.unit_up()));
         }
         let body = &self.stage.world.bodies[self.stage.handles[index]?];
@@ -222,6 +289,13 @@ impl<'a> Runner<'a> {
     }
 }
 
-fn body_of<'a>(scene: &'a Scene, handles: &[Option<RigidBodyHandle>], handle: RigidBodyHandle) -> Option<&'a scene::Body> {
-    handles.iter().position(|&other| other == Some(handle)).map(|index| &scene.bodies[index])
+fn body_of<'a>(
+    scene: &'a Scene,
+    handles: &[Option<RigidBodyHandle>],
+    handle: RigidBodyHandle,
+) -> Option<&'a scene::Body> {
+    handles
+        .iter()
+        .position(|&other| other == Some(handle))
+        .map(|index| &scene.bodies[index])
 }

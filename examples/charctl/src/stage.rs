@@ -23,7 +23,8 @@ impl Shapes {
     /// Makes the shapes of a checked scene.
     pub fn new(scene: &Scene) -> Result<Self, Fault> {
         let shapes = scene.bodies.iter().enumerate().map(|(index, body)| {
-            colliders(&body.shape).map_err(|cause| Fault::new(format!("bodies[{index}].shape"), cause))
+            colliders(&body.shape)
+                .map_err(|cause| Fault::new(format!("bodies[{index}].shape"), cause))
         });
         shapes.collect::<Result<_, _>>().map(Self)
     }
@@ -51,34 +52,53 @@ impl Stage {
         // Rapier would slow a body to 400 m/s.
         world.integration_parameters.normalized_max_linear_velocity = f32::MAX;
         let bodies = scene.bodies.iter().zip(&shapes.0);
-        let handles = bodies.map(|(body, shapes)| insert(&mut world, body, shapes)).collect();
+        let handles = bodies
+            .map(|(body, shapes)| insert(&mut world, body, shapes))
+            .collect();
         Self { world, handles }
     }
 
     /// The hook for [`Character::set_surfaces`] that makes the scene's conveyors and one-way bodies.
     ///
     /// `None` if there are none.
-    pub fn surfaces(&self, scene: &Scene) -> Option<impl Fn(&Touch) -> Surface + Clone + Send + Sync + use<>> {
+    pub fn surfaces(
+        &self,
+        scene: &Scene,
+    ) -> Option<impl Fn(&Touch) -> Surface + Clone + Send + Sync + use<>> {
         let mut special = Vec::new();
         for (body, handle) in scene.bodies.iter().zip(&self.handles) {
             let surface = match body {
                 Body { one_way: true, .. } => Surface::OneWay,
-                Body { surface_velocity: [0.0, 0.0, 0.0], .. } => continue,
+                Body {
+                    surface_velocity: [0.0, 0.0, 0.0],
+                    ..
+                } => continue,
                 _ => Surface::Conveyor(vector(body.surface_velocity)),
             };
-            let colliders = handle.iter().flat_map(|&handle| self.world.bodies[handle].colliders());
+            let colliders = handle
+                .iter()
+                .flat_map(|&handle| self.world.bodies[handle].colliders());
             special.extend(colliders.map(|&collider| (collider, surface)));
         }
         (!special.is_empty()).then_some(move |touch: &Touch| {
-            let found = special.iter().find(|(collider, _)| *collider == touch.collider);
+            let found = special
+                .iter()
+                .find(|(collider, _)| *collider == touch.collider);
             found.map_or(Surface::Solid, |&(_, surface)| surface)
         })
     }
 }
 
-fn insert(world: &mut PhysicsWorld, body: &Body, shapes: &[(Pose, SharedShape)]) -> Option<RigidBodyHandle> {
+fn insert(
+    world: &mut PhysicsWorld,
+    body: &Body,
+    shapes: &[(Pose, SharedShape)],
+) -> Option<RigidBodyHandle> {
     let moving = |builder: RigidBodyBuilder| {
-        builder.linvel(vector(body.velocity)).angvel(vector(body.spin)).allow_fast_rotation(true)
+        builder
+            .linvel(vector(body.velocity))
+            .angvel(vector(body.spin))
+            .allow_fast_rotation(true)
     };
     let builder = match body.kind {
         Kind::Fixed => RigidBodyBuilder::fixed(),
@@ -92,7 +112,10 @@ fn insert(world: &mut PhysicsWorld, body: &Body, shapes: &[(Pose, SharedShape)])
             .position(*pose)
             .friction(body.friction.unwrap_or(DEFAULT_FRICTION) as f32)
             .sensor(body.sensor);
-        world.insert_collider(mass.map_or(collider.clone().density(0.0), |mass| collider.mass(mass)), Some(handle));
+        world.insert_collider(
+            mass.map_or(collider.clone().density(0.0), |mass| collider.mass(mass)),
+            Some(handle),
+        );
     }
     if body.kind == Kind::Dynamic {
         world.bodies[handle].recompute_mass_properties_from_colliders(&world.colliders);
@@ -109,7 +132,10 @@ fn masses(body: &Body, shapes: &[(Pose, SharedShape)]) -> Vec<Option<f32>> {
         .map(|(_, shape)| f64::from(shape.mass_properties(1.0).mass().max(f32::MIN_POSITIVE)))
         .collect();
     let density = body.mass.unwrap_or(DEFAULT_MASS) / volumes.iter().sum::<f64>();
-    volumes.iter().map(|volume| Some((volume * density) as f32)).collect()
+    volumes
+        .iter()
+        .map(|volume| Some((volume * density) as f32))
+        .collect()
 }
 
 /// The colliders of a shape. A Rapier compound holds only bounded convex parts, so the rest of a
@@ -121,7 +147,9 @@ fn colliders(shape: &scene::Shape) -> Result<Vec<(Pose, SharedShape)>, String> {
     if !matches!(shape, scene::Shape::Compound(_)) {
         return Ok(leaves);
     }
-    let (convex, mut rest): (Vec<_>, Vec<_>) = leaves.into_iter().partition(|(_, leaf)| leaf.as_support_map().is_some());
+    let (convex, mut rest): (Vec<_>, Vec<_>) = leaves
+        .into_iter()
+        .partition(|(_, leaf)| leaf.as_support_map().is_some());
     if !convex.is_empty() {
         rest.push((Pose::IDENTITY, SharedShape::compound(convex)));
     }
@@ -132,7 +160,8 @@ fn shared_shape(leaf: &scene::Shape) -> Result<SharedShape, String> {
     use scene::Shape::*;
     let vectors = |points: &[Triple]| points.iter().copied().map(vector).collect::<Vec<_>>();
     let trimesh = |mesh: &scene::Mesh| {
-        SharedShape::trimesh(vectors(&mesh.vertices), mesh.triangles.clone()).map_err(|error| error.to_string())
+        SharedShape::trimesh(vectors(&mesh.vertices), mesh.triangles.clone())
+            .map_err(|error| error.to_string())
     };
     Ok(match leaf {
         Cuboid(half) => SharedShape::new(rapier3d::prelude::Cuboid::new(vector(*half))),
@@ -140,12 +169,14 @@ fn shared_shape(leaf: &scene::Shape) -> Result<SharedShape, String> {
         Capsule(size) => SharedShape::capsule_y(size.half_height as f32, size.radius as f32),
         Cylinder(size) => SharedShape::cylinder(size.half_height as f32, size.radius as f32),
         Cone(size) => SharedShape::cone(size.half_height as f32, size.radius as f32),
-        Hull(points) => SharedShape::convex_hull(&vectors(points)).ok_or("the hull's points enclose no volume")?,
+        Hull(points) => SharedShape::convex_hull(&vectors(points))
+            .ok_or("the hull's points enclose no volume")?,
         Mesh(mesh) => trimesh(mesh)?,
         Obj(file) => trimesh(&file.mesh)?,
         Heightfield(field) => {
             let (rows, columns) = (field.heights.len(), field.heights[0].len());
-            let by_column = (0..columns).flat_map(|column| field.heights.iter().map(move |row| row[column] as f32));
+            let by_column = (0..columns)
+                .flat_map(|column| field.heights.iter().map(move |row| row[column] as f32));
             let scale = vector([field.size[0], 1.0, field.size[1]]);
             SharedShape::heightfield(Array2::new(rows, columns, by_column.collect()), scale)
         }

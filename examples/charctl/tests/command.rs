@@ -10,14 +10,24 @@ const FOLDER: &str = env!("CARGO_TARGET_TMPDIR");
 
 /// Whether it succeeded, its output and its errors.
 fn charctl(args: &[&str]) -> (bool, String, String) {
-    let done = Command::new(env!("CARGO_BIN_EXE_charctl")).args(args).current_dir(FOLDER).output().unwrap();
-    (done.status.success(), String::from_utf8(done.stdout).unwrap(), String::from_utf8(done.stderr).unwrap())
+    let done = Command::new(env!("CARGO_BIN_EXE_charctl"))
+        .args(args)
+        .current_dir(FOLDER)
+        .output()
+        .unwrap();
+    (
+        done.status.success(),
+        String::from_utf8(done.stdout).unwrap(),
+        String::from_utf8(done.stderr).unwrap(),
+    )
 }
 
 fn json_lines(args: &[&str]) -> Vec<Value> {
     let (succeeded, out, errors) = charctl(args);
     assert!(succeeded, "{errors}");
-    out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    out.lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
 }
 
 #[test]
@@ -42,15 +52,23 @@ fn trace_prints_a_line_a_tick() {
 fn a_missing_file_is_one_message_and_a_failure() {
     for command in ["trace", "bench", "soak"] {
         let (succeeded, out, errors) = charctl(&[command, "absent"]);
-        let messages = errors.lines().filter(|line| line.starts_with("charctl: absent: "));
-        assert!(!succeeded && out.is_empty() && messages.count() == 1, "{errors}");
+        let messages = errors
+            .lines()
+            .filter(|line| line.starts_with("charctl: absent: "));
+        assert!(
+            !succeeded && out.is_empty() && messages.count() == 1,
+            "{errors}"
+        );
     }
 }
 
 #[test]
 fn a_warm_move_allocates_nothing() {
     let row = &json_lines(&["bench", "--json", "--only", "boxes"])[0];
-    assert_eq!((row["scene"].as_str(), row["allocations"].as_f64()), (Some("boxes"), Some(0.0)));
+    assert_eq!(
+        (row["scene"].as_str(), row["allocations"].as_f64()),
+        (Some("boxes"), Some(0.0))
+    );
     assert!(row["charctl_pace"].as_f64().unwrap() > 3.0, "{row}");
 }
 
@@ -58,5 +76,8 @@ fn a_warm_move_allocates_nothing() {
 fn a_crowd_walks_and_its_memory_is_counted() {
     let report = &json_lines(&["bench", "--json", "--crowd", "50"])[0];
     assert_eq!(report["characters"], 50);
-    assert!(report["pace"].as_f64().unwrap() > 2.0 && report["bytes_each"].as_f64().unwrap() > 0.0, "{report}");
+    assert!(
+        report["pace"].as_f64().unwrap() > 2.0 && report["bytes_each"].as_f64().unwrap() > 0.0,
+        "{report}"
+    );
 }

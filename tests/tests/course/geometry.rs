@@ -39,13 +39,24 @@ fn distances_match_rapiers_on_every_shape() {
         for _ in 0..20 {
             let start = random.in_box([2.0; 3].into());
             let segment = Segment::new(start, start + random.direction() * random.range(0.0, 1.5));
-            let points = (0..=SAMPLES).map(|sample| segment.at(f64::from(sample) / f64::from(SAMPLES)).as_vec3());
+            let points = (0..=SAMPLES)
+                .map(|sample| segment.at(f64::from(sample) / f64::from(SAMPLES)).as_vec3());
             let theirs = points.flat_map(|point| {
                 let colliders = world.colliders.iter();
-                colliders.map(move |(_, collider)| collider.shape().distance_to_point(collider.position(), point, true))
+                colliders.map(move |(_, collider)| {
+                    collider
+                        .shape()
+                        .distance_to_point(collider.position(), point, true)
+                })
             });
-            let (ours, theirs) = (solid.distance(segment, 10.0), f64::from(theirs.fold(f32::MAX, f32::min)));
-            assert!((ours - theirs).abs() < TOLERANCE, "{shape}: {ours} and {theirs} from {segment:?}");
+            let (ours, theirs) = (
+                solid.distance(segment, 10.0),
+                f64::from(theirs.fold(f32::MAX, f32::min)),
+            );
+            assert!(
+                (ours - theirs).abs() < TOLERANCE,
+                "{shape}: {ours} and {theirs} from {segment:?}"
+            );
         }
     }
 }

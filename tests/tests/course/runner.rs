@@ -20,13 +20,21 @@ fn bodies_keep_their_stated_motion() {
             {"body": "shot", "velocity": {"x": [899, 901]}, "ticks": [1, 300]},
         ],
     }));
-    assert_eq!(judge::faults(&scene, &runner::run(&scene).unwrap()), [""; 0]);
+    assert_eq!(
+        judge::faults(&scene, &runner::run(&scene).unwrap()),
+        [""; 0]
+    );
 }
 
 #[test]
 fn a_body_has_its_stated_mass_before_the_first_step() {
-    let sheet = json!({"mesh": {"vertices": [[0, 0, 0], [1, 0, 0], [0, 1, 0]], "triangles": [[0, 1, 2]]}});
-    for shape in [json!({"ball": 2}), json!({"compound": [{"shape": {"ball": 1}}, {"shape": sheet}]}), sheet] {
+    let sheet =
+        json!({"mesh": {"vertices": [[0, 0, 0], [1, 0, 0], [0, 1, 0]], "triangles": [[0, 1, 2]]}});
+    for shape in [
+        json!({"ball": 2}),
+        json!({"compound": [{"shape": {"ball": 1}}, {"shape": sheet}]}),
+        sheet,
+    ] {
         let body = json!({"name": "it", "kind": "dynamic", "mass": 7, "shape": shape});
         let stage = Stage::new(&crate::scene(json!({"bodies": [body], "script": []}))).unwrap();
         let mass = stage.world.bodies[stage.handles[0].unwrap()].mass();

@@ -20,22 +20,43 @@ fn passes(test: &str) {
     let scene = Scene::read(&folder().join(test.replace('_', "-") + ".json")).unwrap();
     let mut faults = judge::faults(&scene, &runner::run(&scene).unwrap());
     for turn in 0..TURNS {
-        let seed = test.bytes().fold(turn, |seed, byte| seed.wrapping_mul(257) ^ u64::from(byte));
+        let seed = test
+            .bytes()
+            .fold(turn, |seed, byte| seed.wrapping_mul(257) ^ u64::from(byte));
         let mut random = Random::new(seed);
         let motion = Rigid::new(random.in_box([SHIFT; 3].into()), random.rotation());
         let trace = runner::run(&scene.moved(motion)).unwrap();
-        let trace: Vec<_> = trace.into_iter().map(|line| line.moved(motion.inverse())).collect();
-        faults.extend(judge::faults(&scene, &trace).iter().map(|fault| format!("turn {turn}, {fault}")));
+        let trace: Vec<_> = trace
+            .into_iter()
+            .map(|line| line.moved(motion.inverse()))
+            .collect();
+        faults.extend(
+            judge::faults(&scene, &trace)
+                .iter()
+                .map(|fault| format!("turn {turn}, {fault}")),
+        );
     }
     assert!(faults.is_empty(), "{}\n{}", scene.about, faults.join("\n"));
 }
 
 #[test]
 fn every_scene_has_a_test() {
-    let files = folder().read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    let tested: BTreeSet<_> = TESTS.iter().map(|test| test.replace('_', "-") + ".json").collect();
-    let untested: Vec<_> = files.filter(|file| file.ends_with(".json") && !tested.contains(file)).collect();
-    assert!(untested.is_empty(), "add these to the list in {}: {untested:?}", file!());
+    let files = folder()
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let tested: BTreeSet<_> = TESTS
+        .iter()
+        .map(|test| test.replace('_', "-") + ".json")
+        .collect();
+    let untested: Vec<_> = files
+        .filter(|file| file.ends_with(".json") && !tested.contains(file))
+        .collect();
+    assert!(
+        untested.is_empty(),
+        "add these to the list in {}: {untested:?}",
+        file!()
+    );
 }
 
 macro_rules! scenes {

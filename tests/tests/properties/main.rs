@@ -20,7 +20,11 @@ fn assert_clean(seed: u64, levels: &[UserLevel]) {
         failure.scene.write(&path)
     })
     .unwrap();
-    assert!(failures.is_empty(), "`charctl trace` replays these:\n{}", failures.join("\n"));
+    assert!(
+        failures.is_empty(),
+        "`charctl trace` replays these:\n{}",
+        failures.join("\n")
+    );
 }
 
 #[test]

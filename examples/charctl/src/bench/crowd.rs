@@ -49,12 +49,23 @@ pub struct CrowdReport {
 
 impl fmt::Display for CrowdReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{} characters at {:.2} m/s, {} bytes each", self.characters, self.pace, self.bytes_each)?;
+        writeln!(
+            f,
+            "{} characters at {:.2} m/s, {} bytes each",
+            self.characters, self.pace, self.bytes_each
+        )?;
         writeln!(f, "threads  µs a move  ms for the moves  ms a tick")?;
-        let rows = [(1, self.move_ns_one_thread, self.tick_ms_one_thread), (self.threads, self.move_ns, self.tick_ms)];
+        let rows = [
+            (1, self.move_ns_one_thread, self.tick_ms_one_thread),
+            (self.threads, self.move_ns, self.tick_ms),
+        ];
         for (threads, move_ns, tick_ms) in rows {
             let moves_ms = move_ns * self.characters as f64 / 1e6;
-            writeln!(f, "{threads:>7} {:>10.2} {moves_ms:>17.2} {tick_ms:>10.2}", move_ns / 1e3)?;
+            writeln!(
+                f,
+                "{threads:>7} {:>10.2} {moves_ms:>17.2} {tick_ms:>10.2}",
+                move_ns / 1e3
+            )?;
         }
         write!(f, "Rapier's step is {:.2} ms of each tick", self.step_ms)
     }
@@ -80,30 +91,57 @@ impl Field {
         let columns = (count as f64).sqrt().ceil();
         let reach = (count as f64).sqrt() * PITCH / 2.0;
         let ground = hills(2 * ((reach + 2.0 * PITCH) / CELL).ceil() as usize).to_mesh();
-        let mut world = Stage::new(&Scene { bodies: alone(scene::Shape::Mesh(ground)), ..Scene::default() })?.world;
+        let mut world = Stage::new(&Scene {
+            bodies: alone(scene::Shape::Mesh(ground)),
+            ..Scene::default()
+        })?
+        .world;
         let mut characters = Vec::with_capacity(count);
         for index in (0..count).map(|index| index as f64) {
-            let [x, z] = [index % columns, (index / columns).floor()].map(|rank| (rank + 0.5 - columns / 2.0) * PITCH);
+            let [x, z] = [index % columns, (index / columns).floor()]
+                .map(|rank| (rank + 0.5 - columns / 2.0) * PITCH);
             let feet = vector([x, hill_height(x, z) + 0.1, z]);
-            characters.push(Character::spawn(&mut world, Config::builder().build()?, feet)?);
+            characters.push(Character::spawn(
+                &mut world,
+                Config::builder().build()?,
+                feet,
+            )?);
         }
-        let wanders = (0..count as u64).map(|seed| Wander::new(seed, SPEED, reach as f32)).collect();
-        Ok(Self { world, crowd: Crowd::new(), characters, wanders, translations: vec![Vector::ZERO; count] })
+        let wanders = (0..count as u64)
+            .map(|seed| Wander::new(seed, SPEED, reach as f32))
+            .collect();
+        Ok(Self {
+            world,
+            crowd: Crowd::new(),
+            characters,
+            wanders,
+            translations: vec![Vector::ZERO; count],
+        })
     }
 
     fn tick(&mut self) -> Result<Tick, String> {
         let began = Instant::now();
         self.world.step();
         let step = began.elapsed().as_secs_f64();
-        let outcomes = (self.crowd.move_by(&mut self.world, &mut self.characters, &self.translations, DT))
-            .map_err(|error| error.to_string())?;
+        let outcomes = (self.crowd.move_by(
+            &mut self.world,
+            &mut self.characters,
+            &self.translations,
+            DT,
+        ))
+        .map_err(|error| error.to_string())?;
         let moves = began.elapsed().as_secs_f64() - step;
         let mut metres = 0.0;
         for (index, outcome) in outcomes.iter().enumerate() {
-            self.translations[index] = self.wanders[index].next(self.characters[index].feet(), outcome.grounded);
+            self.translations[index] =
+                self.wanders[index].next(self.characters[index].feet(), outcome.grounded);
             metres += f64::from(outcome.translation.with_y(0.0).length());
         }
-        Ok(Tick { step, moves, metres })
+        Ok(Tick {
+            step,
+            moves,
+            metres,
+        })
     }
 
     fn ticks(&mut self, pool: &ThreadPool, count: u64) -> Result<Vec<Tick>, String> {
@@ -114,7 +152,10 @@ impl Field {
 /// Measures `count` characters, one for each 4 m² of hills.
 pub fn crowd(count: usize, meter: HeapMeter) -> Result<CrowdReport, Box<dyn Error>> {
     let bar = progress::bar(WARM_TICKS + 2 * TURNS * TURN_TICKS);
-    let (one_thread, all_threads) = (ThreadPoolBuilder::new().num_threads(1).build()?, ThreadPoolBuilder::new().build()?);
+    let (one_thread, all_threads) = (
+        ThreadPoolBuilder::new().num_threads(1).build()?,
+        ThreadPoolBuilder::new().build()?,
+    );
     let mut field = Field::new(count)?;
     field.ticks(&all_threads, WARM_TICKS)?;
     bar.inc(WARM_TICKS);
@@ -128,8 +169,18 @@ pub fn crowd(count: usize, meter: HeapMeter) -> Result<CrowdReport, Box<dyn Erro
     // What is freed with them is theirs: the bodies and colliders stay in the world.
     let mut ours = Some((field.characters, field.crowd));
     let freed = -meter(&mut || drop(ours.take())).bytes;
-    let move_ns = |ticks: &[Tick]| rounded(median(ticks.iter().map(|tick| tick.moves)) * 1e9 / count as f64, 1);
-    let tick_ms = |ticks: &[Tick]| rounded(median(ticks.iter().map(|tick| tick.step + tick.moves)) * 1e3, 3);
+    let move_ns = |ticks: &[Tick]| {
+        rounded(
+            median(ticks.iter().map(|tick| tick.moves)) * 1e9 / count as f64,
+            1,
+        )
+    };
+    let tick_ms = |ticks: &[Tick]| {
+        rounded(
+            median(ticks.iter().map(|tick| tick.step + tick.moves)) * 1e3,
+            3,
+        )
+    };
     Ok(CrowdReport {
         characters: count,
         threads: all_threads.current_num_threads(),
@@ -139,6 +190,9 @@ pub fn crowd(count: usize, meter: HeapMeter) -> Result<CrowdReport, Box<dyn Erro
         tick_ms_one_thread: tick_ms(&one),
         step_ms: rounded(median(all.iter().map(|tick| tick.step)) * 1e3, 3),
         bytes_each: (freed as f64 / count as f64).round(),
-        pace: rounded(median(all.iter().map(|tick| tick.metres)) / (count as f64 * f64::from(DT)), 3),
+        pace: rounded(
+            median(all.iter().map(|tick| tick.metres)) / (count as f64 * f64::from(DT)),
+            3,
+        ),
     })
 }

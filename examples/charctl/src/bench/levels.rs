@@ -36,30 +36,59 @@ pub(super) fn built_in() -> Vec<Plan> {
     let plan = |name: &str, speed, bodies: fn() -> Vec<Body>| {
         let build = move || {
             let mut random = Random::new(0);
-            let spots = (0..SPOTS).map(|_| random.in_box(DVec3::new(REACH, 0.0, REACH)) + DVec3::Y * 6.0);
-            Level { bodies: bodies(), spots: spots.collect(), reach: REACH as f32, speed }
+            let spots =
+                (0..SPOTS).map(|_| random.in_box(DVec3::new(REACH, 0.0, REACH)) + DVec3::Y * 6.0);
+            Level {
+                bodies: bodies(),
+                spots: spots.collect(),
+                reach: REACH as f32,
+                speed,
+            }
         };
-        Plan { name: name.to_owned(), build: Box::new(build) }
+        Plan {
+            name: name.to_owned(),
+            build: Box::new(build),
+        }
     };
     vec![
         plan("boxes", SPEED, || boxes(0)),
         plan("hills", SPEED, || alone(Shape::Mesh(hills(100).to_mesh()))),
         plan("hulls", SPEED, hulls),
-        plan("heightfield", SPEED, || alone(Shape::Heightfield(hills(100)))),
+        plan("heightfield", SPEED, || {
+            alone(Shape::Heightfield(hills(100)))
+        }),
         plan("voxels", SPEED, || alone(voxel_hills())),
         // 27 by 27 blocks of 140 colliders, and 708 by 708 cells of two triangles.
         plan("boxes-100k", SPEED, || boxes(13)),
-        plan("hills-1m", SPEED, || alone(Shape::Mesh(hills(708).to_mesh()))),
+        plan("hills-1m", SPEED, || {
+            alone(Shape::Mesh(hills(708).to_mesh()))
+        }),
         plan("standing", 0.0, || boxes(0)),
     ]
 }
 
 pub(super) fn from_file(path: &Path) -> Result<Plan, FileError> {
     let mesh = obj::read(path)?;
-    let spots = mesh.floor_points(&mut Random::new(0), SPOTS).into_iter().map(|point| point + DVec3::Y).collect();
-    let level = Level { bodies: alone(Shape::Mesh(mesh)), spots, reach: f32::INFINITY, speed: SPEED };
-    let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    Ok(Plan { name, build: Box::new(|| level) })
+    let spots = mesh
+        .floor_points(&mut Random::new(0), SPOTS)
+        .into_iter()
+        .map(|point| point + DVec3::Y)
+        .collect();
+    let level = Level {
+        bodies: alone(Shape::Mesh(mesh)),
+        spots,
+        reach: f32::INFINITY,
+        speed: SPEED,
+    };
+    let name = path
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned();
+    Ok(Plan {
+        name,
+        build: Box::new(|| level),
+    })
 }
 
 pub(super) fn alone(shape: Shape) -> Vec<Body> {
@@ -83,7 +112,10 @@ fn voxel_hills() -> Shape {
         (top - 2..=top).map(move |j| [i, j, k])
     };
     let cells = (-100..100).flat_map(|i| (-100..100).flat_map(move |k| column(i, k)));
-    Shape::Voxels(Voxels { size, cells: cells.collect() })
+    Shape::Voxels(Voxels {
+        size,
+        cells: cells.collect(),
+    })
 }
 
 fn floor(x: f64, z: f64) -> Body {
@@ -93,12 +125,18 @@ fn floor(x: f64, z: f64) -> Body {
 /// One block of boxes and stairs with `rings` of copies around it, on floors of 100 m.
 fn boxes(rings: i32) -> Vec<Body> {
     let square = |rings: i32, pitch: f64| {
-        (-rings..=rings).flat_map(move |i| (-rings..=rings).map(move |k| (f64::from(i) * pitch, f64::from(k) * pitch)))
+        (-rings..=rings).flat_map(move |i| {
+            (-rings..=rings).map(move |k| (f64::from(i) * pitch, f64::from(k) * pitch))
+        })
     };
     let block = block();
-    let mut bodies: Vec<_> = square((rings * 40 + 69) / 100, 100.0).map(|(x, z)| floor(x, z)).collect();
+    let mut bodies: Vec<_> = square((rings * 40 + 69) / 100, 100.0)
+        .map(|(x, z)| floor(x, z))
+        .collect();
     for (x, z) in square(rings, 40.0) {
-        let copy = block.iter().map(|&(half, pose)| Body::new(Shape::Cuboid(half), Rigid::at([x, 0.0, z]) * pose));
+        let copy = block
+            .iter()
+            .map(|&(half, pose)| Body::new(Shape::Cuboid(half), Rigid::at([x, 0.0, z]) * pose));
         bodies.extend(copy);
     }
     bodies
@@ -107,16 +145,24 @@ fn boxes(rings: i32) -> Vec<Body> {
 /// 60 boxes and 10 flights of 8 stairs within 40 by 40 m, as half extents and poses.
 fn block() -> Vec<(Triple, Rigid)> {
     let mut random = Random::new(1);
-    let place = |random: &mut Random| Rigid::new(random.in_box(DVec3::new(18.0, 0.0, 18.0)), random.yaw());
+    let place =
+        |random: &mut Random| Rigid::new(random.in_box(DVec3::new(18.0, 0.0, 18.0)), random.yaw());
     let mut block = Vec::new();
     for _ in 0..60 {
-        let half = [random.range(0.25, 1.25), random.range(0.1, 1.0), random.range(0.25, 1.25)];
+        let half = [
+            random.range(0.25, 1.25),
+            random.range(0.1, 1.0),
+            random.range(0.25, 1.25),
+        ];
         block.push((half, place(&mut random) * Rigid::at([0.0, half[1], 0.0])));
     }
     for _ in 0..10 {
         let flight = place(&mut random);
         for step in (1..=8).map(f64::from) {
-            block.push(([0.15, 0.09 * step, 1.0], flight * Rigid::at([0.3 * step - 1.35, 0.09 * step, 0.0])));
+            block.push((
+                [0.15, 0.09 * step, 1.0],
+                flight * Rigid::at([0.3 * step - 1.35, 0.09 * step, 0.0]),
+            ));
         }
     }
     block
@@ -128,8 +174,13 @@ fn hulls() -> Vec<Body> {
     let rocks = (0..400).map(|_| {
         let radius = random.range(0.5, 1.5);
         let size = DVec3::new(radius, radius * random.range(0.3, 0.8), radius);
-        let points = (0..32).map(|_| (random.direction() * size).into()).collect();
-        Body::new(Shape::Hull(points), Rigid::new(random.in_box(DVec3::new(22.0, 0.0, 22.0)), random.yaw()))
+        let points = (0..32)
+            .map(|_| (random.direction() * size).into())
+            .collect();
+        Body::new(
+            Shape::Hull(points),
+            Rigid::new(random.in_box(DVec3::new(22.0, 0.0, 22.0)), random.yaw()),
+        )
     });
     rocks.chain([floor(0.0, 0.0)]).collect()
 }

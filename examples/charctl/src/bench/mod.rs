@@ -42,12 +42,22 @@ pub fn scenes(
     for file in files {
         plans.push(levels::from_file(file)?);
     }
-    if let Some(name) = only.iter().find(|&name| plans.iter().all(|plan| plan.name != *name)) {
+    if let Some(name) = only
+        .iter()
+        .find(|&name| plans.iter().all(|plan| plan.name != *name))
+    {
         let known: Vec<_> = plans.iter().map(|plan| plan.name.as_str()).collect();
-        return Err(format!("no scene is called {name:?}; there are {}", known.join(", ")).into());
+        return Err(format!(
+            "no scene is called {name:?}; there are {}",
+            known.join(", ")
+        )
+        .into());
     }
     plans.retain(|plan| only.is_empty() || only.contains(&plan.name));
-    let (bar, share) = (progress::bar(plans.len() as u64), TIME_BUDGET / plans.len() as u32);
+    let (bar, share) = (
+        progress::bar(plans.len() as u64),
+        TIME_BUDGET / plans.len() as u32,
+    );
     for plan in plans {
         bar.set_message(plan.name.clone());
         let row = single::measure(&plan.name, &(plan.build)(), share, meter)

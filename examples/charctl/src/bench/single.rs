@@ -46,15 +46,24 @@ pub struct Row {
 
 impl Row {
     /// The heading of the table that rows print as.
-    pub const HEADING: &str =
-        "scene          charctl µs   p99 µs  Rapier µs    ratio  allocations  charctl m/s  Rapier m/s";
+    pub const HEADING: &str = "scene          charctl µs   p99 µs  Rapier µs    ratio  allocations  charctl m/s  Rapier m/s";
 }
 
 impl fmt::Display for Row {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [ours, p99, theirs] = [self.charctl_ns, self.charctl_p99_ns, self.rapier_ns].map(|ns| ns / 1e3);
-        write!(f, "{:<14} {ours:>10.2} {p99:>8.2} {theirs:>10.2} {:>7.1}x", self.scene, theirs / ours)?;
-        write!(f, " {:>12} {:>12.2} {:>11.2}", self.allocations, self.charctl_pace, self.rapier_pace)
+        let [ours, p99, theirs] =
+            [self.charctl_ns, self.charctl_p99_ns, self.rapier_ns].map(|ns| ns / 1e3);
+        write!(
+            f,
+            "{:<14} {ours:>10.2} {p99:>8.2} {theirs:>10.2} {:>7.1}x",
+            self.scene,
+            theirs / ours
+        )?;
+        write!(
+            f,
+            " {:>12} {:>12.2} {:>11.2}",
+            self.allocations, self.charctl_pace, self.rapier_pace
+        )
     }
 }
 
@@ -86,7 +95,10 @@ impl Controller for Ours {
     }
 
     fn move_by(&mut self, translation: Vector) -> Fallible<bool> {
-        Ok(self.character.move_by(&mut self.world, translation, DT)?.grounded)
+        Ok(self
+            .character
+            .move_by(&mut self.world, translation, DT)?
+            .grounded)
     }
 }
 
@@ -113,19 +125,35 @@ impl Theirs {
             ..KinematicCharacterController::default()
         };
         let capsule = Capsule::new_y(config.height() / 2.0 - config.radius(), config.radius());
-        Self { world, controller, capsule, feet: Vector::ZERO }
+        Self {
+            world,
+            controller,
+            capsule,
+            feet: Vector::ZERO,
+        }
     }
 
     fn pose(&self, feet: Vector) -> Pose {
-        Pose::from_translation(feet + Vector::Y * (self.capsule.half_height() + self.capsule.radius))
+        Pose::from_translation(
+            feet + Vector::Y * (self.capsule.half_height() + self.capsule.radius),
+        )
     }
 
     /// Where to start from below `spot`, if there is ground and room.
     fn start_below(&self, spot: Vector) -> Option<Vector> {
-        let (_, drop) = self.world.cast_ray(&Ray::new(spot, -Vector::Y), f32::MAX, true, QueryFilter::default())?;
+        let (_, drop) = self.world.cast_ray(
+            &Ray::new(spot, -Vector::Y),
+            f32::MAX,
+            true,
+            QueryFilter::default(),
+        )?;
         let feet = spot + Vector::Y * (START_GAP - drop);
         let queries = self.world.query_pipeline();
-        queries.intersect_shape(self.pose(feet), &self.capsule).next().is_none().then_some(feet)
+        queries
+            .intersect_shape(self.pose(feet), &self.capsule)
+            .next()
+            .is_none()
+            .then_some(feet)
     }
 }
 
@@ -145,7 +173,9 @@ impl Controller for Theirs {
 
     fn move_by(&mut self, translation: Vector) -> Fallible<bool> {
         let (queries, pose) = (self.world.query_pipeline(), self.pose(self.feet));
-        let moved = self.controller.move_shape(DT, &queries, &self.capsule, &pose, translation, |_| {});
+        let moved =
+            self.controller
+                .move_shape(DT, &queries, &self.capsule, &pose, translation, |_| {});
         self.feet += moved.translation;
         Ok(moved.grounded)
     }
@@ -163,7 +193,13 @@ struct Round {
 type Probe<'a> = &'a dyn Fn(&mut dyn FnMut()) -> f64;
 
 impl Round {
-    fn walk(&mut self, controller: &mut impl Controller, level: &Level, (seed, &start): (usize, &Vector), probe: Probe) -> Fallible<()> {
+    fn walk(
+        &mut self,
+        controller: &mut impl Controller,
+        level: &Level,
+        (seed, &start): (usize, &Vector),
+        probe: Probe,
+    ) -> Fallible<()> {
         let mut wander = Wander::new(seed as u64, level.speed, level.reach);
         let mut grounded = false;
         controller.teleport(start)?;
@@ -177,7 +213,8 @@ impl Round {
             let before = controller.feet();
             let translation = wander.next(before, grounded);
             let mut result = Ok(false);
-            self.figures.push(probe(&mut || result = controller.move_by(translation)));
+            self.figures
+                .push(probe(&mut || result = controller.move_by(translation)));
             grounded = result?;
             self.metres += f64::from((controller.feet() - before).with_y(0.0).length());
         }
@@ -198,7 +235,8 @@ fn stopwatch(code: &mut dyn FnMut()) -> f64 {
 /// Each move's nanoseconds, less what reading the clock takes, from the least to the greatest.
 fn move_times(rounds: &[Round]) -> Vec<f64> {
     let clock = median((0..1000).map(|_| stopwatch(&mut || {})));
-    let time = |index: usize| (median(rounds.iter().map(|round| round.figures[index])) - clock).max(0.0);
+    let time =
+        |index: usize| (median(rounds.iter().map(|round| round.figures[index])) - clock).max(0.0);
     let mut times: Vec<f64> = (0..rounds[0].figures.len()).map(time).collect();
     times.sort_by(f64::total_cmp);
     times
@@ -209,7 +247,10 @@ fn mean(values: &[f64]) -> f64 {
 }
 
 fn controllers(level: &Level) -> Fallible<(Ours, Theirs)> {
-    let scene = Scene { bodies: level.bodies.clone(), ..Scene::default() };
+    let scene = Scene {
+        bodies: level.bodies.clone(),
+        ..Scene::default()
+    };
     let shapes = Shapes::new(&scene)?;
     let [mut world, theirs] = [(); 2].map(|()| {
         let mut world = Stage::with_shapes(&scene, &shapes).world;
@@ -222,11 +263,23 @@ fn controllers(level: &Level) -> Fallible<(Ours, Theirs)> {
     Ok((Ours { world, character }, theirs))
 }
 
-pub(super) fn measure(name: &str, level: &Level, budget: Duration, meter: HeapMeter) -> Fallible<Row> {
+pub(super) fn measure(
+    name: &str,
+    level: &Level,
+    budget: Duration,
+    meter: HeapMeter,
+) -> Fallible<Row> {
     let (mut ours, mut theirs) = controllers(level)?;
-    let mut starts: Vec<_> = level.spots.iter().filter_map(|spot| theirs.start_below(spot.as_vec3())).take(WALKS).collect();
+    let mut starts: Vec<_> = level
+        .spots
+        .iter()
+        .filter_map(|spot| theirs.start_below(spot.as_vec3()))
+        .take(WALKS)
+        .collect();
     if starts.is_empty() {
-        return Err("found no level floor with room to stand on (Y is up, and the unit is a metre)".into());
+        return Err(
+            "found no level floor with room to stand on (Y is up, and the unit is a metre)".into(),
+        );
     }
     let (mut our_rounds, mut their_rounds): ([Round; ROUNDS], [Round; ROUNDS]) = Default::default();
     let began = Instant::now();
@@ -243,7 +296,9 @@ pub(super) fn measure(name: &str, level: &Level, budget: Duration, meter: HeapMe
     // Counting slows the allocator, so it has a round to itself.
     let mut counted = Round::default();
     for walk in starts.iter().enumerate() {
-        counted.walk(&mut ours, level, walk, &|code| meter(code).allocations as f64)?;
+        counted.walk(&mut ours, level, walk, &|code| {
+            meter(code).allocations as f64
+        })?;
     }
     let our_times = move_times(&our_rounds);
     Ok(Row {

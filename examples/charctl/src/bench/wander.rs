@@ -23,7 +23,14 @@ pub(super) struct Wander {
 
 impl Wander {
     pub(super) fn new(seed: u64, speed: f32, reach: f32) -> Self {
-        Self { random: Random::new(seed), speed, reach, heading: Vector::ZERO, ticks_to_turn: 0, rise: 0.0 }
+        Self {
+            random: Random::new(seed),
+            speed,
+            reach,
+            heading: Vector::ZERO,
+            ticks_to_turn: 0,
+            rise: 0.0,
+        }
     }
 
     /// The translation to ask for on this tick.

@@ -38,12 +38,22 @@ pub struct Solid {
 impl Solid {
     /// The union of these shapes, each at its pose.
     pub fn new<'a>(shapes: impl IntoIterator<Item = (Rigid, &'a Shape)>) -> Self {
-        let leaves = shapes.into_iter().flat_map(|(pose, shape)| shape.leaves(pose));
+        let leaves = shapes
+            .into_iter()
+            .flat_map(|(pose, shape)| shape.leaves(pose));
         let pieces = leaves.flat_map(|(pose, leaf)| Piece::all_of(leaf, pose));
         let pieces: Vec<_> = pieces.map(|piece| (piece.bounds(), piece)).collect();
-        let corners = pieces.iter().flat_map(|(bounds, _)| [bounds.low, bounds.high]);
-        let extent = corners.filter(|corner| corner.is_finite()).map(DVec3::length).fold(0.0, f64::max);
-        Self { tree: Tree::new(pieces), extent }
+        let corners = pieces
+            .iter()
+            .flat_map(|(bounds, _)| [bounds.low, bounds.high]);
+        let extent = corners
+            .filter(|corner| corner.is_finite())
+            .map(DVec3::length)
+            .fold(0.0, f64::max);
+        Self {
+            tree: Tree::new(pieces),
+            extent,
+        }
     }
 
     /// How far from the origin the shapes reach, half-spaces apart.
@@ -54,29 +64,46 @@ impl Solid {
     /// Every piece that is within `reach` of `segment`.
     pub fn near(&self, segment: Segment, reach: f64) -> Vec<Near<'_>> {
         let mut found = Vec::new();
-        self.tree.visit(Bounds::of([segment.a, segment.b]).grown(reach), &mut |piece| {
-            if let Some((on_segment, point)) = piece.closest(segment, reach) {
-                let (normal, distance) = ((on_segment - point).normalize_or_zero(), on_segment.distance(point));
-                found.push(Near { piece, point, normal, distance });
-            }
-        });
+        self.tree.visit(
+            Bounds::of([segment.a, segment.b]).grown(reach),
+            &mut |piece| {
+                if let Some((on_segment, point)) = piece.closest(segment, reach) {
+                    let (normal, distance) = (
+                        (on_segment - point).normalize_or_zero(),
+                        on_segment.distance(point),
+                    );
+                    found.push(Near {
+                        piece,
+                        point,
+                        normal,
+                        distance,
+                    });
+                }
+            },
+        );
         found
     }
 
     /// The nearest piece to `segment`, if one is within `reach`.
     pub fn nearest(&self, segment: Segment, reach: f64) -> Option<Near<'_>> {
-        self.near(segment, reach).into_iter().min_by(|a, b| a.distance.total_cmp(&b.distance))
+        self.near(segment, reach)
+            .into_iter()
+            .min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 
     /// The distance from `segment` to the nearest piece, or `reach` if that is less.
     pub fn distance(&self, segment: Segment, reach: f64) -> f64 {
-        self.nearest(segment, reach).map_or(reach, |near| near.distance)
+        self.nearest(segment, reach)
+            .map_or(reach, |near| near.distance)
     }
 
     /// Whether `segment` goes from one side of a mesh's or a heightfield's triangle to the other.
     pub fn is_pierced_by(&self, segment: Segment) -> bool {
         let mut pierced = false;
-        self.tree.visit(Bounds::of([segment.a, segment.b]), &mut |piece| pierced |= piece.is_pierced_by(segment));
+        self.tree
+            .visit(Bounds::of([segment.a, segment.b]), &mut |piece| {
+                pierced |= piece.is_pierced_by(segment)
+            });
         pierced
     }
 }

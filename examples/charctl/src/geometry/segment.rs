@@ -39,7 +39,10 @@ impl Segment {
 
     pub(super) fn nearest(self, point: DVec3) -> DVec3 {
         let along = self.b - self.a;
-        self.at(((point - self.a).dot(along) / along.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0))
+        self.at(
+            ((point - self.a).dot(along) / along.length_squared().max(f64::MIN_POSITIVE))
+                .clamp(0.0, 1.0),
+        )
     }
 
     /// The closest pair to a convex set, given that set's nearest point to any point.
@@ -68,9 +71,17 @@ impl Segment {
         let (u, v) = (self.b - self.a, other.b - other.a);
         let across = u.cross(v);
         let skew = across.length_squared() > PARALLEL * u.length_squared() * v.length_squared();
-        let t = if skew { (other.a - self.a).cross(v).dot(across) / across.length_squared() } else { 0.0 };
+        let t = if skew {
+            (other.a - self.a).cross(v).dot(across) / across.length_squared()
+        } else {
+            0.0
+        };
         let inner = self.at(t.clamp(0.0, 1.0));
-        closest([(inner, other.nearest(inner)), (self.nearest(other.a), other.a), (self.nearest(other.b), other.b)])
+        closest([
+            (inner, other.nearest(inner)),
+            (self.nearest(other.a), other.a),
+            (self.nearest(other.b), other.b),
+        ])
     }
 }
 
@@ -85,8 +96,16 @@ pub(super) struct Triangle {
 impl Triangle {
     pub(super) fn new(corners: [DVec3; 3]) -> Self {
         let (u, v) = (corners[1] - corners[0], corners[2] - corners[0]);
-        let has_area = u.cross(v).length_squared() > PARALLEL * u.length_squared() * v.length_squared();
-        Self { corners, normal: if has_area { u.cross(v).normalize_or_zero() } else { DVec3::ZERO } }
+        let has_area =
+            u.cross(v).length_squared() > PARALLEL * u.length_squared() * v.length_squared();
+        Self {
+            corners,
+            normal: if has_area {
+                u.cross(v).normalize_or_zero()
+            } else {
+                DVec3::ZERO
+            },
+        }
     }
 
     /// The signed distance from its plane.
@@ -100,7 +119,8 @@ impl Triangle {
     }
 
     pub(super) fn nearest(&self, point: DVec3) -> DVec3 {
-        let inside = |edge: &Segment| (edge.b - edge.a).cross(point - edge.a).dot(self.normal) >= 0.0;
+        let inside =
+            |edge: &Segment| (edge.b - edge.a).cross(point - edge.a).dot(self.normal) >= 0.0;
         if self.normal != DVec3::ZERO && self.edges().iter().all(inside) {
             return point - self.normal * self.height(point);
         }
@@ -119,7 +139,10 @@ impl Triangle {
             return (point, point);
         }
         let ends = [segment.a, segment.b].map(|end| (end, self.nearest(end)));
-        closest(ends.into_iter().chain(self.edges().map(|edge| segment.closest_past_ends(edge))))
+        closest(
+            ends.into_iter()
+                .chain(self.edges().map(|edge| segment.closest_past_ends(edge))),
+        )
     }
 }
 
@@ -130,5 +153,7 @@ fn gap((a, b): Pair) -> f64 {
 /// The closest of some pairs, and a pair that is infinitely far apart if there are none.
 pub(super) fn closest(pairs: impl IntoIterator<Item = Pair>) -> Pair {
     let closer = |best: Pair, pair: Pair| if gap(pair) < gap(best) { pair } else { best };
-    pairs.into_iter().fold((DVec3::ZERO, DVec3::INFINITY), closer)
+    pairs
+        .into_iter()
+        .fold((DVec3::ZERO, DVec3::INFINITY), closer)
 }

@@ -10,15 +10,27 @@ pub(super) struct Bounds {
 }
 
 impl Bounds {
-    pub(super) const EVERYWHERE: Self = Self { low: DVec3::NEG_INFINITY, high: DVec3::INFINITY };
+    pub(super) const EVERYWHERE: Self = Self {
+        low: DVec3::NEG_INFINITY,
+        high: DVec3::INFINITY,
+    };
 
     pub(super) fn of(points: impl IntoIterator<Item = DVec3>) -> Self {
-        let nowhere = Self { low: DVec3::INFINITY, high: DVec3::NEG_INFINITY };
-        points.into_iter().fold(nowhere, |bounds, point| Self { low: bounds.low.min(point), high: bounds.high.max(point) })
+        let nowhere = Self {
+            low: DVec3::INFINITY,
+            high: DVec3::NEG_INFINITY,
+        };
+        points.into_iter().fold(nowhere, |bounds, point| Self {
+            low: bounds.low.min(point),
+            high: bounds.high.max(point),
+        })
     }
 
     pub(super) fn grown(self, margin: f64) -> Self {
-        Self { low: self.low - margin, high: self.high + margin }
+        Self {
+            low: self.low - margin,
+            high: self.high + margin,
+        }
     }
 
     fn touches(self, other: Self) -> bool {
@@ -40,15 +52,30 @@ enum Content<T> {
 
 impl<T> Tree<T> {
     pub(super) fn new(mut items: Vec<(Bounds, T)>) -> Self {
-        let bounds = Bounds::of(items.iter().flat_map(|(bounds, _)| [bounds.low, bounds.high]));
+        let bounds = Bounds::of(
+            items
+                .iter()
+                .flat_map(|(bounds, _)| [bounds.low, bounds.high]),
+        );
         if items.len() <= 1 {
-            return Self { bounds, content: Content::Item(items.pop().map(|(_, item)| item)) };
+            return Self {
+                bounds,
+                content: Content::Item(items.pop().map(|(_, item)| item)),
+            };
         }
-        let lows = Bounds::of(items.iter().map(|(bounds, _)| bounds.low).filter(|low| low.is_finite()));
+        let lows = Bounds::of(
+            items
+                .iter()
+                .map(|(bounds, _)| bounds.low)
+                .filter(|low| low.is_finite()),
+        );
         let (axis, middle) = ((lows.high - lows.low).max_position(), items.len() / 2);
         items.select_nth_unstable_by(middle, |a, b| a.0.low[axis].total_cmp(&b.0.low[axis]));
         let upper = items.split_off(middle);
-        Self { bounds, content: Content::Halves(Box::new([Self::new(items), Self::new(upper)])) }
+        Self {
+            bounds,
+            content: Content::Halves(Box::new([Self::new(items), Self::new(upper)])),
+        }
     }
 
     /// Calls `visitor` with each item whose bounds touch `place`.

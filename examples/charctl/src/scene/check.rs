@@ -34,70 +34,123 @@ impl Scene {
         direction("up", &self.up)?;
         bounded("gravity", &[self.gravity])?;
         bounded("character.feet", &self.character.feet)?;
-        at_most("bodies", self.bodies.len() as u64, MAX_BODIES as u64, "bodies")?;
+        at_most(
+            "bodies",
+            self.bodies.len() as u64,
+            MAX_BODIES as u64,
+            "bodies",
+        )?;
         at_most("script", self.tick_count(), MAX_TICKS, "ticks")?;
         let (mut kinds, mut pieces) = (Kinds::new(), 0);
         each("bodies", &self.bodies, |body| {
             pieces += check_shape(&body.shape, 0).map_err(|fault| fault.within("shape"))?;
-            at_most("shape", pieces as u64, MAX_PIECES as u64, "triangles, cells and other pieces")?;
+            at_most(
+                "shape",
+                pieces as u64,
+                MAX_PIECES as u64,
+                "triangles, cells and other pieces",
+            )?;
             check_body(body)?;
-            match body.name.as_deref().filter(|name| kinds.insert(name, body.kind).is_some()) {
-                Some(name) => Err(Fault::new("name", format!("an earlier body is also called {name:?}"))),
+            match body
+                .name
+                .as_deref()
+                .filter(|name| kinds.insert(name, body.kind).is_some())
+            {
+                Some(name) => Err(Fault::new(
+                    "name",
+                    format!("an earlier body is also called {name:?}"),
+                )),
                 None => Ok(()),
             }
         })?;
         each("script", &self.script, |step| check_step(step, &kinds))?;
         let ticks = self.tick_count();
-        each("expect", &self.expect, |expectation| check_expectation(expectation, ticks, &kinds))
+        each("expect", &self.expect, |expectation| {
+            check_expectation(expectation, ticks, &kinds)
+        })
     }
 }
 
 fn check_body(body: &Body) -> Checked {
-    require("name", body.kind == Kind::Fixed || body.name.is_some(), "a body that is not fixed needs a name")?;
+    require(
+        "name",
+        body.kind == Kind::Fixed || body.name.is_some(),
+        "a body that is not fixed needs a name",
+    )?;
     let is_capsule = matches!(body.shape, Shape::Capsule(_));
-    require("shape", body.kind != Kind::Character || is_capsule, "a character must be a capsule")?;
+    require(
+        "shape",
+        body.kind != Kind::Character || is_capsule,
+        "a character must be a capsule",
+    )?;
     bounded("position", &body.position)?;
     direction("rotation", &body.rotation.0)?;
     bounded("velocity", &body.velocity)?;
     bounded("spin", &body.spin)?;
     bounded("surface_velocity", &body.surface_velocity)?;
     body.mass.map_or(Ok(()), |mass| positive("mass", &[mass]))?;
-    body.friction.map_or(Ok(()), |friction| not_negative("friction", friction))?;
-    body.tip.map_or(Ok(()), |tip| bounded("tip.point", &tip.point).and(direction("tip.axis", &tip.axis)))
+    body.friction
+        .map_or(Ok(()), |friction| not_negative("friction", friction))?;
+    body.tip.map_or(Ok(()), |tip| {
+        bounded("tip.point", &tip.point).and(direction("tip.axis", &tip.axis))
+    })
 }
 
 /// Returns how many pieces the shape has.
 fn check_shape(shape: &Shape, depth: usize) -> Result<usize, Fault> {
     match shape {
-        Shape::Cuboid(half) => half.iter().try_for_each(|&half| not_negative("cuboid", half))?,
+        Shape::Cuboid(half) => half
+            .iter()
+            .try_for_each(|&half| not_negative("cuboid", half))?,
         Shape::Ball(radius) => positive("ball", &[*radius])?,
-        Shape::Capsule(size) => not_negative("capsule.half_height", size.half_height).and(positive("capsule.radius", &[size.radius]))?,
+        Shape::Capsule(size) => not_negative("capsule.half_height", size.half_height)
+            .and(positive("capsule.radius", &[size.radius]))?,
         Shape::Cylinder(size) => positive("cylinder", &[size.half_height, size.radius])?,
         Shape::Cone(size) => positive("cone", &[size.half_height, size.radius])?,
         Shape::HalfSpace(normal) => direction("half_space", normal)?,
         Shape::Hull(points) => {
             require("hull", points.len() >= 4, "needs four points or more")?;
-            at_most("hull", points.len() as u64, MAX_HULL_POINTS as u64, "points")?;
+            at_most(
+                "hull",
+                points.len() as u64,
+                MAX_HULL_POINTS as u64,
+                "points",
+            )?;
             each("hull", points, |point| bounded("", point))?;
             return Ok(points.len());
         }
         Shape::Mesh(mesh) => return check_mesh(mesh).map_err(|fault| fault.within("mesh")),
         Shape::Obj(file) => return check_mesh(&file.mesh).map_err(|fault| fault.within("obj")),
-        Shape::Heightfield(field) => return check_heightfield(field).map_err(|fault| fault.within("heightfield")),
+        Shape::Heightfield(field) => {
+            return check_heightfield(field).map_err(|fault| fault.within("heightfield"));
+        }
         Shape::Voxels(voxels) => {
             positive("voxels.size", &[voxels.size])?;
             require("voxels.cells", !voxels.cells.is_empty(), "needs a cell")?;
             each("voxels.cells", &voxels.cells, |cell| {
-                cell.iter().try_for_each(|index| at_most("", index.unsigned_abs().into(), MAX_CELL.into(), "cells from the origin"))
+                cell.iter().try_for_each(|index| {
+                    at_most(
+                        "",
+                        index.unsigned_abs().into(),
+                        MAX_CELL.into(),
+                        "cells from the origin",
+                    )
+                })
             })?;
             return Ok(voxels.cells.len());
         }
         Shape::Compound(parts) => {
-            at_most("compound", depth as u64 + 1, MAX_NESTING as u64, "compounds in one another")?;
+            at_most(
+                "compound",
+                depth as u64 + 1,
+                MAX_NESTING as u64,
+                "compounds in one another",
+            )?;
             require("compound", !parts.is_empty(), "needs a part")?;
             let mut pieces = 0;
             each("compound", parts, |part| {
-                pieces += check_shape(&part.shape, depth + 1).map_err(|fault| fault.within("shape"))?;
+                pieces +=
+                    check_shape(&part.shape, depth + 1).map_err(|fault| fault.within("shape"))?;
                 bounded("position", &part.position).and(direction("rotation", &part.rotation.0))
             })?;
             return Ok(pieces);
@@ -110,17 +163,29 @@ fn check_mesh(mesh: &Mesh) -> Result<usize, Fault> {
     let count = mesh.vertices.len();
     require("triangles", !mesh.triangles.is_empty(), "needs a triangle")?;
     each("vertices", &mesh.vertices, |vertex| bounded("", vertex))?;
-    each("triangles", &mesh.triangles, |triangle| match triangle.iter().find(|&&index| index as usize >= count) {
-        Some(index) => Err(Fault::new("", format!("there is no vertex {index}: there are {count}, counted from 0"))),
-        None => Ok(()),
+    each("triangles", &mesh.triangles, |triangle| {
+        match triangle.iter().find(|&&index| index as usize >= count) {
+            Some(index) => Err(Fault::new(
+                "",
+                format!("there is no vertex {index}: there are {count}, counted from 0"),
+            )),
+            None => Ok(()),
+        }
     })?;
     Ok(mesh.triangles.len())
 }
 
 fn check_heightfield(field: &Heightfield) -> Result<usize, Fault> {
-    let (rows, columns) = (field.heights.len(), field.heights.first().map_or(0, Vec::len));
+    let (rows, columns) = (
+        field.heights.len(),
+        field.heights.first().map_or(0, Vec::len),
+    );
     positive("size", &field.size)?;
-    require("heights", rows > 1 && columns > 1, "needs two rows and two columns")?;
+    require(
+        "heights",
+        rows > 1 && columns > 1,
+        "needs two rows and two columns",
+    )?;
     each("heights", &field.heights, |row| {
         require("", row.len() == columns, "is not as long as the first row").and(bounded("", row))
     })?;
@@ -131,46 +196,89 @@ fn check_step(step: &Step, kinds: &Kinds) -> Checked {
     bounded("walk", &step.walk)?;
     bounded("jump", step.jump.as_slice())?;
     positive("height", step.height.as_slice())?;
-    step.throw.map_or(Ok(()), |speed| not_negative("throw", speed))?;
+    step.throw
+        .map_or(Ok(()), |speed| not_negative("throw", speed))?;
     step.look.map_or(Ok(()), |look| direction("look", &look))?;
-    step.drive.iter().try_for_each(|(name, velocity)| match kinds.get(name.as_str()) {
-        Some(Kind::Kinematic) => bounded("drive", velocity),
-        _ => Err(Fault::new("drive", format!("no kinematic body is called {name:?}"))),
-    })
+    step.drive
+        .iter()
+        .try_for_each(|(name, velocity)| match kinds.get(name.as_str()) {
+            Some(Kind::Kinematic) => bounded("drive", velocity),
+            _ => Err(Fault::new(
+                "drive",
+                format!("no kinematic body is called {name:?}"),
+            )),
+        })
 }
 
 fn check_expectation(expectation: &Expectation, ticks: u64, kinds: &Kinds) -> Checked {
-    let [first, last] = expectation.ticks.map_or([ticks; 2], |window| window.map(u64::from));
+    let [first, last] = expectation
+        .ticks
+        .map_or([ticks; 2], |window| window.map(u64::from));
     if !(1 <= first && first <= last && last <= ticks) {
-        return Err(Fault::new("ticks", format!("{first} to {last} is not within the script's 1 to {ticks}")));
+        return Err(Fault::new(
+            "ticks",
+            format!("{first} to {last} is not within the script's 1 to {ticks}"),
+        ));
     }
     for (key, name) in [("body", &expectation.body), ("on", &expectation.on)] {
-        if let Some(name) = name.as_deref().filter(|name| kinds.get(name).is_none_or(|&kind| kind == Kind::Fixed)) {
-            return Err(Fault::new(key, format!("no body that moves is called {name:?}")));
+        if let Some(name) = name
+            .as_deref()
+            .filter(|name| kinds.get(name).is_none_or(|&kind| kind == Kind::Fixed))
+        {
+            return Err(Fault::new(
+                key,
+                format!("no body that moves is called {name:?}"),
+            ));
         }
     }
-    let about_a_body = [expectation.position, expectation.velocity, expectation.offset] != [AxisRanges::default(); 3]
+    let about_a_body = [
+        expectation.position,
+        expectation.velocity,
+        expectation.offset,
+    ] != [AxisRanges::default(); 3]
         || expectation.stuck_in.is_some()
         || expectation.depth.is_some();
-    require("body", !about_a_body || expectation.body.is_some(), "is needed to say which body is meant")
+    require(
+        "body",
+        !about_a_body || expectation.body.is_some(),
+        "is needed to say which body is meant",
+    )
 }
 
 fn each<'a, T>(key: &str, items: &'a [T], mut check: impl FnMut(&'a T) -> Checked) -> Checked {
-    (items.iter().enumerate())
-        .try_for_each(|(index, item)| check(item).map_err(|fault| fault.within(format_args!("{key}[{index}]"))))
+    (items.iter().enumerate()).try_for_each(|(index, item)| {
+        check(item).map_err(|fault| fault.within(format_args!("{key}[{index}]")))
+    })
 }
 
 fn require(key: &str, holds: bool, cause: &str) -> Checked {
-    if holds { Ok(()) } else { Err(Fault::new(key, cause)) }
+    if holds {
+        Ok(())
+    } else {
+        Err(Fault::new(key, cause))
+    }
 }
 
 fn at_most(key: &str, count: u64, limit: u64, things: &str) -> Checked {
-    if count <= limit { Ok(()) } else { Err(Fault::new(key, format!("{count} {things}, and the limit is {limit}"))) }
+    if count <= limit {
+        Ok(())
+    } else {
+        Err(Fault::new(
+            key,
+            format!("{count} {things}, and the limit is {limit}"),
+        ))
+    }
 }
 
 fn within(key: &str, values: &[f64], least: f64) -> Checked {
-    match values.iter().find(|value| !(least..=MAX_MAGNITUDE).contains(value)) {
-        Some(value) => Err(Fault::new(key, format!("{value:?} is not between {least:?} and {MAX_MAGNITUDE:e}"))),
+    match values
+        .iter()
+        .find(|value| !(least..=MAX_MAGNITUDE).contains(value))
+    {
+        Some(value) => Err(Fault::new(
+            key,
+            format!("{value:?} is not between {least:?} and {MAX_MAGNITUDE:e}"),
+        )),
         None => Ok(()),
     }
 }
@@ -189,5 +297,9 @@ fn not_negative(key: &str, value: f64) -> Checked {
 
 fn direction(key: &str, values: &[f64]) -> Checked {
     bounded(key, values)?;
-    require(key, values.iter().any(|value| value.abs() >= MIN_MAGNITUDE), "must not be zero")
+    require(
+        key,
+        values.iter().any(|value| value.abs() >= MIN_MAGNITUDE),
+        "must not be zero",
+    )
 }

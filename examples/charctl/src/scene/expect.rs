@@ -27,7 +27,10 @@ pub struct AxisRanges {
 #[serde(default, deny_unknown_fields)]
 pub struct Expectation {
     /// The first and last tick, counted from 1. The scene's last tick if not given.
-    #[serde(deserialize_with = "io::whole_pair", skip_serializing_if = "is_default")]
+    #[serde(
+        deserialize_with = "io::whole_pair",
+        skip_serializing_if = "is_default"
+    )]
     pub ticks: Option<[u32; 2]>,
     /// Where the feet are.
     #[serde(skip_serializing_if = "is_default")]

@@ -13,11 +13,17 @@ use crate::obj;
 impl Scene {
     /// Reads and checks a scene file, and the OBJ files that it names.
     pub fn read(path: &Path) -> Result<Self, FileError> {
-        let mut scene: Self = serde_json::from_str(&read_text(path)?).map_err(|error| json_fault(&error).in_file(path))?;
-        let mut library = ObjLibrary { folder: path.parent().unwrap_or(path), meshes: BTreeMap::new(), triangles: 0 };
+        let mut scene: Self = serde_json::from_str(&read_text(path)?)
+            .map_err(|error| json_fault(&error).in_file(path))?;
+        let mut library = ObjLibrary {
+            folder: path.parent().unwrap_or(path),
+            meshes: BTreeMap::new(),
+            triangles: 0,
+        };
         for (index, body) in scene.bodies.iter_mut().enumerate() {
-            (library.fill(&mut body.shape))
-                .map_err(|error| Fault::new(format!("bodies[{index}].shape"), error).in_file(path))?;
+            (library.fill(&mut body.shape)).map_err(|error| {
+                Fault::new(format!("bodies[{index}].shape"), error).in_file(path)
+            })?;
         }
         scene.check().map_err(|fault| fault.in_file(path))?;
         Ok(scene)
@@ -26,13 +32,19 @@ impl Scene {
     /// Writes the scene as JSON, with each body, step and expectation on a line.
     pub fn write(&self, path: &Path) -> Result<(), FileError> {
         let value = serde_json::to_value(self).map_err(|error| FileError::whole(path, error))?;
-        let entries = value.as_object().into_iter().flatten().map(|(key, value)| match value.as_array() {
-            Some(items) if items.iter().any(|item| item.is_object()) => {
-                let lines: Vec<_> = items.iter().map(|item| format!("    {item}")).collect();
-                format!("  \"{key}\": [\n{}\n  ]", lines.join(",\n"))
-            }
-            _ => format!("  \"{key}\": {value}"),
-        });
+        let entries =
+            value
+                .as_object()
+                .into_iter()
+                .flatten()
+                .map(|(key, value)| match value.as_array() {
+                    Some(items) if items.iter().any(|item| item.is_object()) => {
+                        let lines: Vec<_> =
+                            items.iter().map(|item| format!("    {item}")).collect();
+                        format!("  \"{key}\": [\n{}\n  ]", lines.join(",\n"))
+                    }
+                    _ => format!("  \"{key}\": {value}"),
+                });
         let text = format!("{{\n{}\n}}\n", entries.collect::<Vec<_>>().join(",\n"));
         std::fs::write(path, text).map_err(|error| FileError::whole(path, error))
     }
@@ -40,7 +52,9 @@ impl Scene {
 
 fn json_fault(error: &serde_json::Error) -> Fault {
     let (line, column, message) = (error.line(), error.column(), error.to_string());
-    let cause = message.strip_suffix(&format!(" at line {line} column {column}")).unwrap_or(&message);
+    let cause = message
+        .strip_suffix(&format!(" at line {line} column {column}"))
+        .unwrap_or(&message);
     let cause = match cause {
         "recursion limit exceeded" => "nested too deeply".to_owned(),
         cause if error.is_data() => format!("{cause:.400}"),
@@ -60,7 +74,9 @@ impl ObjLibrary<'_> {
     fn fill(&mut self, shape: &mut Shape) -> Result<(), FileError> {
         match shape {
             Shape::Obj(file) => file.mesh = self.mesh(self.folder.join(&file.path))?,
-            Shape::Compound(parts) => parts.iter_mut().try_for_each(|part| self.fill(&mut part.shape))?,
+            Shape::Compound(parts) => parts
+                .iter_mut()
+                .try_for_each(|part| self.fill(&mut part.shape))?,
             _ => {}
         }
         Ok(())
@@ -73,7 +89,10 @@ impl ObjLibrary<'_> {
         };
         self.triangles += mesh.triangles.len();
         if self.triangles > MAX_PIECES {
-            return Err(FileError::whole(&path, format!("takes the scene past the limit of {MAX_PIECES} triangles")));
+            return Err(FileError::whole(
+                &path,
+                format!("takes the scene past the limit of {MAX_PIECES} triangles"),
+            ));
         }
         self.meshes.insert(path, mesh.clone());
         Ok(mesh)
@@ -86,7 +105,8 @@ struct Whole<T>(T);
 impl<'de, T: TryFrom<i64>> Deserialize<'de> for Whole<T> {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         let number = input.deserialize_any(WholeVisitor)?;
-        (T::try_from(number).map(Self)).map_err(|_| de::Error::custom(format!("{number} is out of range here")))
+        (T::try_from(number).map(Self))
+            .map_err(|_| de::Error::custom(format!("{number} is out of range here")))
     }
 }
 
@@ -109,7 +129,11 @@ impl Visitor<'_> for WholeVisitor {
 
     fn visit_f64<E: de::Error>(self, number: f64) -> Result<i64, E> {
         let whole = number as i64;
-        if whole as f64 == number { Ok(whole) } else { Err(E::invalid_value(Unexpected::Float(number), &self)) }
+        if whole as f64 == number {
+            Ok(whole)
+        } else {
+            Err(E::invalid_value(Unexpected::Float(number), &self))
+        }
     }
 }
 
@@ -117,11 +141,18 @@ pub(super) fn whole<'de, D: Deserializer<'de>>(input: D) -> Result<u32, D::Error
     Whole::deserialize(input).map(|whole| whole.0)
 }
 
-pub(super) fn whole_pair<'de, D: Deserializer<'de>>(input: D) -> Result<Option<[u32; 2]>, D::Error> {
+pub(super) fn whole_pair<'de, D: Deserializer<'de>>(
+    input: D,
+) -> Result<Option<[u32; 2]>, D::Error> {
     Ok(Option::<[Whole<u32>; 2]>::deserialize(input)?.map(|pair| pair.map(|whole| whole.0)))
 }
 
-pub(super) fn whole_triples<'de, D: Deserializer<'de>, T: TryFrom<i64>>(input: D) -> Result<Vec<[T; 3]>, D::Error> {
+pub(super) fn whole_triples<'de, D: Deserializer<'de>, T: TryFrom<i64>>(
+    input: D,
+) -> Result<Vec<[T; 3]>, D::Error> {
     let triples = Vec::<[Whole<T>; 3]>::deserialize(input)?;
-    Ok(triples.into_iter().map(|triple| triple.map(|whole| whole.0)).collect())
+    Ok(triples
+        .into_iter()
+        .map(|triple| triple.map(|whole| whole.0))
+        .collect())
 }

@@ -91,17 +91,23 @@ impl Scene {
 
     /// Each tick's step, and whether the tick is that step's first.
     pub fn ticks(&self) -> impl Iterator<Item = (&Step, bool)> {
-        self.script.iter().flat_map(|step| (0..step.ticks).map(move |tick| (step, tick == 0)))
+        self.script
+            .iter()
+            .flat_map(|step| (0..step.ticks).map(move |tick| (step, tick == 0)))
     }
 
     /// Whether every body is fixed and has an ordinary surface.
     pub fn is_still(&self) -> bool {
-        self.bodies.iter().all(|body| body.kind == Kind::Fixed && !body.one_way && body.surface_velocity == [0.0; 3])
+        self.bodies.iter().all(|body| {
+            body.kind == Kind::Fixed && !body.one_way && body.surface_velocity == [0.0; 3]
+        })
     }
 
     /// The index of the body called `name`.
     pub fn find(&self, name: &str) -> Option<usize> {
-        self.bodies.iter().position(|body| body.name.as_deref() == Some(name))
+        self.bodies
+            .iter()
+            .position(|body| body.name.as_deref() == Some(name))
     }
 }
 
@@ -119,7 +125,11 @@ pub struct Capsule {
 
 impl Default for Capsule {
     fn default() -> Self {
-        Self { feet: [0.0, 0.02, 0.0], radius: 0.3, height: 1.8 }
+        Self {
+            feet: [0.0, 0.02, 0.0],
+            radius: 0.3,
+            height: 1.8,
+        }
     }
 }
 

@@ -22,7 +22,10 @@ impl Rigid {
 
     /// From its two parts.
     pub const fn new(translation: DVec3, rotation: DQuat) -> Self {
-        Self { translation, rotation }
+        Self {
+            translation,
+            rotation,
+        }
     }
 
     /// A translation alone.
@@ -62,7 +65,10 @@ impl Mul for Rigid {
 
     /// `inner`, then `self`.
     fn mul(self, inner: Self) -> Self {
-        Self::new(self.point(inner.translation), self.rotation * inner.rotation)
+        Self::new(
+            self.point(inner.translation),
+            self.rotation * inner.rotation,
+        )
     }
 }
 
@@ -79,7 +85,13 @@ impl Scene {
         for body in &mut scene.bodies {
             let pose = motion * body.pose();
             (body.position, body.rotation) = (pose.translation.into(), pose.quaternion());
-            [&mut body.velocity, &mut body.spin, &mut body.surface_velocity].into_iter().for_each(turn);
+            [
+                &mut body.velocity,
+                &mut body.spin,
+                &mut body.surface_velocity,
+            ]
+            .into_iter()
+            .for_each(turn);
         }
         for step in &mut scene.script {
             turn(&mut step.walk);

@@ -43,7 +43,10 @@ impl Shape {
     /// Every shape in this one that is not a compound, with its pose when this one is at `pose`.
     pub fn leaves(&self, pose: Rigid) -> Vec<(Rigid, &Shape)> {
         match self {
-            Self::Compound(parts) => parts.iter().flat_map(|part| part.shape.leaves(pose * part.pose())).collect(),
+            Self::Compound(parts) => parts
+                .iter()
+                .flat_map(|part| part.shape.leaves(pose * part.pose()))
+                .collect(),
             leaf => vec![(pose, leaf)],
         }
     }
@@ -75,13 +78,17 @@ impl Mesh {
     pub fn from_corners(triangles: Vec<[DVec3; 3]>) -> Self {
         Self {
             vertices: triangles.iter().flatten().map(DVec3::to_array).collect(),
-            triangles: (0..triangles.len() as u32).map(|index| [0, 1, 2].map(|corner| 3 * index + corner)).collect(),
+            triangles: (0..triangles.len() as u32)
+                .map(|index| [0, 1, 2].map(|corner| 3 * index + corner))
+                .collect(),
         }
     }
 
     /// The corners of each triangle.
     pub fn corners(&self) -> impl Iterator<Item = [DVec3; 3]> {
-        self.triangles.iter().map(|triangle| triangle.map(|index| self.vertices[index as usize].into()))
+        self.triangles
+            .iter()
+            .map(|triangle| triangle.map(|index| self.vertices[index as usize].into()))
     }
 
     /// `count` points spread evenly over the faces that are within 30° of level, if there are any.
@@ -89,19 +96,34 @@ impl Mesh {
     /// The winding tells floors from ceilings, unless it makes every level face a ceiling.
     pub fn floor_points(&self, random: &mut Random, count: usize) -> Vec<DVec3> {
         let floors = |up: DVec3| -> Vec<_> {
-            let normals = self.corners().map(|[a, b, c]| ([a, b, c], (b - a).cross(c - a)));
-            let level = normals.filter(|(_, normal)| normal.dot(up) > normal.length() * 30f64.to_radians().cos());
+            let normals = self
+                .corners()
+                .map(|[a, b, c]| ([a, b, c], (b - a).cross(c - a)));
+            let level = normals
+                .filter(|(_, normal)| normal.dot(up) > normal.length() * 30f64.to_radians().cos());
             let mut area = 0.0;
-            level.map(|(corners, normal)| (corners, { area += normal.length(); area })).collect()
+            level
+                .map(|(corners, normal)| {
+                    (corners, {
+                        area += normal.length();
+                        area
+                    })
+                })
+                .collect()
         };
-        let floors = Some(floors(DVec3::Y)).filter(|floors| !floors.is_empty()).unwrap_or_else(|| floors(-DVec3::Y));
+        let floors = Some(floors(DVec3::Y))
+            .filter(|floors| !floors.is_empty())
+            .unwrap_or_else(|| floors(-DVec3::Y));
         let Some(&(_, whole_area)) = floors.last() else {
             return Vec::new();
         };
         let point = |_| {
             let share = random.range(0.0, whole_area);
             let ([a, b, c], _) = floors[floors.partition_point(|&(_, area)| area < share)];
-            a.lerp(b.lerp(c, random.range(0.0, 1.0)), random.range(0.0, 1.0).sqrt())
+            a.lerp(
+                b.lerp(c, random.range(0.0, 1.0)),
+                random.range(0.0, 1.0).sqrt(),
+            )
         };
         (0..count).map(point).collect()
     }
@@ -132,8 +154,15 @@ impl Heightfield {
     /// A square of `cells` by `cells`, `side` wide, whose height is a function of x and z.
     pub fn sampled(cells: usize, side: f64, mut height: impl FnMut(f64, f64) -> f64) -> Self {
         let at = |index: usize| (index as f64 / cells as f64 - 0.5) * side;
-        let heights = (0..=cells).map(|row| (0..=cells).map(|column| height(at(column), at(row))).collect());
-        Self { size: [side; 2], heights: heights.collect() }
+        let heights = (0..=cells).map(|row| {
+            (0..=cells)
+                .map(|column| height(at(column), at(row)))
+                .collect()
+        });
+        Self {
+            size: [side; 2],
+            heights: heights.collect(),
+        }
     }
 
     /// The same surface as triangles. Each cell is cut from its -X +Z corner to its +X -Z corner.
@@ -143,10 +172,15 @@ impl Heightfield {
         let mut mesh = Mesh::default();
         for (row, heights) in self.heights.iter().enumerate() {
             for (column, &y) in heights.iter().enumerate() {
-                mesh.vertices.push([along(column, columns) * self.size[0], y, along(row, rows) * self.size[1]]);
+                mesh.vertices.push([
+                    along(column, columns) * self.size[0],
+                    y,
+                    along(row, rows) * self.size[1],
+                ]);
                 if row + 1 < rows && column + 1 < columns {
                     let [near, far] = [row, row + 1].map(|row| (row * columns + column) as u32);
-                    mesh.triangles.extend([[near, far, near + 1], [far, far + 1, near + 1]]);
+                    mesh.triangles
+                        .extend([[near, far, near + 1], [far, far + 1, near + 1]]);
                 }
             }
         }
@@ -182,7 +216,11 @@ pub struct Part {
 impl Part {
     /// `shape` at `pose`.
     pub fn new(shape: Shape, pose: Rigid) -> Self {
-        Self { shape, position: pose.translation.into(), rotation: pose.quaternion() }
+        Self {
+            shape,
+            position: pose.translation.into(),
+            rotation: pose.quaternion(),
+        }
     }
 
     /// Its pose in the compound.

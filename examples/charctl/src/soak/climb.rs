@@ -15,7 +15,15 @@ const ONE_STEP_WALK: f64 = 0.5;
 /// The most probes up one steep surface. One that has no end by then gets the benefit of the doubt.
 const MAX_PROBES: usize = 1000;
 
-pub(super) fn check(site: &Site, &Move { from, to, walk, rise }: &Move) -> Option<String> {
+pub(super) fn check(
+    site: &Site,
+    &Move {
+        from,
+        to,
+        walk,
+        rise,
+    }: &Move,
+) -> Option<String> {
     let (stride, slack) = (walk.length(), 2.0 * (from.squeeze + site.noise));
     let gain = (to.feet - from.feet).dot(site.up) - rise.max(0.0);
     if gain <= slack || stride > LONGEST_WALK * site.radius {
@@ -24,15 +32,27 @@ pub(super) fn check(site: &Site, &Move { from, to, walk, rise }: &Move) -> Optio
     let slope = stride * site.gradient + slack;
     let floor = to.feet.dot(site.up) - 1.25 * site.skin - slope;
     let stood = stood_at(site, from, stride) + rise.max(0.0);
-    let steps = if stride <= ONE_STEP_WALK * site.radius { 1.0 } else { 1.0 + stride / (ONE_STEP_WALK * site.radius) };
+    let steps = if stride <= ONE_STEP_WALK * site.radius {
+        1.0
+    } else {
+        1.0 + stride / (ONE_STEP_WALK * site.radius)
+    };
     let ceiling = stood + steps.ceil() * site.scene.config.max_step_height + slope;
     let lifts = |near: &Near| foothold(site, near, ceiling).is_some_and(|height| height >= floor);
-    if to.touches.iter().any(lifts) || site.near(to.feet, to.height, stride + slope).iter().any(lifts) {
+    if to.touches.iter().any(lifts)
+        || site
+            .near(to.feet, to.height, stride + slope)
+            .iter()
+            .any(lifts)
+    {
         return None;
     }
     let touched = to.touches.iter().map(|touch| {
         let angle = touch.normal.angle_between(site.up).to_degrees();
-        format!("{angle:.1}° at {} above what it stood on", mm(touch.point.dot(site.up) - stood))
+        format!(
+            "{angle:.1}° at {} above what it stood on",
+            mm(touch.point.dot(site.up) - stood)
+        )
     });
     Some(format!(
         "it gained {} on a walk of {} with no walkable slope or legal step; it touches [{}]",
@@ -52,8 +72,13 @@ fn stood_at(site: &Site, from: &Stance, stride: f64) -> f64 {
     };
     let within_a_step = lowest + site.scene.config.max_step_height + site.noise;
     let near = site.near(from.feet, from.height, stride);
-    let is_underfoot = |near: &&Near| site.is_walkable(near.normal) || (height(near) <= within_a_step && site.is_ground(near));
-    near.iter().filter(is_underfoot).map(height).fold(lowest, f64::max)
+    let is_underfoot = |near: &&Near| {
+        site.is_walkable(near.normal) || (height(near) <= within_a_step && site.is_ground(near))
+    };
+    near.iter()
+        .filter(is_underfoot)
+        .map(height)
+        .fold(lowest, f64::max)
 }
 
 /// The height at which the surface that goes up from `near` is walkable, if that is below `ceiling`.
@@ -70,7 +95,9 @@ fn foothold(site: &Site, near: &Near, ceiling: f64) -> Option<f64> {
             return None;
         }
         let probe = point + site.up * reach;
-        let next = site.solid.nearest(Segment::new(probe, probe), reach * 1.001)?;
+        let next = site
+            .solid
+            .nearest(Segment::new(probe, probe), reach * 1.001)?;
         if site.is_walkable(next.normal) && next.distance > reach * 1e-3 {
             return Some(height(next.point));
         }

@@ -22,9 +22,15 @@ const MAX_CELLS: usize = 50_000;
 pub(super) fn check(site: &Site, motion: &Move, is_still: bool) -> Option<String> {
     let (start, line) = (motion.from.feet, motion.to.feet - motion.from.feet);
     let thin = THIN * site.radius - site.noise;
-    let is_free = |offset: DVec3| site.solid.distance(site.axis(start + offset, motion.to.height), thin) >= thin;
+    let is_free = |offset: DVec3| {
+        site.solid
+            .distance(site.axis(start + offset, motion.to.height), thin)
+            >= thin
+    };
     let samples = (line.length() / thin).ceil().min(MAX_CELLS as f64) as u32;
-    let blocked = (1..samples).map(|sample| f64::from(sample) / f64::from(samples)).find(|&t| !is_free(line * t))?;
+    let blocked = (1..samples)
+        .map(|sample| f64::from(sample) / f64::from(samples))
+        .find(|&t| !is_free(line * t))?;
 
     let frame = DQuat::from_rotation_arc(DVec3::Y, site.up);
     let range = Range::new(site, motion, frame.inverse() * line, is_still);
@@ -56,13 +62,19 @@ impl Range {
         // A slope turns a fall into a slide.
         let slide = motion.rise.abs() * site.gradient.recip().max(1.0);
         let across = (motion.walk.length() + slide + carried).max(end.with_y(0.0).length());
-        let climb = across * site.gradient.max(1.0) / 2.0 + options.max_step_height + options.snap_distance;
-        Self { end, across: across + margin, along: motion.rise.abs() + climb + margin }
+        let climb =
+            across * site.gradient.max(1.0) / 2.0 + options.max_step_height + options.snap_distance;
+        Self {
+            end,
+            across: across + margin,
+            along: motion.rise.abs() + climb + margin,
+        }
     }
 
     fn holds(&self, place: DVec3) -> bool {
         let heights = self.end.y.min(0.0) - self.along..=self.end.y.max(0.0) + self.along;
-        heights.contains(&place.y) && place.with_y(0.0).length() + (place - self.end).with_y(0.0).length() <= self.across
+        heights.contains(&place.y)
+            && place.with_y(0.0).length() + (place - self.end).with_y(0.0).length() <= self.across
     }
 }
 
@@ -76,9 +88,16 @@ fn is_cut_off(goal: IVec3, is_open: impl Fn(IVec3) -> bool) -> bool {
             return false;
         }
         if is_open(place) {
-            let neighbours = IVec3::AXES.into_iter().flat_map(|axis| [place + axis, place - axis]);
-            let distance = |next: IVec3| (next.as_dvec3() - goal.as_dvec3()).length_squared() as u64;
-            nearest_first.extend(neighbours.filter(|&next| seen.insert(next)).map(|next| (Reverse(distance(next)), next.to_array())));
+            let neighbours = IVec3::AXES
+                .into_iter()
+                .flat_map(|axis| [place + axis, place - axis]);
+            let distance =
+                |next: IVec3| (next.as_dvec3() - goal.as_dvec3()).length_squared() as u64;
+            nearest_first.extend(
+                neighbours
+                    .filter(|&next| seen.insert(next))
+                    .map(|next| (Reverse(distance(next)), next.to_array())),
+            );
         }
     }
     true

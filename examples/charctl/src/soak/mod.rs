@@ -113,12 +113,15 @@ pub fn run<E>(
     let mut starts = (0..moves).step_by(BATCH_MOVES as usize).peekable();
     while starts.peek().is_some() {
         let starts: Vec<u64> = starts.by_ref().take(BATCHES_AT_ONCE).collect();
-        let batches = starts.into_par_iter().with_max_len(1).flat_map_iter(|start| {
-            let batch = start..moves.min(start.saturating_add(BATCH_MOVES));
-            let failures = run_batch(batch.clone(), seed, levels);
-            bar.inc(batch.end - batch.start);
-            failures
-        });
+        let batches = starts
+            .into_par_iter()
+            .with_max_len(1)
+            .flat_map_iter(|start| {
+                let batch = start..moves.min(start.saturating_add(BATCH_MOVES));
+                let failures = run_batch(batch.clone(), seed, levels);
+                bar.inc(batch.end - batch.start);
+                failures
+            });
         let mut failures: Vec<_> = batches.collect();
         failures.retain(|failure| {
             let count = counts.entry(failure.violation.property).or_insert(0);
@@ -137,7 +140,9 @@ pub fn run<E>(
 pub fn check(scene: &Scene) -> Result<Option<Violation>, Fault> {
     let world = World::new(scene.clone())?;
     let mut trial = Trial::new(&world)?;
-    let violation = scene.ticks().find_map(|(step, first)| trial.tick(step, first).err());
+    let violation = scene
+        .ticks()
+        .find_map(|(step, first)| trial.tick(step, first).err());
     Ok(violation.or_else(|| turned::check(scene, &world)))
 }
 
@@ -151,7 +156,11 @@ struct Trial<'a> {
 impl<'a> Trial<'a> {
     fn new(world: &'a World) -> Result<Self, Fault> {
         let runner = Runner::with_shapes(&world.scene, &world.shapes)?;
-        Ok(Self { runner, watch: Watch::new(&world.scene, &world.solid), ticks: 0 })
+        Ok(Self {
+            runner,
+            watch: Watch::new(&world.scene, &world.solid),
+            ticks: 0,
+        })
     }
 
     fn tick(&mut self, step: &Step, first: bool) -> Result<Line, Violation> {
@@ -169,13 +178,18 @@ fn answer<T>(tick: u64, play: impl FnOnce() -> Result<T, Fault>) -> Result<T, Vi
         Ok(Err(fault)) => fault.cause,
         Err(_) => "it panicked".to_owned(),
     };
-    Err(Violation { property: Property::Answers, tick, figures })
+    Err(Violation {
+        property: Property::Answers,
+        tick,
+        figures,
+    })
 }
 
 /// Takes one walk after another, each in a new world, until the moves of `batch` are made.
 fn run_batch(mut batch: std::ops::Range<u64>, seed: u64, levels: &[UserLevel]) -> Vec<Failure> {
     let turn = (batch.start / BATCH_MOVES) as usize;
-    let level = (turn.is_multiple_of(2) && !levels.is_empty()).then(|| &levels[turn / 2 % levels.len()]);
+    let level =
+        (turn.is_multiple_of(2) && !levels.is_empty()).then(|| &levels[turn / 2 % levels.len()]);
     let mut failures = Vec::new();
     while !batch.is_empty() {
         let mut random = Random::new(Random::new(seed).bits() ^ batch.start);
@@ -184,32 +198,61 @@ fn run_batch(mut batch: std::ops::Range<u64>, seed: u64, levels: &[UserLevel]) -
             None => World::generate(&mut random),
         };
         let mut script = Vec::new();
-        if let Err((violation, scene)) = walk(&world, &mut random, batch.end - batch.start, &mut script) {
+        if let Err((violation, scene)) =
+            walk(&world, &mut random, batch.end - batch.start, &mut script)
+        {
             let name = format!("{}-{seed}-{}", violation.property, batch.start);
-            failures.push(Failure { name, violation, scene: *scene });
+            failures.push(Failure {
+                name,
+                violation,
+                scene: *scene,
+            });
         }
-        batch.start += script.iter().map(|step| u64::from(step.ticks)).sum::<u64>().max(1);
+        batch.start += script
+            .iter()
+            .map(|step| u64::from(step.ticks))
+            .sum::<u64>()
+            .max(1);
     }
     failures
 }
 
 /// Plays up to `moves` ticks of random input, and records them in `script`.
-fn walk(world: &World, random: &mut Random, mut moves: u64, script: &mut Vec<Step>) -> Result<(), (Violation, Box<Scene>)> {
-    let played = |script: &[Step]| Box::new(Scene { script: script.to_vec(), ..world.scene.clone() });
-    let mut trial = answer(0, || Trial::new(world)).map_err(|violation| (violation, played(&[])))?;
+fn walk(
+    world: &World,
+    random: &mut Random,
+    mut moves: u64,
+    script: &mut Vec<Step>,
+) -> Result<(), (Violation, Box<Scene>)> {
+    let played = |script: &[Step]| {
+        Box::new(Scene {
+            script: script.to_vec(),
+            ..world.scene.clone()
+        })
+    };
+    let mut trial =
+        answer(0, || Trial::new(world)).map_err(|violation| (violation, played(&[])))?;
     let mut player = Player::new(world);
     while moves > 0 && !player.is_lost() {
         let step = player.next_step(random);
         if random.chance(TURNED_SHARE) {
             let scene = turned::one_move(&world.scene, player.line(), &step);
-            turned::check(&scene, world).map_or(Ok(()), |violation| Err((violation, Box::new(scene))))?;
+            turned::check(&scene, world)
+                .map_or(Ok(()), |violation| Err((violation, Box::new(scene))))?;
         }
         let last = script.len();
-        script.push(Step { ticks: 0, ..step.clone() });
+        script.push(Step {
+            ticks: 0,
+            ..step.clone()
+        });
         while script[last].ticks < step.ticks && moves > 0 && !player.is_lost() {
             script[last].ticks += 1;
             moves -= 1;
-            player.see(trial.tick(&step, script[last].ticks == 1).map_err(|violation| (violation, played(script)))?);
+            player.see(
+                trial
+                    .tick(&step, script[last].ticks == 1)
+                    .map_err(|violation| (violation, played(script)))?,
+            );
         }
     }
     Ok(())

@@ -23,7 +23,12 @@ pub(super) struct Player<'a> {
 impl<'a> Player<'a> {
     pub(super) fn new(world: &'a World) -> Self {
         let frame = DQuat::from_rotation_arc(DVec3::Y, world.scene.unit_up());
-        Self { world, frame, line: Line::start(&world.scene), came_by: frame * DVec3::X }
+        Self {
+            world,
+            frame,
+            line: Line::start(&world.scene),
+            came_by: frame * DVec3::X,
+        }
     }
 
     pub(super) fn line(&self) -> &Line {
@@ -41,7 +46,10 @@ impl<'a> Player<'a> {
     /// Whether the character has left everything behind, so that more moves would test nothing.
     pub(super) fn is_lost(&self) -> bool {
         let arena = &self.world.arena;
-        let (away, margin) = (self.feet() - arena.centre, LOST * self.world.scene.character.radius);
+        let (away, margin) = (
+            self.feet() - arena.centre,
+            LOST * self.world.scene.character.radius,
+        );
         away.dot(self.world.scene.unit_up()) < -margin || away.length() > 2.0 * arena.reach + margin
     }
 
@@ -50,8 +58,16 @@ impl<'a> Player<'a> {
         let (radius, up) = (scene.character.radius, scene.unit_up());
         let ticks = |seconds: f64| ((seconds / scene.dt).ceil() as u32).min(250);
         // In radii a second: a human walks at about 5 and sprints at 30.
-        let speed = radius * if random.chance(0.2) { random.magnitude(0.2, 5.0) } else { random.range(5.0, 35.0) };
-        let mut step = Step { ticks: ticks(random.range(0.05, 0.8)).min(80), ..Step::default() };
+        let speed = radius
+            * if random.chance(0.2) {
+                random.magnitude(0.2, 5.0)
+            } else {
+                random.range(5.0, 35.0)
+            };
+        let mut step = Step {
+            ticks: ticks(random.range(0.05, 0.8)).min(80),
+            ..Step::default()
+        };
         let walk = match random.below(20) {
             0 | 1 => {
                 step.ticks = ticks(random.range(0.1, 1.2));
@@ -73,7 +89,9 @@ impl<'a> Player<'a> {
             _ => self.heading(random) * speed,
         };
         step.walk = walk.into();
-        step.jump = random.chance(0.12).then(|| (2.0 * scene.gravity * radius * random.magnitude(0.1, 5.0)).sqrt());
+        step.jump = random
+            .chance(0.12)
+            .then(|| (2.0 * scene.gravity * radius * random.magnitude(0.1, 5.0)).sqrt());
         step.height = random.chance(0.1).then(|| {
             let crouched = random.range(2.0 * radius, scene.character.height);
             random.pick(&[crouched, scene.character.height])
@@ -84,12 +102,19 @@ impl<'a> Player<'a> {
 
     /// Sends each kinematic body at the character, or back to the middle.
     fn drive_pistons(&self, step: &mut Step, random: &mut Random) {
-        let pistons = self.world.scene.bodies.iter().filter(|body| body.kind == Kind::Kinematic);
+        let pistons = self
+            .world
+            .scene
+            .bodies
+            .iter()
+            .filter(|body| body.kind == Kind::Kinematic);
         for name in pistons.filter_map(|body| body.name.as_ref()) {
             if let Some(state) = self.line.bodies.get(name) {
-                let way = random.pick(&[self.feet(), self.world.arena.centre]) - DVec3::from(state.position);
+                let way = random.pick(&[self.feet(), self.world.arena.centre])
+                    - DVec3::from(state.position);
                 let speed = self.world.scene.character.radius * random.magnitude(1.0, 25.0);
-                step.drive.insert(name.clone(), (way.normalize_or_zero() * speed).into());
+                step.drive
+                    .insert(name.clone(), (way.normalize_or_zero() * speed).into());
             }
         }
     }
@@ -99,7 +124,8 @@ impl<'a> Player<'a> {
         let target = if self.across(self.feet() - arena.centre).length() > arena.reach {
             arena.centre
         } else if !arena.sights.is_empty() && random.chance(0.6) {
-            random.pick(&arena.sights) + anywhere * self.world.scene.character.radius * random.range(0.0, 2.0)
+            random.pick(&arena.sights)
+                + anywhere * self.world.scene.character.radius * random.range(0.0, 2.0)
         } else {
             return anywhere;
         };

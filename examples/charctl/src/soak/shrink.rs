@@ -18,12 +18,19 @@ pub(super) fn shrink(failure: &mut Failure) {
         }
     }
     let lines = lines(&failure.scene);
-    let mut starts = RUN_UPS.iter().filter_map(|&ticks| (failure.violation.tick as usize).checked_sub(ticks));
-    starts.any(|start| (1..lines.len()).contains(&start) && adopt(failure, started_after(&failure.scene, start, &lines[start])));
+    let last = failure.violation.tick as usize;
+    let mut starts = RUN_UPS.iter().filter_map(|&ticks| last.checked_sub(ticks));
+    starts.any(|start| {
+        (1..lines.len()).contains(&start)
+            && adopt(failure, started_after(&failure.scene, start, &lines[start]))
+    });
     for index in (0..failure.scene.bodies.len()).rev() {
         let mut smaller = failure.scene.clone();
         if let Some(name) = smaller.bodies.remove(index).name {
-            smaller.script.iter_mut().for_each(|step| _ = step.drive.remove(&name));
+            smaller
+                .script
+                .iter_mut()
+                .for_each(|step| _ = step.drive.remove(&name));
         }
         adopt(failure, smaller);
     }
@@ -34,7 +41,9 @@ pub(super) fn shrink(failure: &mut Failure) {
 /// Takes `scene` in place of the failure's own, if the same property fails in it.
 fn adopt(failure: &mut Failure, scene: Scene) -> bool {
     let violation = scene.check().and_then(|()| check(&scene)).ok().flatten();
-    let Some(violation) = violation.filter(|violation| violation.property == failure.violation.property) else {
+    let Some(violation) =
+        violation.filter(|violation| violation.property == failure.violation.property)
+    else {
         return false;
     };
     (failure.scene, failure.violation) = (scene, violation);
@@ -47,7 +56,9 @@ fn lines(scene: &Scene) -> Vec<Line> {
     // A tick that fails ends the list, and what it was is already known.
     let _ = super::answer(0, || {
         let mut runner = Runner::new(scene)?;
-        scene.ticks().try_for_each(|(step, first)| runner.tick(step, first).map(|line| lines.push(line)))
+        scene
+            .ticks()
+            .try_for_each(|(step, first)| runner.tick(step, first).map(|line| lines.push(line)))
     });
     lines
 }
@@ -55,17 +66,26 @@ fn lines(scene: &Scene) -> Vec<Line> {
 /// The scene without its first `ticks`, after which it was at `line`.
 fn started_after(scene: &Scene, ticks: usize, line: &Line) -> Scene {
     let mut later = scene.clone();
-    later.character = Capsule { feet: line.feet, height: line.height.max(2.0 * scene.character.radius), ..scene.character };
+    later.character = Capsule {
+        feet: line.feet,
+        height: line.height.max(2.0 * scene.character.radius),
+        ..scene.character
+    };
     for body in &mut later.bodies {
         if let Some(state) = body.name.as_ref().and_then(|name| line.bodies.get(name)) {
-            (body.position, body.rotation, body.velocity) = (state.position, state.rotation, state.velocity);
+            (body.position, body.rotation, body.velocity) =
+                (state.position, state.rotation, state.velocity);
         }
     }
     later.script.clear();
     for (step, first) in scene.ticks().skip(ticks) {
         match later.script.last_mut() {
             Some(last) if !first => last.ticks += 1,
-            _ => later.script.push(Step { ticks: 1, jump: step.jump.filter(|_| first), ..step.clone() }),
+            _ => later.script.push(Step {
+                ticks: 1,
+                jump: step.jump.filter(|_| first),
+                ..step.clone()
+            }),
         }
     }
     later
@@ -79,10 +99,14 @@ fn cropped(scene: &Scene) -> Scene {
     for body in &mut cropped.bodies {
         let frame = body.pose().inverse();
         if let Shape::Mesh(mesh) = &mut body.shape {
-            let strides = path.windows(2).map(|ends| Segment::new(frame.point(ends[0]), frame.point(ends[1])));
+            let strides = path
+                .windows(2)
+                .map(|ends| Segment::new(frame.point(ends[0]), frame.point(ends[1])));
             let is_near = |[a, b, c]: &[DVec3; 3]| {
                 let (low, high) = (a.min(*b).min(*c) - reach, a.max(*b).max(*c) + reach);
-                strides.clone().any(|Segment { a, b }| a.max(b).cmpge(low).all() && a.min(b).cmple(high).all())
+                strides
+                    .clone()
+                    .any(|Segment { a, b }| a.max(b).cmpge(low).all() && a.min(b).cmple(high).all())
             };
             let kept: Vec<_> = mesh.corners().filter(is_near).collect();
             if !kept.is_empty() && kept.len() < mesh.triangles.len() {

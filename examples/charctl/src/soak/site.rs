@@ -54,8 +54,12 @@ pub(super) struct Move<'a, 'b> {
 
 impl<'a> Site<'a> {
     pub(super) fn new(scene: &'a Scene, solid: &'a Solid) -> Self {
-        let slope = (scene.config.max_slope_degrees + SLOPE_TOLERANCE).min(89.9).to_radians();
-        let extent = solid.extent().max(DVec3::from(scene.character.feet).length());
+        let slope = (scene.config.max_slope_degrees + SLOPE_TOLERANCE)
+            .min(89.9)
+            .to_radians();
+        let extent = solid
+            .extent()
+            .max(DVec3::from(scene.character.feet).length());
         Self {
             scene,
             solid,
@@ -75,8 +79,17 @@ impl<'a> Site<'a> {
 
     pub(super) fn stance(&self, line: &Line) -> Stance<'a> {
         let touches = self.near(line.feet.into(), line.height, 0.0);
-        let squeeze = touches.iter().map(|touch| self.radius + self.skin - touch.distance).fold(0.0, f64::max);
-        Stance { feet: line.feet.into(), height: line.height, grounded: line.grounded, touches, squeeze }
+        let squeeze = touches
+            .iter()
+            .map(|touch| self.radius + self.skin - touch.distance)
+            .fold(0.0, f64::max);
+        Stance {
+            feet: line.feet.into(),
+            height: line.height,
+            grounded: line.grounded,
+            touches,
+            squeeze,
+        }
     }
 
     /// The pieces that a capsule touches with its skin, or would if it moved by `reach`.
@@ -101,7 +114,8 @@ impl<'a> Site<'a> {
     /// Whether a touch is on a walkable face, or on the edge of one.
     pub(super) fn is_ground(&self, touch: &Near) -> bool {
         let above = touch.point + self.up * self.skin;
-        self.is_walkable(touch.normal) || self.is_walkable((above - touch.piece.nearest(above)).normalize_or_zero())
+        self.is_walkable(touch.normal)
+            || self.is_walkable((above - touch.piece.nearest(above)).normalize_or_zero())
     }
 
     pub(super) fn across(&self, vector: DVec3) -> DVec3 {

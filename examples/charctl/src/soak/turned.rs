@@ -26,11 +26,28 @@ const TOLERANCE: f64 = 0.004;
 
 /// A scene of the first move of `step`, from where `line` is.
 pub(super) fn one_move(scene: &Scene, line: &Line, step: &Step) -> Scene {
-    let step = Step { ticks: 1, walk: step.walk, jump: step.jump, fly: step.fly, ..Step::default() };
+    let step = Step {
+        ticks: 1,
+        walk: step.walk,
+        jump: step.jump,
+        fly: step.fly,
+        ..Step::default()
+    };
     let height = line.height.max(2.0 * scene.character.radius);
     Scene {
-        character: Capsule { feet: line.feet, height, ..scene.character },
-        script: vec![Step { ticks: 1, fly: step.fly, ..Step::default() }, step],
+        character: Capsule {
+            feet: line.feet,
+            height,
+            ..scene.character
+        },
+        script: vec![
+            Step {
+                ticks: 1,
+                fly: step.fly,
+                ..Step::default()
+            },
+            step,
+        ],
         ..scene.clone()
     }
 }
@@ -45,14 +62,25 @@ pub(super) fn check(scene: &Scene, world: &World) -> Option<Violation> {
 
 fn compare(scene: &Scene, world: &World) -> Result<(), Violation> {
     let radius = scene.character.radius;
-    let length: f64 = scene.ticks().map(|(step, _)| DVec3::from(step.walk).length() * scene.dt).sum();
-    let extent = world.solid.extent().max(DVec3::from(scene.character.feet).length()) + 2.0 * SHIFT * radius;
+    let length: f64 = scene
+        .ticks()
+        .map(|(step, _)| DVec3::from(step.walk).length() * scene.dt)
+        .sum();
+    let extent = world
+        .solid
+        .extent()
+        .max(DVec3::from(scene.character.feet).length())
+        + 2.0 * SHIFT * radius;
     let tolerance = TOLERANCE * (radius + length) + 4.0 * noise(radius, extent);
-    let agree = |a: &Line, b: &Line, within: f64| a.grounded == b.grounded && distance(a, b) <= within;
+    let agree =
+        |a: &Line, b: &Line, within: f64| a.grounded == b.grounded && distance(a, b) <= within;
     let plain = end(scene, Rigid::IDENTITY, world)?;
     for turn in 0..TURNS {
         let mut random = Random::new(turn);
-        let motion = Rigid::new(random.in_box(DVec3::splat(SHIFT * radius)), random.rotation());
+        let motion = Rigid::new(
+            random.in_box(DVec3::splat(SHIFT * radius)),
+            random.rotation(),
+        );
         let turned = end(scene, motion, world)?;
         if agree(&plain, &turned, 3.0 * tolerance) {
             continue;
@@ -73,7 +101,11 @@ fn compare(scene: &Scene, world: &World) -> Result<(), Violation> {
                 motion.rotation,
                 motion.translation
             );
-            return Err(Violation { property: Property::SameWhenTurned, tick: TICKS, figures });
+            return Err(Violation {
+                property: Property::SameWhenTurned,
+                tick: TICKS,
+                figures,
+            });
         }
     }
     Ok(())
@@ -88,7 +120,11 @@ fn end(scene: &Scene, motion: Rigid, world: &World) -> Result<Line, Violation> {
     let scene = scene.moved(motion);
     answer(TICKS, || {
         let mut runner = Runner::with_shapes(&scene, &world.shapes)?;
-        let last = scene.ticks().try_fold(Line::start(&scene), |_, (step, first)| runner.tick(step, first))?;
+        let last = scene
+            .ticks()
+            .try_fold(Line::start(&scene), |_, (step, first)| {
+                runner.tick(step, first)
+            })?;
         Ok(last.moved(motion.inverse()))
     })
 }
@@ -97,16 +133,25 @@ fn end(scene: &Scene, motion: Rigid, world: &World) -> Result<Line, Violation> {
 fn nudged(scene: &Scene, random: &mut Random, size: f64) -> Scene {
     let mut nudged = scene.clone();
     nudged.character.feet = (DVec3::from(scene.character.feet) + random.direction() * size).into();
-    for step in nudged.script.iter_mut().filter(|step| step.walk != [0.0; 3]) {
+    for step in nudged
+        .script
+        .iter_mut()
+        .filter(|step| step.walk != [0.0; 3])
+    {
         let across = random.direction().reject_from_normalized(scene.unit_up());
         step.walk = (DVec3::from(step.walk) + across * size / scene.dt).into();
     }
     let options = &mut nudged.config;
-    for limit in [&mut options.max_step_height, &mut options.min_step_width, &mut options.snap_distance] {
+    for limit in [
+        &mut options.max_step_height,
+        &mut options.min_step_width,
+        &mut options.snap_distance,
+    ] {
         if *limit > size {
             *limit += random.range(-size, size);
         }
     }
-    options.max_slope_degrees = (options.max_slope_degrees + random.range(-0.05, 0.05)).clamp(0.0, 89.0);
+    options.max_slope_degrees =
+        (options.max_slope_degrees + random.range(-0.05, 0.05)).clamp(0.0, 89.0);
     nudged
 }

@@ -52,12 +52,21 @@ impl<'a> Watch<'a> {
     pub fn new(scene: &'a Scene, solid: &'a Solid) -> Self {
         let site = Site::new(scene, solid);
         let is_still = scene.is_still();
-        Self { stance: site.stance(&Line::start(scene)), site, is_still, rest: Rest::default(), ticks: 0 }
+        Self {
+            stance: site.stance(&Line::start(scene)),
+            site,
+            is_still,
+            rest: Rest::default(),
+            ticks: 0,
+        }
     }
 
     /// The fixed solids of `scene`.
     pub fn solid_of(scene: &Scene) -> Solid {
-        let fixed = scene.bodies.iter().filter(|body| body.kind == Kind::Fixed && body.is_barrier());
+        let fixed = scene
+            .bodies
+            .iter()
+            .filter(|body| body.kind == Kind::Fixed && body.is_barrier());
         Solid::new(fixed.map(|body| (body.pose(), &body.shape)))
     }
 
@@ -66,20 +75,35 @@ impl<'a> Watch<'a> {
         self.ticks += 1;
         let tick = self.ticks;
         let verdict = |property, figures: Option<String>| match figures {
-            Some(figures) => Err(Violation { property, tick, figures }),
+            Some(figures) => Err(Violation {
+                property,
+                tick,
+                figures,
+            }),
             None => Ok(()),
         };
         let feet = DVec3::from(line.feet);
-        verdict(Property::Answers, (!feet.is_finite()).then(|| format!("the feet are at {feet}")))?;
+        verdict(
+            Property::Answers,
+            (!feet.is_finite()).then(|| format!("the feet are at {feet}")),
+        )?;
         self.site.allow_for(feet);
         let from = std::mem::replace(&mut self.stance, self.site.stance(line));
         let (site, to) = (&self.site, &self.stance);
         if from.squeeze - site.skin > site.overlap_limit() {
             return Ok(());
         }
-        let motion = Move { from: &from, to, walk: site.across(wanted), rise: wanted.dot(site.up) };
+        let motion = Move {
+            from: &from,
+            to,
+            walk: site.across(wanted),
+            rise: wanted.dot(site.up),
+        };
         verdict(Property::EndsClear, overlap(site, to))?;
-        verdict(Property::CrossesNothing, crossing::check(site, &motion, self.is_still))?;
+        verdict(
+            Property::CrossesNothing,
+            crossing::check(site, &motion, self.is_still),
+        )?;
         // Growing may press the skin against a solid, which then pushes back.
         let resized = (to.height - from.height).abs() > site.noise;
         if !self.is_still || resized {
@@ -104,22 +128,50 @@ fn overlap(site: &Site, stance: &Stance) -> Option<String> {
     (depth > site.overlap_limit()).then(|| format!("it ended {} inside a fixed solid", mm(depth)))
 }
 
-fn overshoot(site: &Site, &Move { from, to, walk, rise }: &Move) -> Option<String> {
+fn overshoot(
+    site: &Site,
+    &Move {
+        from,
+        to,
+        walk,
+        rise,
+    }: &Move,
+) -> Option<String> {
     let (went, asked) = (site.across(to.feet - from.feet).length(), walk.length());
     // In a long move it may leave the ground, slide down something steep and land again.
     let slide = if asked > site.radius { rise.abs() } else { 0.0 };
     let allowed = asked * 1.001 + slide + 2.0 * (from.squeeze + site.noise);
-    let is_on_ground = |stance: &Stance| stance.grounded && stance.touches.iter().any(|touch| site.is_ground(touch));
-    (went > allowed && rise <= 0.0 && is_on_ground(from) && is_on_ground(to))
-        .then(|| format!("it went {} across up, and was asked for {}", mm(went), mm(asked)))
+    let is_on_ground = |stance: &Stance| {
+        stance.grounded && stance.touches.iter().any(|touch| site.is_ground(touch))
+    };
+    (went > allowed && rise <= 0.0 && is_on_ground(from) && is_on_ground(to)).then(|| {
+        format!(
+            "it went {} across up, and was asked for {}",
+            mm(went),
+            mm(asked)
+        )
+    })
 }
 
-fn stall(site: &Site, &Move { from, to, walk, rise }: &Move) -> Option<String> {
+fn stall(
+    site: &Site,
+    &Move {
+        from,
+        to,
+        walk,
+        rise,
+    }: &Move,
+) -> Option<String> {
     let (heading, asked) = (walk.try_normalize()?, walk.length());
     let went = (to.feet - from.feet).dot(heading);
     let fell_short = went < LEAST_PROGRESS * asked - 3.0 * (from.squeeze + site.noise);
-    (fell_short && from.grounded && rise <= 0.0 && is_free_and_level(site, from, walk))
-        .then(|| format!("it went {} of {} along a free, level way", mm(went), mm(asked)))
+    (fell_short && from.grounded && rise <= 0.0 && is_free_and_level(site, from, walk)).then(|| {
+        format!(
+            "it went {} of {} along a free, level way",
+            mm(went),
+            mm(asked)
+        )
+    })
 }
 
 /// Whether all along `walk` there is level ground under the capsule, and it closes in on nothing.
@@ -133,12 +185,21 @@ fn is_free_and_level(site: &Site, from: &Stance, walk: DVec3) -> bool {
     // From the far end, where something is most likely to be in the way.
     radii <= WAY_RADII
         && (0..=samples as u32).rev().all(|sample| {
-            let touches = site.near(from.feet + walk * f64::from(sample) / samples, from.height, 0.0);
+            let touches = site.near(
+                from.feet + walk * f64::from(sample) / samples,
+                from.height,
+                0.0,
+            );
             let above_floor = |point: DVec3| (point - floor.point).dot(site.up);
-            let is_floor = |normal, point| is_level(normal) && above_floor(point).abs() <= site.noise;
-            touches.iter().any(|touch| is_floor(touch.normal, touch.point))
-                && (touches.iter().filter(|touch| above_floor(touch.point) > site.noise))
-                    .all(|touch| touch.normal.dot(walk) >= -LEVEL * walk.length())
+            let is_floor =
+                |normal, point| is_level(normal) && above_floor(point).abs() <= site.noise;
+            touches
+                .iter()
+                .any(|touch| is_floor(touch.normal, touch.point))
+                && (touches
+                    .iter()
+                    .filter(|touch| above_floor(touch.point) > site.noise))
+                .all(|touch| touch.normal.dot(walk) >= -LEVEL * walk.length())
         })
 }
 
@@ -147,8 +208,13 @@ impl Rest {
         let drift = REST_DRIFT * site.radius + 2.0 * site.noise;
         if let Some(settled) = self.settled {
             let strayed = to.feet.distance(settled);
-            return (strayed > drift || !to.grounded)
-                .then(|| format!("with no input it is {} from where it settled, and grounded is {}", mm(strayed), to.grounded));
+            return (strayed > drift || !to.grounded).then(|| {
+                format!(
+                    "with no input it is {} from where it settled, and grounded is {}",
+                    mm(strayed),
+                    to.grounded
+                )
+            });
         }
         self.grounded = if to.grounded { self.grounded + 1 } else { 0 };
         self.settled = (self.grounded >= SETTLING_TICKS).then_some(to.feet);
@@ -158,9 +224,16 @@ impl Rest {
         if seconds < RESTING_TIME || *ticks < 2 * SETTLING_TICKS {
             return None;
         }
-        let (went, fall) = (to.feet.distance(*start), site.scene.gravity * seconds * seconds / 2.0);
+        let (went, fall) = (
+            to.feet.distance(*start),
+            site.scene.gravity * seconds * seconds / 2.0,
+        );
         self.stretch = None;
-        (self.settled.is_none() && went <= drift && fall > 100.0 * drift)
-            .then(|| format!("with no input it went only {} in {seconds:.2} s, yet does not stay grounded", mm(went)))
+        (self.settled.is_none() && went <= drift && fall > 100.0 * drift).then(|| {
+            format!(
+                "with no input it went only {} in {seconds:.2} s, yet does not stay grounded",
+                mm(went)
+            )
+        })
     }
 }

@@ -38,25 +38,46 @@ pub(super) struct Arena {
 impl World {
     pub(super) fn new(scene: Scene) -> Result<Self, Fault> {
         let (shapes, solid) = (Shapes::new(&scene)?, Arc::new(Watch::solid_of(&scene)));
-        Ok(Self { scene, shapes, solid, arena: Arena::default() })
+        Ok(Self {
+            scene,
+            shapes,
+            solid,
+            arena: Arena::default(),
+        })
     }
 
     /// A random character among random bodies, the whole turned and shifted at random.
     pub(super) fn generate(random: &mut Random) -> Self {
         // Rapier refuses a few of the thinnest hulls, and a few worlds have no room to start in.
         loop {
-            let radius = if random.chance(0.5) { random.range(0.2, 0.5) } else { random.magnitude(0.04, 2.0) };
+            let radius = if random.chance(0.5) {
+                random.range(0.2, 0.5)
+            } else {
+                random.magnitude(0.04, 2.0)
+            };
             let mut scene = character(random, radius);
-            let (bodies, sights) = Workshop { random, scene: &scene }.furnish();
+            let (bodies, sights) = Workshop {
+                random,
+                scene: &scene,
+            }
+            .furnish();
             scene.bodies = bodies;
             let motion = placement(random, radius);
             let Ok(mut world) = Self::new(scene.moved(motion)) else {
                 continue;
             };
-            let sights = sights.into_iter().map(|sight| motion.point(sight)).collect();
-            world.arena = Arena { centre: motion.translation, reach: ARENA * radius, sights };
+            let sights = sights
+                .into_iter()
+                .map(|sight| motion.point(sight))
+                .collect();
+            world.arena = Arena {
+                centre: motion.translation,
+                reach: ARENA * radius,
+                sights,
+            };
             let mut starts = (1..40).map(|attempt| {
-                let spot = random.in_box(DVec3::new(0.8, 0.0, 0.8) * ARENA) + DVec3::Y * f64::from(attempt) / 4.0;
+                let spot = random.in_box(DVec3::new(0.8, 0.0, 0.8) * ARENA)
+                    + DVec3::Y * f64::from(attempt) / 4.0;
                 motion.point(spot * radius)
             });
             if let Some(feet) = starts.find(|&feet| has_room(&world.scene, &world.solid, feet)) {
@@ -78,47 +99,101 @@ impl UserLevel {
     /// Reads the file, and finds places to start from.
     pub fn read(path: &Path) -> Result<Self, FileError> {
         let mesh = Arc::new(obj::read(path)?);
-        let body = Body::new(Shape::Obj(ObjFile { path: path.to_owned(), mesh: mesh.clone() }), Rigid::IDENTITY);
-        let mut world = World::new(Scene { bodies: vec![body], ..Scene::default() }).map_err(|fault| FileError::whole(path, fault.cause))?;
-        let floors = mesh.floor_points(&mut Random::new(0), LEVEL_STARTS).into_iter();
-        let starts = floors.map(|floor| floor + DVec3::Y * 0.2).filter(|&feet| has_room(&world.scene, &world.solid, feet));
+        let body = Body::new(
+            Shape::Obj(ObjFile {
+                path: path.to_owned(),
+                mesh: mesh.clone(),
+            }),
+            Rigid::IDENTITY,
+        );
+        let mut world = World::new(Scene {
+            bodies: vec![body],
+            ..Scene::default()
+        })
+        .map_err(|fault| FileError::whole(path, fault.cause))?;
+        let floors = mesh
+            .floor_points(&mut Random::new(0), LEVEL_STARTS)
+            .into_iter();
+        let starts = floors
+            .map(|floor| floor + DVec3::Y * 0.2)
+            .filter(|&feet| has_room(&world.scene, &world.solid, feet));
         let starts: Vec<_> = starts.collect();
         if starts.is_empty() {
-            return Err(FileError::whole(path, "found no level floor with room to stand on (Y is up, and the unit is a metre)"));
+            return Err(FileError::whole(
+                path,
+                "found no level floor with room to stand on (Y is up, and the unit is a metre)",
+            ));
         }
         let corners = || mesh.corners().flatten();
-        let (low, high) = (corners().fold(DVec3::MAX, DVec3::min), corners().fold(DVec3::MIN, DVec3::max));
-        world.arena = Arena { centre: low.midpoint(high).with_y(low.y), reach: low.distance(high) / 2.0, sights: Vec::new() };
+        let (low, high) = (
+            corners().fold(DVec3::MAX, DVec3::min),
+            corners().fold(DVec3::MIN, DVec3::max),
+        );
+        world.arena = Arena {
+            centre: low.midpoint(high).with_y(low.y),
+            reach: low.distance(high) / 2.0,
+            sights: Vec::new(),
+        };
         Ok(Self { world, starts })
     }
 
     /// The level with a character of about human size at one of its starts.
     pub(super) fn world(&self, random: &mut Random) -> World {
-        let World { scene: level, shapes, solid, arena } = &self.world;
+        let World {
+            scene: level,
+            shapes,
+            solid,
+            arena,
+        } = &self.world;
         let (feet, radius) = (random.pick(&self.starts), random.range(0.15, 0.5));
-        let generated = Some(character(random, radius)).filter(|scene| has_room(scene, solid, feet));
+        let generated =
+            Some(character(random, radius)).filter(|scene| has_room(scene, solid, feet));
         let mut scene = generated.unwrap_or_default();
         (scene.character.feet, scene.bodies) = (feet.into(), level.bodies.clone());
-        World { scene, shapes: shapes.clone(), solid: solid.clone(), arena: arena.clone() }
+        World {
+            scene,
+            shapes: shapes.clone(),
+            solid: solid.clone(),
+            arena: arena.clone(),
+        }
     }
 }
 
 fn has_room(scene: &Scene, solid: &Solid, feet: DVec3) -> bool {
     let Capsule { radius, height, .. } = scene.character;
-    solid.near(Segment::axis(feet, scene.unit_up(), radius, height), radius + scene.config.skin_width).is_empty()
+    solid
+        .near(
+            Segment::axis(feet, scene.unit_up(), radius, height),
+            radius + scene.config.skin_width,
+        )
+        .is_empty()
 }
 
 /// An empty scene with a random tick rate, gravity and valid config.
 fn character(random: &mut Random, radius: f64) -> Scene {
-    let mut length = |most: f64| if random.chance(0.1) { 0.0 } else { radius * random.range(0.0, most) };
+    let mut length = |most: f64| {
+        if random.chance(0.1) {
+            0.0
+        } else {
+            radius * random.range(0.0, most)
+        }
+    };
     let (height, max_step_height) = (2.0 * radius + length(6.0), length(2.0));
     let (min_step_width, snap_distance) = (length(1.2), length(2.5));
     let slopes = [45.0, random.range(30.0, 60.0), random.range(5.0, 85.0)];
-    let rates = [60.0, random.range(20.0, 120.0), random.magnitude(20.0, 500.0)];
+    let rates = [
+        60.0,
+        random.range(20.0, 120.0),
+        random.magnitude(20.0, 500.0),
+    ];
     Scene {
         dt: 1.0 / random.pick(&rates),
         gravity: random.magnitude(5.0, 30.0) * (radius / 0.3).sqrt(),
-        character: Capsule { radius, height, ..Capsule::default() },
+        character: Capsule {
+            radius,
+            height,
+            ..Capsule::default()
+        },
         config: Options {
             skin_width: radius * random.magnitude(0.015, 0.25),
             max_slope_degrees: random.pick(&slopes),
@@ -138,6 +213,10 @@ fn placement(random: &mut Random, radius: f64) -> Rigid {
         2 => DQuat::from_rotation_arc(DVec3::Y, random.pick(&[DVec3::Z, DVec3::X, -DVec3::Y])),
         _ => random.rotation(),
     };
-    let distance = if random.chance(0.4) { 0.0 } else { radius * random.magnitude(1.0, 1500.0) };
+    let distance = if random.chance(0.4) {
+        0.0
+    } else {
+        radius * random.magnitude(1.0, 1500.0)
+    };
     Rigid::new(random.direction() * distance, rotation)
 }

@@ -25,7 +25,13 @@ pub struct Visit {
 
 impl fmt::Display for Visit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:<6} {:<7} {}", if self.passed { "ok" } else { "FAILED" }, self.station, self.story)
+        write!(
+            f,
+            "{:<6} {:<7} {}",
+            if self.passed { "ok" } else { "FAILED" },
+            self.station,
+            self.story
+        )
     }
 }
 
@@ -44,7 +50,14 @@ pub fn run(level: &Level) -> Result<Tour, Box<dyn Error>> {
     let mut visits = Vec::new();
     for &(station, visit) in stations::STATIONS {
         let (passed, story) = visit(&mut visitor)?;
-        visits.push(Visit { station, passed, story });
+        visits.push(Visit {
+            station,
+            passed,
+            story,
+        });
     }
-    Ok(Tour { visits, svg: svg::side_view(level, &visitor) })
+    Ok(Tour {
+        visits,
+        svg: svg::side_view(level, &visitor),
+    })
 }

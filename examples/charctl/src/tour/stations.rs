@@ -61,8 +61,13 @@ pub fn level() -> Level {
     level.block([GAP[1], 0.0, -SIDE], [END, LIFT_HEIGHT, SIDE]);
 
     level.sign("grab and throw", [30.0, -1.0, 0.0]);
-    level.cube("parcel", [PARCEL_X, LIFT_HEIGHT, 0.0], 0.3, 2.0).grabbable = true;
-    level.block([END - 0.4, LIFT_HEIGHT, -SIDE], [END, LIFT_HEIGHT + 3.0, SIDE]);
+    level
+        .cube("parcel", [PARCEL_X, LIFT_HEIGHT, 0.0], 0.3, 2.0)
+        .grabbable = true;
+    level.block(
+        [END - 0.4, LIFT_HEIGHT, -SIDE],
+        [END, LIFT_HEIGHT + 3.0, SIDE],
+    );
     level
 }
 
@@ -91,7 +96,11 @@ fn cross(visitor: &mut Visitor, x: f64, height: f64) -> Fallible<(bool, f32, Str
     let moments = pass(visitor, forward(), x)?;
     let in_the_air = moments.iter().filter(|moment| !moment.grounded).count();
     let passed = stands_at(visitor.now(), height) && in_the_air == 0;
-    let how = format!("at {:.1} m/s, with {in_the_air} of {} ticks off the ground", pace(&moments), moments.len());
+    let how = format!(
+        "at {:.1} m/s, with {in_the_air} of {} ticks off the ground",
+        pace(&moments),
+        moments.len()
+    );
     Ok((passed, visitor.now().feet.y - start.feet.y, how))
 }
 
@@ -118,19 +127,31 @@ fn push_crate(visitor: &mut Visitor) -> Verdict {
     let (distance, mass) = (moved(visitor), visitor.stage.world.bodies[body].mass());
     // The way on is round it.
     visitor.walk_to(visitor.now().feet.x, 1.2)?;
-    let story = format!("pushed {mass:.0} kg at {:.1} m/s, and it came to rest {distance:.2} m on", pace(&pushing));
+    let story = format!(
+        "pushed {mass:.0} kg at {:.1} m/s, and it came to rest {distance:.2} m on",
+        pace(&pushing)
+    );
     Ok((distance > 1.0, story))
 }
 
 fn tunnel(visitor: &mut Visitor) -> Verdict {
     visitor.hold(forward(), 1.5)?;
     let blocked = visitor.now();
-    pass(visitor, forward().crouch(true), f64::midpoint(TUNNEL[0], TUNNEL[1]))?;
+    pass(
+        visitor,
+        forward().crouch(true),
+        f64::midpoint(TUNNEL[0], TUNNEL[1]),
+    )?;
     visitor.pose_for_portrait();
     // It asks to stand for the rest of the way, and must be refused until it is out.
     let rest = pass(visitor, forward(), TUNNEL[1] + 0.6)?;
-    let inside = rest.iter().filter(|moment| moment.feet.x < TUNNEL[1] as f32);
-    let (tallest, out) = (inside.map(|moment| moment.height).fold(0.0, f32::max), visitor.now());
+    let inside = rest
+        .iter()
+        .filter(|moment| moment.feet.x < TUNNEL[1] as f32);
+    let (tallest, out) = (
+        inside.map(|moment| moment.height).fold(0.0, f32::max),
+        visitor.now(),
+    );
     let passed = blocked.feet.x < TUNNEL[0] as f32
         && tallest < TUNNEL_HEIGHT as f32
         && out.feet.x > TUNNEL[1] as f32
@@ -160,7 +181,10 @@ fn lift(visitor: &mut Visitor) -> Verdict {
     visitor.wait(0.3)?;
     visitor.pose_for_portrait();
     let risen = visitor.now().feet.y - start.feet.y;
-    let story = format!("rode {risen:.2} m up, never more than {:.1} mm from its place on the deck", slip * 1e3);
+    let story = format!(
+        "rode {risen:.2} m up, never more than {:.1} mm from its place on the deck",
+        slip * 1e3
+    );
     Ok((stands_at(visitor.now(), LIFT_HEIGHT) && slip < 0.005, story))
 }
 
@@ -168,7 +192,13 @@ fn jump(visitor: &mut Visitor) -> Verdict {
     pass(visitor, forward(), GAP[0] - 0.4)?;
     let start = visitor.now();
     let flight = visitor.until(|_| forward().jump(true), |visitor| visitor.now().grounded)?;
-    let top = flight.iter().fold(start, |top, &moment| if moment.feet.y > top.feet.y { moment } else { top });
+    let top = flight.iter().fold(start, |top, &moment| {
+        if moment.feet.y > top.feet.y {
+            moment
+        } else {
+            top
+        }
+    });
     visitor.portraits.push(top);
     let (end, rise) = (visitor.now(), top.feet.y - start.feet.y);
     let story = format!(
@@ -177,7 +207,10 @@ fn jump(visitor: &mut Visitor) -> Verdict {
         flight.len() as f32 * DT,
         GAP[1] - GAP[0]
     );
-    Ok((stands_at(end, LIFT_HEIGHT) && end.feet.x > GAP[1] as f32, story))
+    Ok((
+        stands_at(end, LIFT_HEIGHT) && end.feet.x > GAP[1] as f32,
+        story,
+    ))
 }
 
 fn grab_and_throw(visitor: &mut Visitor) -> Verdict {
@@ -187,18 +220,26 @@ fn grab_and_throw(visitor: &mut Visitor) -> Verdict {
     let (start, now) = (visitor.position(parcel), visitor.now());
     let eye = now.feet + Vector::Y * now.height * visitor.hero.config().eye_height_factor();
     visitor.hero.set_look(start - eye)?;
-    if let Err(refusal) = visitor.hero.grab(&mut visitor.stage.world, |body| body == parcel)? {
+    if let Err(refusal) = visitor
+        .hero
+        .grab(&mut visitor.stage.world, |body| body == parcel)?
+    {
         return Ok((false, format!("could not pick up the parcel: {refusal}")));
     }
     visitor.hero.set_look(Vector::new(1.0, 0.1, 0.0))?;
     visitor.wait(1.0)?;
     visitor.pose_for_portrait();
-    let (held, lifted) = (visitor.hero.held() == Some(parcel), visitor.position(parcel));
+    let (held, lifted) = (
+        visitor.hero.held() == Some(parcel),
+        visitor.position(parcel),
+    );
     visitor.hero.throw(&mut visitor.stage.world)?;
     let body = &visitor.stage.world.bodies[parcel];
     let (speed, mass) = (body.linvel().length(), body.mass());
     visitor.wait(2.0)?;
     let (lift, flown) = (lifted.y - start.y, visitor.position(parcel).x - lifted.x);
-    let story = format!("lifted {mass:.0} kg by {lift:.2} m and threw it at {speed:.1} m/s; it ended {flown:.2} m on");
+    let story = format!(
+        "lifted {mass:.0} kg by {lift:.2} m and threw it at {speed:.1} m/s; it ended {flown:.2} m on"
+    );
     Ok((held && lift > 1.0 && flown > 4.0, story))
 }

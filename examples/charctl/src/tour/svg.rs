@@ -16,7 +16,8 @@ const AT_START: &str = r##"fill="none" stroke="#a8691a" stroke-dasharray="3 3""#
 const TRAIL: &str = r##"fill="none" stroke="#a8691a" stroke-dasharray="1 4" stroke-width="1.5" stroke-linecap="round""##;
 const PATH: &str = r##"fill="none" stroke="#1565c0" stroke-width="2" stroke-linejoin="round""##;
 const CAPSULE: &str = r##"fill="#1565c0" fill-opacity="0.2" stroke="#1565c0""##;
-const WORDS: &str = r##"fill="#323f4b" font-family="sans-serif" font-size="15" text-anchor="middle""##;
+const WORDS: &str =
+    r##"fill="#323f4b" font-family="sans-serif" font-size="15" text-anchor="middle""##;
 
 /// Elements in pixels from the world's origin, and the part of the world that they cover.
 struct Drawing {
@@ -35,31 +36,42 @@ impl Drawing {
         let pixels = points.into_iter().map(|point| self.pixel(point));
         let mut pixels: Vec<_> = pixels.map(|(x, y)| format!("{x:.1},{y:.1}")).collect();
         pixels.dedup();
-        self.elements.push(format!(r#"<{tag} points="{}" {style}/>"#, pixels.join(" ")));
+        self.elements
+            .push(format!(r#"<{tag} points="{}" {style}/>"#, pixels.join(" ")));
     }
 
     fn body(&mut self, body: &Body, pose: Pose, style: &str) {
         for (part, leaf) in body.shape.leaves(Rigid::IDENTITY) {
-            let corners = corners(leaf).into_iter().map(|corner| pose * (part.to_pose() * corner));
+            let corners = corners(leaf)
+                .into_iter()
+                .map(|corner| pose * (part.to_pose() * corner));
             self.points("polygon", outline(corners.collect()), style);
         }
     }
 
     fn capsule(&mut self, moment: Moment, radius: f32) {
         let (x, y) = self.pixel(moment.feet + Vector::new(-radius, moment.height, 0.0));
-        let [radius, width, height] = [radius, 2.0 * radius, moment.height].map(|metres| metres * PIXELS_A_METRE);
+        let [radius, width, height] =
+            [radius, 2.0 * radius, moment.height].map(|metres| metres * PIXELS_A_METRE);
         let size = format!(r#"width="{width:.1}" height="{height:.1}" rx="{radius:.1}""#);
-        self.elements.push(format!(r#"<rect x="{x:.1}" y="{y:.1}" {size} {CAPSULE}/>"#));
+        self.elements
+            .push(format!(r#"<rect x="{x:.1}" y="{y:.1}" {size} {CAPSULE}/>"#));
     }
 
     fn words(&mut self, text: &str, position: Vector) {
         let (x, y) = self.pixel(position);
-        self.elements.push(format!(r#"<text x="{x:.1}" y="{y:.1}" {WORDS}>{}</text>"#, escaped(text)));
+        self.elements.push(format!(
+            r#"<text x="{x:.1}" y="{y:.1}" {WORDS}>{}</text>"#,
+            escaped(text)
+        ));
     }
 
     fn finish(self) -> String {
-        let [width, height, _] = ((self.high - self.low + 2.0 * MARGIN) * PIXELS_A_METRE).round().to_array();
-        let [right, down] = [MARGIN - self.low.x, MARGIN + self.high.y].map(|metres| (metres * PIXELS_A_METRE).round());
+        let [width, height, _] = ((self.high - self.low + 2.0 * MARGIN) * PIXELS_A_METRE)
+            .round()
+            .to_array();
+        let [right, down] = [MARGIN - self.low.x, MARGIN + self.high.y]
+            .map(|metres| (metres * PIXELS_A_METRE).round());
         format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}">
 <title>The level from the side, and the path of the character's feet</title>
@@ -75,9 +87,21 @@ impl Drawing {
 }
 
 pub(super) fn side_view(level: &Level, visitor: &Visitor) -> String {
-    let mut drawing = Drawing { elements: Vec::new(), low: Vector::ZERO, high: Vector::ZERO };
+    let mut drawing = Drawing {
+        elements: Vec::new(),
+        low: Vector::ZERO,
+        high: Vector::ZERO,
+    };
     for body in &level.scene.bodies {
-        drawing.body(body, body.pose().to_pose(), if body.kind == Kind::Fixed { FIXED } else { AT_START });
+        drawing.body(
+            body,
+            body.pose().to_pose(),
+            if body.kind == Kind::Fixed {
+                FIXED
+            } else {
+                AT_START
+            },
+        );
     }
     for (index, trail) in &visitor.trails {
         drawing.points("polyline", trail.iter().map(|pose| pose.translation), TRAIL);
@@ -88,7 +112,11 @@ pub(super) fn side_view(level: &Level, visitor: &Visitor) -> String {
     for &moment in &visitor.portraits {
         drawing.capsule(moment, visitor.hero.config().radius());
     }
-    drawing.points("polyline", visitor.path.iter().map(|moment| moment.feet), PATH);
+    drawing.points(
+        "polyline",
+        visitor.path.iter().map(|moment| moment.feet),
+        PATH,
+    );
     for sign in &level.signs {
         drawing.words(&sign.text, vector(sign.position));
     }
@@ -124,6 +152,10 @@ fn outline(mut points: Vec<Vector>) -> Vec<Vector> {
 
 /// `text` as the content of an element. XML has no way to write a control character.
 fn escaped(text: &str) -> String {
-    let is_unwritable = |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}');
-    text.replace(is_unwritable, " ").replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+    let is_unwritable =
+        |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}');
+    text.replace(is_unwritable, " ")
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
 }

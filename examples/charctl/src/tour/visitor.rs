@@ -38,11 +38,27 @@ pub(super) struct Visitor<'a> {
 impl<'a> Visitor<'a> {
     pub(super) fn new(scene: &'a Scene) -> Fallible<Self> {
         let mut stage = Stage::new(scene)?;
-        let hero = Character::spawn(&mut stage.world, Config::builder().build()?, vector(scene.character.feet))?;
-        let moving = (0..scene.bodies.len()).filter(|&index| scene.bodies[index].kind != Kind::Fixed);
+        let hero = Character::spawn(
+            &mut stage.world,
+            Config::builder().build()?,
+            vector(scene.character.feet),
+        )?;
+        let moving =
+            (0..scene.bodies.len()).filter(|&index| scene.bodies[index].kind != Kind::Fixed);
         let trails = moving.map(|index| (index, Vec::new())).collect();
-        let path = vec![Moment { feet: hero.feet(), height: hero.height(), grounded: false }];
-        Ok(Self { scene, stage, hero, path, trails, portraits: Vec::new() })
+        let path = vec![Moment {
+            feet: hero.feet(),
+            height: hero.height(),
+            grounded: false,
+        }];
+        Ok(Self {
+            scene,
+            stage,
+            hero,
+            path,
+            trails,
+            portraits: Vec::new(),
+        })
     }
 
     pub(super) fn now(&self) -> Moment {
@@ -55,7 +71,10 @@ impl<'a> Visitor<'a> {
     }
 
     pub(super) fn handle(&self, name: &str) -> Fallible<RigidBodyHandle> {
-        let handle = self.scene.find(name).and_then(|index| self.stage.handles[index]);
+        let handle = self
+            .scene
+            .find(name)
+            .and_then(|index| self.stage.handles[index]);
         Ok(handle.ok_or_else(|| format!("the level has no body called {name:?}"))?)
     }
 
@@ -66,16 +85,25 @@ impl<'a> Visitor<'a> {
     pub(super) fn tick(&mut self, input: Input) -> Fallible<Moment> {
         self.stage.world.step();
         let grounded = self.hero.drive(&mut self.stage.world, input, DT)?.grounded;
-        self.path.push(Moment { feet: self.hero.feet(), height: self.hero.height(), grounded });
+        self.path.push(Moment {
+            feet: self.hero.feet(),
+            height: self.hero.height(),
+            grounded,
+        });
         for (index, trail) in &mut self.trails {
-            trail.extend(self.stage.handles[*index].map(|handle| *self.stage.world.bodies[handle].position()));
+            trail.extend(
+                self.stage.handles[*index]
+                    .map(|handle| *self.stage.world.bodies[handle].position()),
+            );
         }
         Ok(self.now())
     }
 
     /// Gives the same input for `seconds`, and returns those ticks.
     pub(super) fn hold(&mut self, input: Input, seconds: f32) -> Fallible<Vec<Moment>> {
-        (0..(seconds / DT).round() as usize).map(|_| self.tick(input)).collect()
+        (0..(seconds / DT).round() as usize)
+            .map(|_| self.tick(input))
+            .collect()
     }
 
     pub(super) fn wait(&mut self, seconds: f32) -> Fallible<Vec<Moment>> {
@@ -83,7 +111,11 @@ impl<'a> Visitor<'a> {
     }
 
     /// Gives `input` until `done` or out of patience, and returns those ticks: at least one.
-    pub(super) fn until(&mut self, input: impl Fn(&Self) -> Input, done: impl Fn(&Self) -> bool) -> Fallible<Vec<Moment>> {
+    pub(super) fn until(
+        &mut self,
+        input: impl Fn(&Self) -> Input,
+        done: impl Fn(&Self) -> bool,
+    ) -> Fallible<Vec<Moment>> {
         let mut moments = vec![self.tick(input(self))?];
         while !done(self) && moments.len() < PATIENCE {
             moments.push(self.tick(input(self))?);
@@ -93,6 +125,9 @@ impl<'a> Visitor<'a> {
 
     pub(super) fn walk_to(&mut self, x: f32, z: f32) -> Fallible<Vec<Moment>> {
         let way = |visitor: &Self| (Vector::new(x, 0.0, z) - visitor.now().feet).with_y(0.0);
-        self.until(|visitor| Input::new(way(visitor).normalize_or_zero()), |visitor| way(visitor).length() < ARRIVED)
+        self.until(
+            |visitor| Input::new(way(visitor).normalize_or_zero()),
+            |visitor| way(visitor).length() < ARRIVED,
+        )
     }
 }

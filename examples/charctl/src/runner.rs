@@ -163,7 +163,8 @@ impl<'a> Runner<'a> {
                 others.push((index, other));
             }
             if let (true, Some(handle)) = (body.ignored, stage.handles[index]) {
-                hero.character.ignore(handle);
+                (hero.character.ignore(&stage.world, handle))
+                    .map_err(|error| Fault::new(format!("bodies[{index}]"), error))?;
             }
         }
         Ok(Self {

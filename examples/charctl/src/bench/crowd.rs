@@ -123,7 +123,7 @@ impl Field {
         let began = Instant::now();
         self.world.step();
         let step = began.elapsed().as_secs_f64();
-        let outcomes = (self.crowd.move_by(
+        (self.crowd.move_by(
             &mut self.world,
             &mut self.characters,
             &self.translations,
@@ -132,7 +132,7 @@ impl Field {
         .map_err(|error| error.to_string())?;
         let moves = began.elapsed().as_secs_f64() - step;
         let mut metres = 0.0;
-        for (index, outcome) in outcomes.iter().enumerate() {
+        for (index, outcome) in self.crowd.outcomes().enumerate() {
             self.translations[index] =
                 self.wanders[index].next(self.characters[index].feet(), outcome.grounded);
             metres += f64::from(outcome.translation.with_y(0.0).length());

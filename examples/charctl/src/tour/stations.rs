@@ -222,7 +222,7 @@ fn grab_and_throw(visitor: &mut Visitor) -> Verdict {
     visitor.hero.set_look(start - eye)?;
     if let Err(refusal) = visitor
         .hero
-        .grab(&mut visitor.stage.world, |body| body == parcel)?
+        .grab(&visitor.stage.world, |body| body == parcel)?
     {
         return Ok((false, format!("could not pick up the parcel: {refusal}")));
     }

@@ -98,7 +98,7 @@ fn on_triangle(p: &[V3d; 4], [i, j, k]: [usize; 3]) -> Nearest {
     let area = normal.norm_squared();
     let is_flat = area <= FLAT_SINE_SQUARED * ab.norm_squared() * ac.norm_squared();
     let lever = p[i].cross(&normal);
-    let (v, w) = (-lever.dot(&ac), lever.dot(&ab));
+    let (v, w) = (lever.dot(&ac), -lever.dot(&ab));
     let shares = [area - v - w, v, w];
     if !is_flat && shares.iter().all(|&share| share > 0.0) {
         let mut weights = [0.0; 4];

@@ -220,18 +220,14 @@ impl Mover<'_, '_> {
             base: now.at(now.length),
             length: rise,
         };
-        let least = self.size.radius - self.size.tolerance;
-        let mut fits = true;
-        self.each_near(
-            &gained,
-            self.reach - self.size.touch,
-            |_, owner| owner.solid,
-            &mut |_, at| {
-                // A wall that is inside the skin already is no reason to stay down.
-                fits &= at.normal.y >= HEAD_HIT && at.distance >= least;
-            },
-        );
-        fits
+        let is_solid = |_, owner: &Owner| owner.solid;
+        let Some(overhead) = self.nearest(&gained, self.reach - self.size.touch, is_solid) else {
+            return true;
+        };
+        // A wall that is inside the skin already is no reason to stay down.
+        let tightest = self.nearest(&now, self.reach, is_solid);
+        let least = tightest.map_or(self.reach, |at| at.distance.max(self.size.radius));
+        overhead.distance >= least - self.size.tolerance
     }
 
     /// The footing that `near` gives, for feet at `feet`.

@@ -130,6 +130,11 @@ fn a_wrong_scene_is_refused_with_its_place_and_cause() {
             r#", "expect": [{"ticks": [1, 4]}]}"#,
             "expect[0].ticks: 1 to 4 is not within",
         ),
+        (
+            "\n}",
+            r#", "config": {"max_slope_degrees": 100}}"#,
+            "config.max_slope_degrees: must be from 0",
+        ),
         ("0.5", "-0.5", "bodies[0].shape.cuboid: -0.5 is not between"),
         (
             "0.5",

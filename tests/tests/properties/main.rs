@@ -4,6 +4,7 @@ mod teeth;
 
 use std::path::{Path, PathBuf};
 
+use charctl_cli::scene::{Scene, Shape};
 use charctl_cli::soak::{self, UserLevel};
 
 const MOVES: u64 = 30_000;
@@ -38,4 +39,18 @@ fn hold_on_generated_worlds() {
 fn hold_on_a_level_from_a_file() {
     let room = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/properties/room.obj");
     assert_clean(4, &[UserLevel::read(&room).unwrap()]);
+}
+
+#[test]
+fn a_saved_scene_is_checked_unless_its_hull_is_too_large() {
+    let mut scene =
+        Scene::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("scenes/stairs-up.json")).unwrap();
+    assert_eq!(soak::check(&scene), Ok(None));
+    scene.bodies[0].shape = Shape::Hull(vec![[0.0; 3]; 1000]);
+    assert!(
+        soak::check(&scene)
+            .unwrap_err()
+            .cause
+            .contains("cannot be checked")
+    );
 }

@@ -33,6 +33,13 @@ impl Scene {
         not_negative("dt", self.dt)?;
         direction("up", &self.up)?;
         bounded("gravity", &[self.gravity])?;
+        // The controller would answer in radians, which the file does not use.
+        let is_slope = (0.0..90.0).contains(&self.config.max_slope_degrees);
+        require(
+            "config.max_slope_degrees",
+            is_slope,
+            "must be from 0 to under 90",
+        )?;
         bounded("character.feet", &self.character.feet)?;
         at_most(
             "bodies",

@@ -26,7 +26,7 @@ use crate::file::Fault;
 use crate::progress;
 use crate::random::Random;
 use crate::runner::Runner;
-use crate::scene::{Scene, Step};
+use crate::scene::{Scene, Shape, Step};
 use crate::trace::Line;
 use player::Player;
 use worlds::World;
@@ -37,6 +37,8 @@ const BATCH_MOVES: u64 = 1000;
 const BATCHES_AT_ONCE: usize = 64;
 /// The share of a script's steps whose first move is also tried in a turned world.
 const TURNED_SHARE: f64 = 0.1;
+/// The most points of a hull that is checked: finding its faces takes the cube of that.
+const MAX_CHECKED_HULL: usize = 256;
 /// How many failures of each property are shrunk and handed over. The rest are counted.
 pub const KEPT_FAILURES: u64 = 10;
 
@@ -138,6 +140,13 @@ pub fn run<E>(
 
 /// Plays a checked scene, and returns the first violation of a property, if there is one.
 pub fn check(scene: &Scene) -> Result<Option<Violation>, Fault> {
+    for (index, body) in scene.bodies.iter().enumerate() {
+        let is_slow = |(_, leaf): (_, &Shape)| matches!(leaf, Shape::Hull(points) if points.len() > MAX_CHECKED_HULL);
+        if body.shape.leaves(body.pose()).into_iter().any(is_slow) {
+            let cause = format!("a hull of more than {MAX_CHECKED_HULL} points cannot be checked");
+            return Err(Fault::new(format!("bodies[{index}].shape"), cause));
+        }
+    }
     let world = World::new(scene.clone())?;
     let mut trial = Trial::new(&world)?;
     let violation = scene

@@ -165,7 +165,12 @@ fn stall(
     let (heading, asked) = (walk.try_normalize()?, walk.length());
     let went = (to.feet - from.feet).dot(heading);
     let fell_short = went < LEAST_PROGRESS * asked - 3.0 * (from.squeeze + site.noise);
-    (fell_short && asked > site.noise && from.grounded && rise <= 0.0 && is_free_and_level(site, from, walk)).then(|| {
+    (fell_short
+        && asked > site.noise
+        && from.grounded
+        && rise <= 0.0
+        && is_free_and_level(site, from, walk))
+    .then(|| {
         format!(
             "it went {} of {} along a free, level way",
             mm(went),

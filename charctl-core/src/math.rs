@@ -1,6 +1,7 @@
 //! Short names and small helpers that every layer uses.
 
 use nalgebra::{Isometry3, Matrix3, Quaternion, UnitQuaternion, Vector3};
+use wide::f32x4;
 
 pub(crate) type V3 = Vector3<f32>;
 pub(crate) type V3d = Vector3<f64>;
@@ -13,6 +14,17 @@ pub(crate) fn widen(v: V3) -> V3d {
 #[inline]
 pub(crate) fn narrow(v: V3d) -> V3 {
     V3::new(v.x as f32, v.y as f32, v.z as f32)
+}
+
+#[inline(always)]
+pub(crate) fn to_lanes(v: V3) -> f32x4 {
+    f32x4::from_array([v.x, v.y, v.z, 0.0])
+}
+
+#[inline(always)]
+pub(crate) fn from_lanes(lanes: f32x4) -> V3 {
+    let [x, y, z, _] = lanes.to_array();
+    V3::new(x, y, z)
 }
 
 #[inline]
@@ -68,8 +80,11 @@ pub(crate) fn turn_from_y(up: V3) -> UnitQuaternion<f32> {
 }
 
 /// A rotation as a matrix that is orthogonal to double precision, as a 10 km floor needs.
-#[inline]
+#[inline(always)]
 pub(crate) fn matrix(rotation: &UnitQuaternion<f32>) -> Matrix3<f64> {
+    if rotation.imag() == V3::zeros() {
+        return Matrix3::identity();
+    }
     let [x, y, z, w] = [rotation.i, rotation.j, rotation.k, rotation.w].map(f64::from);
     let s = 2.0 / (x * x + y * y + z * z + w * w);
     Matrix3::new(

@@ -3,6 +3,7 @@
 mod read;
 mod sets;
 mod shapes;
+mod tree;
 mod types;
 mod world;
 

@@ -1,14 +1,13 @@
 //! The backend's duties that only read the world.
 
-use charctl_core::backend::{
-    BodyId, BodyKind, BodyState, Bounds, ColliderInfo, Gather, Query, Types,
-};
-use rapier3d::parry::partitioning::{Bvh, BvhNode, TraversalAction};
+use charctl_core::backend::{BodyId, BodyKind, BodyState, ColliderInfo, Gather, Query, Types};
+use rapier3d::parry::partitioning::Bvh;
 use rapier3d::parry::query::DefaultQueryDispatcher;
 use rapier3d::prelude::*;
 
 use crate::Rapier;
 use crate::shapes::add_shape;
+use crate::tree::Probe;
 
 /// The parts of a world that a query needs.
 #[derive(Clone, Copy)]
@@ -71,23 +70,15 @@ impl<'w> Reader<'w> {
             predicate: Some(&is_wanted),
         };
 
-        let (wide, tight) = (node(query.bounds()), node(query.fixed_bounds()));
-        self.tree().traverse(|node| {
-            if !node.intersects(&wide) {
-                return TraversalAction::Prune;
-            }
-            if let Some((collider, handle)) = node
-                .leaf_data()
-                .and_then(|i| self.colliders.get_unknown_gen(i))
+        let tight = Probe::from(query.fixed_bounds());
+        Probe::from(query.bounds()).each_leaf(self.tree(), &mut |leaf, node| {
+            if let Some((collider, handle)) = self.colliders.get_unknown_gen(leaf)
+                && (collider.parent().is_some() || tight.touches(node))
                 && filter.test(self.bodies, handle, collider)
             {
-                self.add(handle, collider, node.intersects(&tight), out);
+                self.add(handle, collider, tight.touches(node), out);
             }
-            if out.is_full() {
-                TraversalAction::EarlyExit
-            } else {
-                TraversalAction::Continue
-            }
+            !out.is_full()
         });
     }
 
@@ -156,9 +147,4 @@ impl<'w> Reader<'w> {
                     && collider.shape().shape_type() == ShapeType::Capsule
             })
     }
-}
-
-#[inline]
-fn node(bounds: Bounds) -> BvhNode {
-    BvhNode::leaf(Aabb::new(bounds.min.into(), bounds.max.into()), 0)
 }

@@ -1,6 +1,7 @@
 //! A world as separately owned sets, and the backend's duties that change it.
 
 use charctl_core::backend::{Avatar, BodyChange, BodyId, Placement, Types};
+use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::*;
 
 use crate::Rapier;
@@ -8,6 +9,9 @@ use crate::read::Reader;
 
 /// Up to this many colliders, checking the bounds of them all costs too little to skip.
 const SMALL_WORLD: usize = 256;
+/// A character's leaf in the broad phase has room for this many moves, or this many radii if less.
+const MOVES_AHEAD: f32 = 12.0;
+const MOST_AHEAD: f32 = 3.0;
 
 /// A world for a game that owns Rapier's sets itself. Pass `&mut Sets { .. }` wherever a
 /// `&mut PhysicsWorld` is taken.
@@ -67,8 +71,9 @@ impl Sets<'_> {
     pub(crate) fn insert(&mut self, placement: &Placement, like: Option<Avatar>) -> Avatar {
         let mut body = RigidBodyBuilder::kinematic_velocity_based().pose(placement.pose.into());
         // Any solver contact would give it infinite mass, so the controller makes every response.
-        let mut collider =
-            ColliderBuilder::new(capsule(placement)).solver_groups(InteractionGroups::none());
+        let mut collider = ColliderBuilder::new(capsule(placement))
+            .density(0.0)
+            .solver_groups(InteractionGroups::none());
         if let Some(model) = like.and_then(|like| self.bodies.get(Rapier::body(like.body))) {
             body = body.user_data(model.user_data);
         }
@@ -115,6 +120,8 @@ impl Sets<'_> {
         else {
             return;
         };
+        let moved =
+            pose.translation - body.translation() + velocity * self.integration_parameters.dt;
         body.set_position(pose, true);
         body.set_linvel(velocity, true);
         shape.set_position(pose);
@@ -126,9 +133,28 @@ impl Sets<'_> {
         }
         let margin = self.integration_parameters.prediction_distance() / 2.0;
         let half = (pose.rotation * wanted.segment.b).abs() + (wanted.radius + margin);
-        let bounds = Aabb::from_half_extents(pose.translation, half);
+        self.keep_in_tree(
+            collider,
+            Aabb::from_half_extents(pose.translation, half),
+            moved,
+            wanted.radius,
+        );
+    }
+
+    /// Makes the collider's leaf hold `bounds`. Moving a leaf costs as much as a whole move, so it
+    /// is given room for several more moves like the last. Rapier leaves a roomy leaf alone.
+    #[inline]
+    fn keep_in_tree(&mut self, collider: ColliderHandle, bounds: Aabb, moved: Vector, radius: f32) {
+        let leaf = self.reader().tree().leaf_node(collider.into_raw_parts().0);
+        if leaf.is_some_and(|leaf| leaf.aabb().contains(&bounds)) {
+            return;
+        }
+        let ahead = (moved * MOVES_AHEAD).clamp_length_max(MOST_AHEAD * radius);
+        let roomy = bounds
+            .merged(&bounds.translated(ahead))
+            .loosened(radius / 4.0);
         self.broad_phase
-            .set_aabb(self.integration_parameters, collider, bounds);
+            .set_aabb(self.integration_parameters, collider, roomy);
     }
 
     pub(crate) fn remove(&mut self, avatar: Avatar) {

@@ -9,7 +9,9 @@ use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::parry::shape::{self, SharedShape, TypedShape};
 use rapier3d::prelude::Vector;
 
-/// How many of a heightfield's triangles are handed over at once.
+use crate::tree::Probe;
+
+/// How many triangles are handed over at once.
 const BATCH: usize = 32;
 
 /// Adds the pieces of `shape` that `out` wants.
@@ -22,7 +24,7 @@ pub(crate) fn add_shape<'w>(out: &mut Parts<'_, 'w>, shape: &'w SharedShape) {
 fn add_part<'w>(out: &mut Parts<'_, 'w>, shape: &'w SharedShape, child: Option<u32>) {
     let part = |own: u32| child.unwrap_or(own);
     let (core, rounding) = match shape.as_typed_shape() {
-        TypedShape::Cuboid(s) => (cuboid(s), 0.0),
+        TypedShape::Cuboid(s) => return out.convex(part(0), cuboid(s)),
         TypedShape::Ball(s) => (Convex::Sphere { radius: s.radius }, 0.0),
         TypedShape::Capsule(s) => (segment(&s.segment), s.radius),
         TypedShape::Segment(s) => (segment(s), 0.0),
@@ -46,19 +48,52 @@ fn add_part<'w>(out: &mut Parts<'_, 'w>, shape: &'w SharedShape, child: Option<u
     out.convex(part(0), Support::new(core).rounded(rounding));
 }
 
-fn add_mesh(out: &mut Parts<'_, '_>, mesh: &shape::TriMesh, part: impl Fn(u32) -> u32) {
-    let (bounds, vertices, indices) = (bounds(out), mesh.vertices(), mesh.indices());
-    let corners = |index: u32| indices[index as usize].map(|i| vertices[i as usize].to_array());
-    out.triangles(
-        mesh.bvh()
-            .intersect_aabb(&bounds)
-            .map(|index| (part(index), corners(index))),
-    );
+/// Collects triangles to hand over a few dozen at a time, which shares the cost of setting up.
+struct Batch {
+    triangles: [(u32, [[f32; 3]; 3]); BATCH],
+    len: usize,
 }
 
+impl Batch {
+    fn new() -> Self {
+        Self {
+            triangles: [(0, [[0.0; 3]; 3]); BATCH],
+            len: 0,
+        }
+    }
+
+    #[inline]
+    fn push(&mut self, out: &mut Parts<'_, '_>, part: u32, corners: [Vector; 3]) {
+        if self.len >= BATCH {
+            self.flush(out);
+        }
+        self.triangles[self.len] = (part, corners.map(|corner| corner.to_array()));
+        self.len += 1;
+    }
+
+    fn flush(&mut self, out: &mut Parts<'_, '_>) {
+        out.triangles(self.triangles[..self.len].iter().copied());
+        self.len = 0;
+    }
+}
+
+#[inline(never)]
+fn add_mesh(out: &mut Parts<'_, '_>, mesh: &shape::TriMesh, part: impl Fn(u32) -> u32) {
+    let (vertices, indices, mut batch) = (mesh.vertices(), mesh.indices(), Batch::new());
+    Probe::from(out.bounds()).each_leaf(mesh.bvh(), &mut |index, _| {
+        batch.push(
+            out,
+            part(index),
+            indices[index as usize].map(|i| vertices[i as usize]),
+        );
+        !out.is_full()
+    });
+    batch.flush(out);
+}
+
+#[inline(never)]
 fn add_heightfield(out: &mut Parts<'_, '_>, field: &shape::HeightField, part: impl Fn(u32) -> u32) {
-    let mut batch = [(0, [[0.0; 3]; 3]); BATCH];
-    let mut len = 0;
+    let mut batch = Batch::new();
     // Rapier divides the bounds by the scale, so a mirrored axis needs its bounds the other way up.
     let (Aabb { mins, maxs }, mirrored) = (bounds(out), field.scale().cmplt(Vector::ZERO));
     let bounds = Aabb::new(
@@ -66,14 +101,9 @@ fn add_heightfield(out: &mut Parts<'_, '_>, field: &shape::HeightField, part: im
         Vector::select(mirrored, mins, maxs),
     );
     field.map_elements_in_local_aabb(&bounds, &mut |index, triangle| {
-        batch[len] = (part(index), triangle.vertices().map(|v| v.to_array()));
-        len += 1;
-        if len == BATCH {
-            out.triangles(batch);
-            len = 0;
-        }
+        batch.push(out, part(index), *triangle.vertices());
     });
-    out.triangles(batch[..len].iter().copied());
+    batch.flush(out);
 }
 
 fn add_polyline(out: &mut Parts<'_, '_>, line: &shape::Polyline, part: impl Fn(u32) -> u32) {
@@ -85,6 +115,7 @@ fn add_polyline(out: &mut Parts<'_, '_>, line: &shape::Polyline, part: impl Fn(u
     }
 }
 
+#[inline(never)]
 fn add_voxels(out: &mut Parts<'_, '_>, voxels: &shape::Voxels, part: impl Fn(u32) -> u32) {
     let half_extents = (voxels.voxel_size() / 2.0).into();
     // Far bounds would overflow the grid's integers.

@@ -1,6 +1,6 @@
 //! Turns one collider's shape into pieces in the asker's frame, and drops those out of reach.
 
-use nalgebra::{Isometry3, Vector3};
+use nalgebra::{Isometry3, Matrix3, Vector3};
 use wide::f32x4;
 
 use super::scene::{MAX_PIECES, Owner, Region, Scene, SurfaceHook};
@@ -8,7 +8,7 @@ use super::{Bounds, Surface, Touch};
 use crate::geometry::capsule::{Convex, Cuboid, Triangle};
 use crate::geometry::pieces::{Solid, Tag};
 use crate::geometry::{Shape, Support};
-use crate::math::{Affine, V3, V3d, narrow, widen};
+use crate::math::{Affine, V3, V3d, narrow, to_lanes, widen};
 
 /// Corners farther than this, in metres, round too coarsely for the single-precision kernels.
 const FAR: f32 = 32.0;
@@ -20,6 +20,8 @@ pub struct Parts<'a, 'w> {
     scene: &'a mut Scene<'w>,
     hook: Option<&'a SurfaceHook>,
     owner: Owner,
+    /// Its index in the scene, once known, if no hook can give its parts different surfaces.
+    settled: Option<u32>,
     user_data: u128,
     pose: Affine,
     region: Region,
@@ -39,6 +41,7 @@ impl<'a, 'w> Parts<'a, 'w> {
             scene,
             hook,
             owner,
+            settled: None,
             user_data,
             pose,
             region,
@@ -73,9 +76,16 @@ impl<'a, 'w> Parts<'a, 'w> {
     }
 
     /// Adds a convex shape.
-    #[inline]
+    #[inline(always)]
     pub fn convex(&mut self, part: u32, shape: impl Into<Support<'w>>) {
-        self.add_convex(part, shape.into());
+        let shape = shape.into();
+        // Inlined, this test folds away, and the commonest shape skips the general path.
+        match shape.shape {
+            Shape::Cuboid { half_extents } if shape.transform.is_none() => {
+                self.add_cuboid(part, Cuboid::new(half_extents, &self.pose), shape.radius());
+            }
+            _ => self.add_convex(part, shape),
+        }
     }
 
     /// Adds all that lies behind the plane through the origin with this outward unit `normal`.
@@ -91,16 +101,23 @@ impl<'a, 'w> Parts<'a, 'w> {
     /// Adds triangles, solid from both sides, each with its part number.
     #[inline]
     pub fn triangles(&mut self, triangles: impl IntoIterator<Item = (u32, [[f32; 3]; 3])>) {
-        let lanes = |v: V3| f32x4::from_array([v.x, v.y, v.z, 0.0]);
         // Corners are measured from a point beside the asker before they are turned.
         let beside = narrow(self.pose.undo(V3d::zeros()));
-        let shift = lanes(narrow(self.pose.apply(widen(beside))));
-        let axis = |i: usize| lanes(narrow(self.pose.linear.column(i).into()));
+        let shift = to_lanes(narrow(self.pose.apply(widen(beside))));
+        let axis = |i: usize| to_lanes(narrow(self.pose.linear.column(i).into()));
         let (x, y, z) = (axis(0), axis(1), axis(2));
+        let (beside, is_turned) = (to_lanes(beside), self.pose.linear != Matrix3::identity());
         let place = |p: &[f32; 3]| {
-            x * (p[0] - beside.x) + y * (p[1] - beside.y) + z * (p[2] - beside.z) + shift
+            let p = to_lanes((*p).into()) - beside;
+            let [px, py, pz, _] = p.to_array();
+            shift
+                + if is_turned {
+                    x * px + y * py + z * pz
+                } else {
+                    p
+                }
         };
-        let (region_low, region_high) = (lanes(self.region.low), lanes(self.region.high));
+        let (region_low, region_high) = (to_lanes(self.region.low), to_lanes(self.region.high));
 
         for (part, corners) in triangles {
             let (a, b, c) = (place(&corners[0]), place(&corners[1]), place(&corners[2]));
@@ -124,19 +141,10 @@ impl<'a, 'w> Parts<'a, 'w> {
         half_extents: Vector3<f32>,
         cells: impl IntoIterator<Item = (u32, Vector3<f32>)>,
     ) {
-        let (axes, half) = (self.pose.linear.cast(), widen(half_extents.abs()));
+        let model = Cuboid::new(half_extents, &self.pose);
         let origin = self.pose.linear.tr_mul(&self.pose.shift);
         for (part, centre) in cells {
-            let centre = origin + widen(centre);
-            self.add_cuboid(
-                part,
-                Cuboid {
-                    axes,
-                    low: narrow(centre - half),
-                    high: narrow(centre + half),
-                },
-                0.0,
-            );
+            self.add_cuboid(part, model.at(origin + widen(centre), half_extents), 0.0);
             if self.is_full() {
                 return;
             }
@@ -183,18 +191,12 @@ impl<'a, 'w> Parts<'a, 'w> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_cuboid(&mut self, part: u32, cuboid: Cuboid, radius: f32) {
-        let centre = cuboid.axes.tr_mul(&self.region.centre());
-        let half = cuboid
-            .axes
-            .abs()
-            .tr_mul(&self.region.half_size())
-            .add_scalar(radius);
-        if (0..3)
-            .all(|i| cuboid.low[i] <= centre[i] + half[i] && centre[i] - half[i] <= cuboid.high[i])
+        if cuboid.may_touch(self.region.centre(), self.region.half_size(), radius)
+            && let Some(tag) = self.tag(part)
         {
-            self.add_solid(part, Solid::Cuboid(cuboid), radius);
+            self.scene.pieces.add_cuboid(cuboid, radius, tag);
         }
     }
 
@@ -233,8 +235,15 @@ impl<'a, 'w> Parts<'a, 'w> {
     }
 
     /// The tag for a new piece, or `None` if the game ignores it or there is no room.
-    #[inline]
+    #[inline(always)]
     fn tag(&mut self, part: u32) -> Option<Tag> {
+        match self.settled {
+            Some(owner) if self.scene.pieces.len() < MAX_PIECES => Some(Tag { owner, part }),
+            _ => self.find_owner(part).map(|owner| Tag { owner, part }),
+        }
+    }
+
+    fn find_owner(&mut self, part: u32) -> Option<u32> {
         if let Some(hook) = self.hook {
             self.owner.surface = hook(&Touch {
                 collider: self.owner.collider,
@@ -257,7 +266,8 @@ impl<'a, 'w> Parts<'a, 'w> {
             self.scene.owners.push(self.owner);
         }
         let owner = self.scene.owners.len() as u32 - 1;
-        Some(Tag { owner, part })
+        self.settled = self.hook.is_none().then_some(owner);
+        Some(owner)
     }
 }
 

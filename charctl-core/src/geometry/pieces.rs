@@ -8,16 +8,12 @@ use crate::math::{Affine, V3, V3d, widen};
 
 /// Room for a busy gather, so that a warm move does not allocate.
 const RESERVED_TRIANGLES: usize = 1024;
+const RESERVED_CUBOIDS: usize = 512;
 const RESERVED_SOLIDS: usize = 128;
 
-/// Names a piece until the next gather.
+/// Names a piece until the next gather. Triangles are numbered first, then boxes, then the rest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct PieceId(u32);
-
-impl PieceId {
-    /// Set for solids, which are numbered apart from triangles.
-    const SOLID: u32 = 1 << 31;
-}
 
 /// Whose a piece is: an index into the gather's owners, and the collider's own sub-shape number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +28,6 @@ pub(crate) struct Tag {
     reason = "boxing would allocate in every move"
 )]
 pub(crate) enum Solid<'a> {
-    Cuboid(Cuboid),
     Segment([V3; 2]),
     /// The points with `normal · x <= offset`.
     HalfSpace {
@@ -53,9 +48,10 @@ pub(crate) enum Piece<'a> {
     },
 }
 
+/// A shape, grown by `radius`.
 #[derive(Debug)]
-struct Entry<'a> {
-    solid: Solid<'a>,
+struct Entry<S> {
+    shape: S,
     radius: f32,
     tag: Tag,
 }
@@ -65,7 +61,8 @@ pub(crate) struct Pieces<'a> {
     triangles: Vec<Triangle>,
     tags: Vec<Tag>,
     packs: Vec<TrianglePack>,
-    solids: Vec<Entry<'a>>,
+    cuboids: Vec<Entry<Cuboid>>,
+    solids: Vec<Entry<Solid<'a>>>,
 }
 
 impl<'a> Pieces<'a> {
@@ -74,6 +71,7 @@ impl<'a> Pieces<'a> {
             triangles: Vec::with_capacity(RESERVED_TRIANGLES),
             tags: Vec::with_capacity(RESERVED_TRIANGLES),
             packs: Vec::with_capacity(RESERVED_TRIANGLES / 4),
+            cuboids: Vec::with_capacity(RESERVED_CUBOIDS),
             solids: Vec::with_capacity(RESERVED_SOLIDS),
         }
     }
@@ -83,6 +81,7 @@ impl<'a> Pieces<'a> {
         self.triangles.clear();
         self.tags.clear();
         self.packs.clear();
+        self.cuboids.clear();
         self.solids.clear();
     }
 
@@ -94,6 +93,7 @@ impl<'a> Pieces<'a> {
             triangles: self.triangles,
             tags: self.tags,
             packs: self.packs,
+            cuboids: self.cuboids,
             // Collecting into items of the same size keeps the allocation.
             solids: self.solids.into_iter().map_while(|_| None).collect(),
         }
@@ -101,7 +101,7 @@ impl<'a> Pieces<'a> {
 
     #[inline]
     pub(crate) fn len(&self) -> usize {
-        self.triangles.len() + self.solids.len()
+        self.triangles.len() + self.cuboids.len() + self.solids.len()
     }
 
     #[inline]
@@ -110,10 +110,24 @@ impl<'a> Pieces<'a> {
         self.tags.push(tag);
     }
 
+    /// Adds `cuboid`, grown by `radius`.
+    #[inline(always)]
+    pub(crate) fn add_cuboid(&mut self, cuboid: Cuboid, radius: f32, tag: Tag) {
+        self.cuboids.push(Entry {
+            shape: cuboid,
+            radius,
+            tag,
+        });
+    }
+
     /// Adds `solid`, grown by `radius`.
     #[inline]
     pub(crate) fn add_solid(&mut self, solid: Solid<'a>, radius: f32, tag: Tag) {
-        self.solids.push(Entry { solid, radius, tag });
+        self.solids.push(Entry {
+            shape: solid,
+            radius,
+            tag,
+        });
     }
 
     /// Must follow the last triangle, before [`Self::near`].
@@ -139,13 +153,21 @@ impl<'a> Pieces<'a> {
                 }
             });
         }
-        for (index, entry) in (PieceId::SOLID..).zip(&self.solids) {
+        let first = self.triangles.len() as u32;
+        for (index, entry) in (first..).zip(&self.cuboids) {
+            if let Some(proximity) = entry.shape.proximity(axis, within + entry.radius)
+                && wanted(entry.tag.owner)
+            {
+                found(PieceId(index), entry.tag, proximity.rounded(entry.radius));
+            }
+        }
+        let first = first + self.cuboids.len() as u32;
+        for (index, entry) in (first..).zip(&self.solids) {
             if !wanted(entry.tag.owner) {
                 continue;
             }
             let within = within + entry.radius;
-            let proximity = match &entry.solid {
-                Solid::Cuboid(cuboid) => cuboid.proximity(axis, within),
+            let proximity = match &entry.shape {
                 Solid::Segment(ends) => Some(to_segment(axis, *ends)),
                 Solid::HalfSpace { normal, offset } => Some(to_half_space(axis, *normal, *offset)),
                 Solid::Convex(convex) => convex.proximity(axis, within),
@@ -161,35 +183,40 @@ impl<'a> Pieces<'a> {
         let triangles = self.tags.iter().zip(&self.triangles);
         triangles
             .map(|(tag, t)| (*tag, Piece::Convex(Shape::Triangle(t.corners()).into())))
+            .chain(self.cuboids.iter().map(|entry| (entry.tag, entry.piece())))
             .chain(self.solids.iter().map(|entry| (entry.tag, entry.piece())))
     }
 }
 
-impl<'a> Entry<'a> {
+impl<'a> Entry<Solid<'a>> {
     fn piece(&self) -> Piece<'a> {
-        Piece::Convex(match &self.solid {
+        Piece::Convex(match &self.shape {
             &Solid::HalfSpace { normal, offset } => return Piece::HalfSpace { normal, offset },
             Solid::Convex(convex) => convex.support.clone(),
             Solid::Segment(ends) => Support::new(Shape::Segment(*ends)).rounded(self.radius),
-            Solid::Cuboid(Cuboid { axes, low, high }) => {
-                let half_extents = (high - low) / 2.0;
-                // The nearer face of each pair is the exact one; rounding goes to the other.
-                let centre = V3d::from_fn(|i, _| {
-                    let [low, high, half] = [low[i], high[i], half_extents[i]].map(f64::from);
-                    if low.abs() < high.abs() {
-                        low + half
-                    } else {
-                        high - half
-                    }
-                });
-                let linear = axes.cast();
-                let shape = Support::new(Shape::Cuboid { half_extents }).rounded(self.radius);
-                shape.mapped(&Affine {
-                    linear,
-                    shift: linear * centre,
-                })
-            }
         })
+    }
+}
+
+impl Entry<Cuboid> {
+    fn piece<'a>(&self) -> Piece<'a> {
+        let [low, high] = self.shape.planes();
+        let half_extents = (high - low) / 2.0;
+        // The nearer face of each pair is the exact one; rounding goes to the other.
+        let centre = V3d::from_fn(|i, _| {
+            let [low, high, half] = [low[i], high[i], half_extents[i]].map(f64::from);
+            if low.abs() < high.abs() {
+                low + half
+            } else {
+                high - half
+            }
+        });
+        let linear = self.shape.axes().cast();
+        let shape = Support::new(Shape::Cuboid { half_extents }).rounded(self.radius);
+        Piece::Convex(shape.mapped(&Affine {
+            linear,
+            shift: linear * centre,
+        }))
     }
 }
 

@@ -1,87 +1,121 @@
 //! The axis against a box, in closed form.
 
 use nalgebra::Matrix3;
+use wide::f32x4;
 
 use super::{Axis, Proximity, TOUCHING};
-use crate::math::{Affine, V3, narrow, unit, widen};
+use crate::math::{Affine, V3, V3d, from_lanes, narrow, to_lanes, unit, widen};
 
 /// A box as its six planes. They are measured from the frame's origin, not from the box's centre,
 /// so that the faces near the character are exact however large the box is.
-#[derive(Clone, Debug)]
+///
+/// Vectors in the box's axes are held as `[x, y, z, 0]`.
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Cuboid {
-    /// The box's axes, as columns.
-    pub axes: Matrix3<f32>,
-    pub low: V3,
-    pub high: V3,
+    /// The frame's X, Y and Z, in the box's axes.
+    frame: [f32x4; 3],
+    low: f32x4,
+    high: f32x4,
 }
 
 impl Cuboid {
     #[inline]
     pub(crate) fn new(half_extents: V3, pose: &Affine) -> Self {
-        let (centre, half) = (pose.linear.tr_mul(&pose.shift), widen(half_extents.abs()));
+        let frame = |i: usize| to_lanes(narrow(pose.linear.row(i).transpose()));
+        let unsized_box = Self {
+            frame: [frame(0), frame(1), frame(2)],
+            low: f32x4::ZERO,
+            high: f32x4::ZERO,
+        };
+        unsized_box.at(pose.linear.tr_mul(&pose.shift), half_extents)
+    }
+
+    /// Another box with the same axes, whose `centre` is measured along them.
+    #[inline]
+    pub(crate) fn at(&self, centre: V3d, half_extents: V3) -> Self {
+        let half = widen(half_extents.abs());
         Self {
-            axes: pose.linear.cast(),
-            low: narrow(centre - half),
-            high: narrow(centre + half),
+            frame: self.frame,
+            low: to_lanes(narrow(centre - half)),
+            high: to_lanes(narrow(centre + half)),
         }
     }
 
-    /// How far `p`, in the box's axes, sticks out along each.
-    #[inline]
-    fn excess(&self, p: V3) -> V3 {
-        let past = |i: usize| {
-            let (under, over) = (p[i] - self.low[i], p[i] - self.high[i]);
-            if under < 0.0 {
-                under
-            } else if over > 0.0 {
-                over
-            } else {
-                0.0
-            }
-        };
-        V3::new(past(0), past(1), past(2))
+    /// The box's axes, as columns.
+    pub(crate) fn axes(&self) -> Matrix3<f32> {
+        Matrix3::from_columns(&self.frame.map(from_lanes)).transpose()
     }
 
+    /// Its least and greatest coordinates along its own axes.
+    pub(crate) fn planes(&self) -> [V3; 2] {
+        [self.low, self.high].map(from_lanes)
+    }
+
+    /// Whether none of its faces has the frame-aligned box of this centre and half size outside it.
     #[inline]
+    pub(crate) fn may_touch(&self, centre: V3, half: V3, margin: f32) -> bool {
+        let [x, y, z] = self.frame;
+        let half = x.abs() * half.x + y.abs() * half.y + z.abs() * half.z + margin;
+        let centre = self.vector_in(centre);
+        (self.low.simd_le(centre + half) & (centre - half).simd_le(self.high)).all()
+    }
+
+    #[inline(always)]
     pub(crate) fn proximity(&self, axis: &Axis, within: f32) -> Option<Proximity> {
-        let base = self.axes.tr_mul(&axis.base);
-        let up = self.axes.row(1).transpose();
-        let height = self.nearest_height(base, up, axis.length);
-        let offset = self.excess(base + up * height);
-        let squared = offset.norm_squared();
-        if squared > within * within {
+        let (base, up) = (self.vector_in(axis.base), self.frame[1]);
+        let top = base + up * axis.length;
+        // The gap between the two bounding boxes, which for an upright box is the answer.
+        let apart = (self.low - base.fast_max(top)).fast_max(base.fast_min(top) - self.high);
+        let apart = apart.fast_max(f32x4::ZERO);
+        if dot(apart, apart) > within * within {
             return None;
         }
-        let distance = squared.sqrt();
-        if distance <= TOUCHING {
-            return Some(self.way_out(axis, base, up, height));
+
+        let (mut height, mut offset) = (0.0, self.excess(base));
+        if dot(offset, up) < 0.0 {
+            height = self.nearest_height(base, axis.length);
+            offset = self.excess(base + up * height);
         }
-        let outside = offset.iter().filter(|x| x.abs() > TOUCHING).count();
-        let offset = self.axes * offset;
-        Some(Proximity {
+        let distance = dot(offset, offset).sqrt();
+        if distance <= TOUCHING {
+            return Some(self.way_out(axis, height));
+        }
+        let outside = offset.abs().simd_gt(f32x4::splat(TOUCHING)).to_bitmask();
+        let [x, y, z] = self.frame;
+        let [x, y, z, _] = f32x4::transpose([x * offset, y * offset, z * offset, f32x4::ZERO]);
+        let offset = x + y + z;
+        (distance <= within).then(|| Proximity {
             distance,
-            normal: offset * (1.0 / distance),
-            point: axis.at(height) - offset,
-            on_face: outside == 1,
+            normal: from_lanes(offset / distance),
+            point: axis.at(height) - from_lanes(offset),
+            on_face: outside.is_power_of_two(),
         })
     }
 
+    #[inline(always)]
+    fn vector_in(&self, v: V3) -> f32x4 {
+        self.frame[0] * v.x + self.frame[1] * v.y + self.frame[2] * v.z
+    }
+
+    /// How far `p` sticks out along each of the box's axes.
+    #[inline(always)]
+    fn excess(&self, p: f32x4) -> f32x4 {
+        p - p.fast_max(self.low).fast_min(self.high)
+    }
+
     /// The squared distance is convex along the axis, and its slope is straight between the places
-    /// where the axis crosses the box's planes. So bracket the slope's zero, and interpolate.
-    #[inline]
-    fn nearest_height(&self, base: V3, up: V3, length: f32) -> f32 {
-        let sample = |height: f32| (height, self.excess(base + up * height).dot(&up));
-        let mut below = sample(0.0);
-        if below.1 >= 0.0 {
-            return 0.0;
-        }
-        let mut above = sample(length);
+    /// where the axis crosses the box's planes. So bracket the slope's zero, and interpolate. The
+    /// slope must be negative at `base`.
+    fn nearest_height(&self, base: f32x4, length: f32) -> f32 {
+        let up = self.frame[1];
+        let sample = |height: f32| (height, dot(self.excess(base + up * height), up));
+        let (mut below, mut above) = (sample(0.0), sample(length));
         if above.1 < 0.0 {
             return length;
         }
-        for i in (0..3).filter(|&i| up[i] != 0.0) {
-            for plane in [self.low[i], self.high[i]] {
-                let height = (plane - base[i]) / up[i];
+        // A plane that the axis never crosses gives infinity or NaN, which is in no bracket.
+        for planes in [self.low, self.high] {
+            for &height in &((planes - base) / up).as_array()[..3] {
                 if below.0 < height && height < above.0 {
                     let here = sample(height);
                     *(if here.1 < 0.0 { &mut below } else { &mut above }) = here;
@@ -93,7 +127,12 @@ impl Cuboid {
 
     /// The shortest way out for an axis that is inside: by a face, or sideways past an edge.
     #[cold]
-    fn way_out(&self, axis: &Axis, base: V3, up: V3, height: f32) -> Proximity {
+    fn way_out(&self, axis: &Axis, height: f32) -> Proximity {
+        let (base, up) = (
+            from_lanes(self.vector_in(axis.base)),
+            from_lanes(self.frame[1]),
+        );
+        let [low, high] = self.planes();
         let faces = [V3::x(), V3::y(), V3::z()];
         let edges = faces.map(|edge| Some(edge.cross(&up)).filter(|n| n.norm() > TOUCHING));
         let directions = faces
@@ -101,15 +140,13 @@ impl Cuboid {
             .chain(edges.into_iter().flatten().filter_map(unit));
         let mut best = (f32::INFINITY, V3::y());
         for normal in directions.flat_map(|n| [n, -n]) {
-            let corner =
-                self.low
-                    .zip_zip_map(&self.high, &normal, |l, h, n| if n < 0.0 { l } else { h });
+            let corner = low.zip_zip_map(&high, &normal, |l, h, n| if n < 0.0 { l } else { h });
             let depth = normal.dot(&(corner - base)) - (normal.dot(&up) * axis.length).min(0.0);
             if depth < best.0 {
                 best = (depth, normal);
             }
         }
-        let normal = self.axes * best.1;
+        let normal = self.axes() * best.1;
         Proximity {
             distance: -best.0,
             normal,
@@ -117,4 +154,10 @@ impl Cuboid {
             on_face: true,
         }
     }
+}
+
+#[inline(always)]
+fn dot(a: f32x4, b: f32x4) -> f32 {
+    let [x, y, z, _] = (a * b).to_array();
+    x + y + z
 }

@@ -5,7 +5,7 @@ use std::ops::{Add, Mul, Sub};
 use wide::f32x4;
 
 use super::{Axis, Proximity, TOUCHING};
-use crate::math::{V3, V3d, narrow, perpendicular, widen};
+use crate::math::{V3, V3d, from_lanes, narrow, to_lanes, widen};
 
 /// A triangle narrower than this share of its length is only its edges: the test for being over
 /// its face is unreliable, and no capsule can tell the difference.
@@ -19,11 +19,11 @@ pub(crate) struct Triangle(pub [f32x4; 3]);
 
 impl Triangle {
     pub(crate) fn new(corners: [V3; 3]) -> Self {
-        Self(corners.map(|p| f32x4::from_array([p.x, p.y, p.z, 0.0])))
+        Self(corners.map(to_lanes))
     }
 
     pub(crate) fn corners(&self) -> [V3; 3] {
-        self.0.map(|p| V3::from_column_slice(&p.as_array()[..3]))
+        self.0.map(from_lanes)
     }
 
     /// For an axis that passes through it. The way out is along the normal even where an edge is
@@ -37,7 +37,7 @@ impl Triangle {
             along
                 .cross(&V3d::y())
                 .try_normalize(0.0)
-                .unwrap_or(perpendicular(V3d::y()))
+                .unwrap_or_else(V3d::x)
         }));
         let side = normal.dot(&(axis.at(axis.length / 2.0) - point));
         let normal = if side < 0.0 || (side == 0.0 && normal.y < 0.0) {
@@ -133,7 +133,12 @@ impl TrianglePack {
         };
         let outside =
             (self.low - top).zip(base - self.high, |a, b| a.fast_max(b).fast_max(f32x4::ZERO));
-        if outside.dot(outside).simd_le(limit).to_bitmask() & self.used == 0 {
+        let candidates = outside.dot(outside).simd_le(limit).to_bitmask() & self.used;
+        if candidates == 0 {
+            return;
+        }
+        let (along, height) = self.nearest_to_plane(base, length);
+        if (height * height).simd_le(limit).to_bitmask() & candidates == 0 {
             return;
         }
 
@@ -144,7 +149,7 @@ impl TrianglePack {
             point = other.zip(point, |a, b| is_nearer.select(a, b));
             squared = squared.fast_min(other_squared);
         }
-        let (on_plane, height, on_face) = self.over_face(base, length);
+        let (on_plane, on_face) = self.over_face(base, along, height);
         point = on_plane.zip(point, |a, b| on_face.select(a, b));
         squared = on_face.select(height * height, squared);
 
@@ -181,13 +186,17 @@ impl TrianglePack {
         }
     }
 
-    /// For the axis's point nearest the plane: its foot on the plane relative to `base`, its height
-    /// above the plane, and whether the foot is in the triangle.
+    /// How far along the axis its point nearest the plane is, and that point's height above it.
     #[inline(always)]
-    fn over_face(&self, base: Lanes, length: f32x4) -> (Lanes, f32x4, f32x4) {
+    fn nearest_to_plane(&self, base: Lanes, length: f32x4) -> (f32x4, f32x4) {
         let base_height = self.normal.dot(base - self.edges[0].from);
         let along = clamp(-base_height * self.normal_y_inverse, length);
-        let height = base_height + self.normal.y * along;
+        (along, base_height + self.normal.y * along)
+    }
+
+    /// That point's foot on the plane, relative to `base`, and whether it is in the triangle.
+    #[inline(always)]
+    fn over_face(&self, base: Lanes, along: f32x4, height: f32x4) -> (Lanes, f32x4) {
         let on_axis = Lanes {
             y: base.y + along,
             ..base
@@ -203,7 +212,6 @@ impl TrianglePack {
                 y: foot.y + along,
                 ..foot
             },
-            height,
             inside,
         )
     }

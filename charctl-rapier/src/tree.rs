@@ -1,0 +1,47 @@
+//! Searching Rapier's bounding-volume trees.
+
+use charctl_core::backend::Bounds;
+use glamx::Vec3A;
+use rapier3d::parry::partitioning::{Bvh, BvhNode, TraversalAction};
+use rapier3d::prelude::Vector;
+
+/// A box to test nodes against. parry's own test is not inlined across crates.
+#[derive(Clone, Copy)]
+pub(crate) struct Probe {
+    min: Vec3A,
+    max: Vec3A,
+}
+
+impl From<Bounds> for Probe {
+    #[inline]
+    fn from(bounds: Bounds) -> Self {
+        Self {
+            min: Vector::from(bounds.min).into(),
+            max: Vector::from(bounds.max).into(),
+        }
+    }
+}
+
+impl Probe {
+    #[inline(always)]
+    pub(crate) fn touches(&self, node: &BvhNode) -> bool {
+        (Vec3A::from(node.mins()).cmple(self.max) & self.min.cmple(node.maxs().into())).all()
+    }
+
+    /// Calls `visit` with each leaf of `tree` that it touches, for as long as that returns `true`.
+    #[inline]
+    pub(crate) fn each_leaf(self, tree: &Bvh, visit: &mut dyn FnMut(u32, &BvhNode) -> bool) {
+        tree.traverse(
+            #[inline(always)]
+            |node| {
+                if !self.touches(node) {
+                    TraversalAction::Prune
+                } else if node.leaf_data().is_none_or(|leaf| visit(leaf, node)) {
+                    TraversalAction::Continue
+                } else {
+                    TraversalAction::EarlyExit
+                }
+            },
+        );
+    }
+}

@@ -57,4 +57,41 @@ pub enum Error {
     /// A ray met more pieces in one place than a gather holds.
     #[error("more than {} pieces lie in one place", crate::backend::MAX_PIECES)]
     TooManyPieces,
+    /// A collider that was named is not in this world.
+    #[error("{collider:?} is not in this world; it was removed, or belongs to another")]
+    #[non_exhaustive]
+    ColliderRemoved {
+        /// The collider.
+        collider: ColliderId,
+    },
+    /// A tip was put on a fixed or kinematic body.
+    #[error("{body:?} is not dynamic, so it cannot have a tip")]
+    #[non_exhaustive]
+    NotDynamic {
+        /// The body.
+        body: BodyId,
+    },
+    /// A tip was put on a body that has only sensors, or shapes that cannot be read.
+    #[error("{body:?} has no solid collider of a known shape, so it cannot have a tip")]
+    #[non_exhaustive]
+    NoSolidShape {
+        /// The body.
+        body: BodyId,
+    },
+    /// A tip was put inside its tool, or in the air beside it.
+    #[error("the tip is {distance} m from its tool's surface; the tolerance is {limit} m")]
+    #[non_exhaustive]
+    TipOffSurface {
+        /// In metres.
+        distance: f32,
+        /// `tip_surface_tolerance`, in metres.
+        limit: f32,
+    },
+    /// A body that was named as a tool has no tip.
+    #[error("{body:?} has no tip")]
+    #[non_exhaustive]
+    NoTip {
+        /// The body.
+        body: BodyId,
+    },
 }

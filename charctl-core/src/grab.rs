@@ -80,6 +80,8 @@ pub(crate) struct Hold {
     stray: Option<(f32, f32)>,
     /// It was inside the holder after the last move too.
     was_inside: bool,
+    /// A direction in the body's frame that is kept along the look, such as a knife's point.
+    aim: Option<V3>,
 }
 
 impl Hands {
@@ -107,11 +109,18 @@ impl Hands {
         };
         let (nearest, time) = hold.stray.unwrap_or_default();
         check::finite("hold", V3::new(hold.extent, nearest, time))?;
+        check::unit_length("hold.aim", hold.aim.map_or(1.0, |aim| aim.norm()))?;
         check::unit_length("hold.rotation", hold.rotation.coords.norm())
     }
 }
 
 impl Hold {
+    /// The shortest turn that points a body at `rotation` along `look`, if it is aimed.
+    fn aiming(&self, rotation: &UnitQuaternion<f32>, look: V3) -> Option<UnitQuaternion<f32>> {
+        let from = turn_from_y(unit(rotation * self.aim?)?);
+        Some(from * turn_from_y(from.inverse() * look) * from.inverse())
+    }
+
     /// Notes the distance to the hold point, and tells whether the body is stuck.
     fn is_stuck(&mut self, distance: f32, dt: f32) -> bool {
         self.stray = (distance > STRAY_DISTANCE).then_some(match self.stray {
@@ -149,6 +158,7 @@ impl<T: Types> Character<T> {
             extent: self.extent_of(world, id, &body),
             stray: None,
             was_inside: false,
+            aim: None,
         });
         Ok(Ok(T::body(id)))
     }
@@ -172,14 +182,40 @@ impl<T: Types> Character<T> {
     /// If the character's body has been removed.
     pub fn throw(&mut self, world: &mut impl Backend<T>) -> Result<Option<T::Body>, Error> {
         self.check_present(world)?;
-        let held = self.drop_held().map(T::body_id);
-        let Some((id, body)) = held.and_then(|id| Some((id, world.body(id)?))) else {
+        let Hands::Holding(hold) = self.state.hands else {
             return Ok(None);
         };
-        let velocity = self.state.gaze.look * self.state.config.throw_speed();
-        set_motion(world, id, &body, velocity, V3::zeros());
+        self.state.hands = Hands::Empty;
+        let (id, look) = (hold.body, self.state.gaze.look);
+        let Some(body) = world.body(id) else {
+            return Ok(None);
+        };
+        set_motion(
+            world,
+            id,
+            &body,
+            look * self.state.config.throw_speed(),
+            V3::zeros(),
+        );
+        // The hold may not have brought it round yet.
+        if let Some(turn) = hold.aiming(&body.pose.rotation, look) {
+            world.change_body(
+                id,
+                &BodyChange {
+                    turn,
+                    ..Default::default()
+                },
+            );
+        }
         self.state.hands = Hands::Threw(id);
         Ok(Some(T::body(id)))
+    }
+
+    /// Keeps `axis`, a unit vector in the held body's frame, along the look until it is let go.
+    pub(crate) fn aim_held(&mut self, axis: V3) {
+        if let Hands::Holding(hold) = &mut self.state.hands {
+            hold.aim = Some(axis);
+        }
     }
 
     /// Steers the held body for the next step, after a move by `moved`. Returns whether the hold
@@ -321,6 +357,10 @@ impl<T: Types> Character<T> {
             }
         }
 
+        if let Some(turn) = hold.aiming(&(self.facing() * hold.rotation), self.state.gaze.look) {
+            let aimed = self.facing().inverse() * turn * self.facing() * hold.rotation;
+            hold.rotation = UnitQuaternion::new_normalize(aimed.into_inner());
+        }
         let turn = self.facing() * hold.rotation * body.pose.rotation.inverse();
         let spin = capped(turn.imag() * (2.0 * turn.w.signum() / dt), TURN_SPEED);
         let sag = world.gravity() * (dt / 2.0);

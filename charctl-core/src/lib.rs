@@ -1,6 +1,7 @@
 //! A capsule character controller for any physics engine.
 
 pub mod backend;
+pub mod capture;
 mod character;
 mod check;
 mod config;

@@ -1,5 +1,6 @@
 //! A capsule character controller for Rapier.
 
+mod capture;
 mod read;
 mod sets;
 mod shapes;
@@ -9,7 +10,9 @@ mod world;
 
 pub use rapier3d;
 
+pub use capture::StepSets;
 pub use charctl_core::backend::MAX_PIECES;
+pub use charctl_core::capture::{Rejection, Release, SearchBound};
 pub use charctl_core::{CrowdError, Error, GrabRefusal, Limit, Snapshot, self_hit_skip};
 pub use sets::Sets;
 pub use types::Rapier;
@@ -49,6 +52,13 @@ pub type Capsule = charctl_core::Capsule<Rapier>;
 pub type Touch = charctl_core::Touch<Rapier>;
 /// How a character treats a surface.
 pub type Surface = charctl_core::Surface<Rapier>;
+/// The tools that can stick in a Rapier world, and their targets. Its methods are those of
+/// [`charctl_core::capture::Tips`].
+pub type Tips = charctl_core::capture::Tips<Rapier>;
+/// Something that happened to a tool in a step.
+pub type CaptureEvent = charctl_core::capture::CaptureEvent<Rapier>;
+/// Where a tool is stuck.
+pub type Stuck = charctl_core::capture::Stuck<Rapier>;
 
 /// All that a game mostly needs, Rapier's own prelude included.
 pub mod prelude {
@@ -56,7 +66,7 @@ pub mod prelude {
     pub use rapier3d::prelude::*;
 
     pub use crate::{
-        Character, CharacterExt, Config, ControllerConfig, Crowd, Event, Input, Limit, Outcome,
-        Sets, Surface, Touch, World,
+        CaptureEvent, CaptureModel, Character, CharacterExt, Config, ControllerConfig, Crowd,
+        Event, Input, Limit, Outcome, Sets, Surface, Tips, Touch, World,
     };
 }

@@ -62,7 +62,13 @@ impl Sets<'_> {
         body.add_torque(change.torque.into(), false);
         body.wake_up(true);
         let shift = free(slides, change.shift);
-        if shift != Vector::ZERO {
+        let is_turned = Rotation::from(change.turn) != Rotation::IDENTITY && turns == [false; 3];
+        if is_turned {
+            let rotation = (Rotation::from(change.turn) * *body.rotation()).normalize();
+            let origin = body.center_of_mass() - rotation * body.local_center_of_mass();
+            body.set_position(Pose::from_parts(origin, rotation), false);
+        }
+        if is_turned || shift != Vector::ZERO {
             body.set_translation(body.translation() + shift, false);
             self.show_colliders(handle);
         }

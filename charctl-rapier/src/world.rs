@@ -145,3 +145,4 @@ macro_rules! backend {
 
 backend!(PhysicsWorld);
 backend!(Sets<'_>);
+backend!(crate::StepSets<'_>);

@@ -1,6 +1,6 @@
 //! Bodies, as the core sees them.
 
-use nalgebra::{Isometry3, Vector3};
+use nalgebra::{Isometry3, UnitQuaternion, Vector3};
 use serde::{Deserialize, Serialize};
 
 /// Names a body for as long as it lives, and nothing after that.
@@ -81,6 +81,8 @@ pub struct BodyChange {
     pub spin: Vector3<f32>,
     /// To its position, in metres: the step took it into a character, and this takes it back.
     pub shift: Vector3<f32>,
+    /// To its rotation, about its centre of mass: a tool is thrown point first.
+    pub turn: UnitQuaternion<f32>,
     /// To the force at its centre of mass for the next step, in newtons.
     pub force: Vector3<f32>,
     /// To the torque for the next step, in N·m.

@@ -1,0 +1,189 @@
+//! What capture needs from an engine, beyond what walking needs.
+
+use nalgebra::{Isometry3, Matrix3, Vector3};
+use serde::{Deserialize, Serialize};
+
+use super::Step;
+use crate::backend::{Backend, BodyId, BodyState, Bounds, ColliderId, Gather, Plain, Types};
+
+/// A world that [`Tips`](super::Tips) can step, and pin tools in.
+pub trait CaptureBackend<T: Types = Plain>: Backend<T> {
+    /// The game's hooks into a step, or `()`.
+    type Hooks<'a>: ?Sized;
+    /// The game's receiver of the engine's events, or `()`.
+    type Events<'a>: ?Sized;
+
+    /// Advances the world by each segment that [`Step::next_segment`] gives, until it gives none.
+    ///
+    /// Pairs that [`Step::passes_through`] names must not collide. Other bodies must not notice
+    /// that the step is split.
+    fn run(
+        &mut self,
+        step: &mut Step<'_, T>,
+        callbacks: Option<(&Self::Hooks<'_>, &Self::Events<'_>)>,
+    );
+
+    /// The length and grain of a step.
+    fn timing(&self) -> Timing;
+
+    /// How a body is about to move, with `seconds` of the step left, or `None` if it has been
+    /// removed.
+    fn motion(&self, body: BodyId, seconds: f32) -> Option<Motion>;
+
+    /// How a body answers an impulse, or `None` if it has been removed.
+    fn inertia(&self, body: BodyId) -> Option<Inertia>;
+
+    /// A collider as it is now, or `None` if it has been removed.
+    fn collider(&self, collider: ColliderId) -> Option<ColliderState>;
+
+    /// The box in the world around a collider, where it is now.
+    fn collider_bounds(&self, collider: ColliderId) -> Option<Bounds>;
+
+    /// The box in a body's own frame around its solid colliders, or `None` if it has none.
+    fn body_bounds(&self, body: BodyId) -> Option<Bounds>;
+
+    /// Hands `out` a body's solid colliders, each with no body and with its pose in the body's own
+    /// frame.
+    fn gather_body<'w>(&'w self, body: BodyId, out: &mut Gather<'_, 'w>);
+
+    /// Teleports a dynamic body, and does not wake it. The next gather must see it there.
+    fn set_pose(&mut self, body: BodyId, pose: &Isometry3<f32>);
+
+    /// Sets a dynamic body's velocity (m/s) and spin (rad/s), and does not wake it.
+    fn set_velocity(&mut self, body: BodyId, velocity: Vector3<f32>, spin: Vector3<f32>);
+
+    /// Fixes `tool` at `seat` in the frame of `target`, and wakes both. With `old`, moves that pin
+    /// instead. Gives `None` if either is gone.
+    fn pin(
+        &mut self,
+        old: Option<Pin>,
+        tool: BodyId,
+        target: ColliderId,
+        seat: &Isometry3<f32>,
+    ) -> Option<Pin>;
+
+    /// The force on the pin at the end of the last step, in newtons along the tool's own axes, as
+    /// the tool pulls on it. Gives `None` if the pin no longer holds `tool`.
+    fn pin_load(&self, pin: Pin, tool: BodyId) -> Option<Vector3<f32>>;
+
+    /// Removes what is left of a pin, and wakes the tool.
+    fn unpin(&mut self, pin: Pin, tool: BodyId);
+
+    /// For an engine that filters only the pairs of marked colliders: marks all of a body's, and
+    /// gives those that the game had not marked itself.
+    fn watch_pairs(&mut self, body: BodyId) -> Vec<ColliderId> {
+        let _ = body;
+        Vec::new()
+    }
+
+    /// Takes back the marks that [`Self::watch_pairs`] added.
+    fn unwatch_pairs(&mut self, colliders: &[ColliderId]) {
+        let _ = colliders;
+    }
+}
+
+/// The length and grain of an engine's step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Timing {
+    /// In seconds.
+    pub dt: f32,
+    /// How many equal substeps the solver makes of it. A step is only split between them.
+    pub substeps: u32,
+    /// How far short of a surface a body can stop without losing velocity to it, in metres.
+    pub standoff: f32,
+}
+
+impl Timing {
+    /// A step of `dt` seconds with one substep and no standoff. Set the fields that differ.
+    pub fn new(dt: f32) -> Self {
+        Self {
+            dt,
+            substeps: 1,
+            standoff: 0.0,
+        }
+    }
+}
+
+/// A run of whole substeps, counted from the start of the step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Segment {
+    /// How many substeps are done when it starts.
+    pub start: u32,
+    /// How many are done when it ends.
+    pub end: u32,
+}
+
+/// How a body is about to move.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Motion {
+    /// The body. One that the game steers by its pose has the velocity that takes it there.
+    pub state: BodyState,
+    /// From gravity and added forces, in m/s².
+    pub acceleration: Vector3<f32>,
+    /// Whether the step will leave it alone unless something wakes it.
+    pub asleep: bool,
+}
+
+impl Motion {
+    /// An awake body with no acceleration. Set the fields that differ.
+    #[inline]
+    pub fn new(state: BodyState) -> Self {
+        Self {
+            state,
+            acceleration: Vector3::zeros(),
+            asleep: false,
+        }
+    }
+}
+
+/// How a body answers an impulse, along the world's axes and about its centre of mass.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Inertia {
+    /// The inertia tensor, in kg·m².
+    pub tensor: Matrix3<f32>,
+    /// The inverse of the tensor; zero about locked axes, and for a body that is not dynamic.
+    pub inverse_tensor: Matrix3<f32>,
+    /// The inverse of the mass along each axis, in 1/kg; zero where `inverse_tensor` would be.
+    pub inverse_mass: Vector3<f32>,
+}
+
+/// A collider at one moment.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ColliderState {
+    /// Its body. With none it is fixed.
+    pub body: Option<BodyId>,
+    /// Where it is in the world, in metres, even if its body has just been teleported.
+    pub pose: Isometry3<f32>,
+    /// False for a sensor, and for one that is switched off.
+    pub solid: bool,
+    /// How much farther than others the engine keeps bodies from it, in metres.
+    pub skin: f32,
+}
+
+impl ColliderState {
+    /// A solid collider with no skin. Set the fields that differ.
+    #[inline]
+    pub fn new(body: Option<BodyId>, pose: Isometry3<f32>) -> Self {
+        Self {
+            body,
+            pose,
+            solid: true,
+            skin: 0.0,
+        }
+    }
+}
+
+/// What a backend needs to find a stuck tool's joint again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Pin {
+    /// The backend's own name for the joint.
+    pub joint: u64,
+    /// A body that the backend made for it, as for a target that has none.
+    pub anchor: Option<BodyId>,
+}

@@ -1,0 +1,78 @@
+//! How deep a captured tool is, as a function of time.
+//!
+//! It is computed and not simulated: a joint with a limit and a motor lets a fast tool overshoot.
+
+use serde::{Deserialize, Serialize};
+
+/// A tool that slows at a steady rate from where its tip enters.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Sinking {
+    /// At entry, in m/s.
+    pub speed: f64,
+    /// In m/s².
+    pub braking: f64,
+    /// The depth at which something stops it short, in metres.
+    pub room: f64,
+    /// Seconds since the tip entered; negative while it still crosses the gap.
+    pub clock: f64,
+}
+
+impl Sinking {
+    /// `masses` are the tool's and, if that is dynamic, the target's.
+    pub(super) fn braking(resistance: f32, masses: (f32, Option<f32>)) -> f64 {
+        let inverse = |mass: f32| {
+            if mass > 0.0 {
+                1.0 / f64::from(mass)
+            } else {
+                0.0
+            }
+        };
+        let per_newton = inverse(masses.0) + masses.1.map_or(0.0, inverse);
+        (f64::from(resistance) * per_newton).max(f64::MIN_POSITIVE)
+    }
+
+    pub(super) fn depth(&self) -> f64 {
+        let time = self.clock.min(self.speed / self.braking);
+        let lost = self.braking * time.max(0.0) / 2.0;
+        ((self.speed - lost) * time).min(self.room)
+    }
+
+    pub(super) fn is_over(&self) -> bool {
+        self.clock >= self.speed / self.braking || self.depth() >= self.room
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn after(clock: f64, speed: f64, target: Option<f32>) -> Sinking {
+        Sinking {
+            speed,
+            braking: Sinking::braking(200.0, (0.25, target)),
+            room: 0.1,
+            clock,
+        }
+    }
+
+    #[test]
+    fn it_flies_then_slows_then_rests_where_its_energy_is_spent() {
+        let depths = [-0.001, 0.005, 0.01, 9.0].map(|clock| after(clock, 8.0, None).depth());
+        for (depth, expected) in depths.into_iter().zip([-0.008, 0.03, 0.04, 0.04]) {
+            assert!((depth - expected).abs() < 1e-12, "{depths:?}");
+        }
+        assert!(!after(0.009, 8.0, None).is_over() && after(0.011, 8.0, None).is_over());
+    }
+
+    #[test]
+    fn a_loose_target_gives_way_by_the_reduced_mass() {
+        assert!((after(9.0, 8.0, Some(0.25)).depth() - 0.02).abs() < 1e-12);
+    }
+
+    #[test]
+    fn it_never_passes_its_room() {
+        let fast = after(0.002, 120.0, None);
+        assert_eq!((fast.depth(), fast.is_over()), (0.1, true));
+    }
+}

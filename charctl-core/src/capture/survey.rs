@@ -1,0 +1,280 @@
+//! A tool and the pieces that it can reach, and the questions that both models ask of them.
+
+use super::flight::{Encounter, Flight, Gap, Level, Pose, farthest, moved, place};
+use super::options::Options;
+use super::rules::RESTING_SPEED;
+use crate::backend::{BodyKind, ColliderId};
+use crate::geometry::pieces::Piece;
+use crate::geometry::{Shape, Support};
+use crate::math::{V3d, narrow, widen};
+
+/// How far a tool must get into a solid for that to be in its way, in metres. One that it lies on
+/// or only brushes is not.
+pub(super) const BRUSH: f64 = 1e-3;
+/// How far behind the tip an entry is looked for, beyond the overlap that is allowed, in metres.
+const LOOK_BEHIND: f64 = 0.05;
+/// A target this far behind another solid, in metres, is flush with it.
+const FLUSH: f64 = 1e-4;
+
+/// A tool as it lies now, from an origin at its body.
+#[derive(Debug)]
+pub(super) struct Blade<'w> {
+    pub parts: Vec<Support<'w>>,
+    /// Of a box around the parts.
+    pub corners: [V3d; 8],
+    pub tip: V3d,
+    pub axis: V3d,
+    pub flight: Flight,
+    pub options: Options,
+}
+
+/// A piece of the world near a tool.
+#[derive(Debug)]
+pub(super) struct Near<'w> {
+    pub piece: Piece<'w>,
+    pub collider: ColliderId,
+    pub part: u32,
+    pub kind: BodyKind,
+    pub flight: Flight,
+    /// How far short of it the engine may stop the tool.
+    pub standoff: f64,
+    pub penetrable: bool,
+    /// It belongs to another tool that is not stuck.
+    pub is_loose_tool: bool,
+}
+
+#[derive(Debug)]
+pub(super) struct Survey<'w> {
+    pub blade: Blade<'w>,
+    pub pieces: Vec<Near<'w>>,
+    /// False if some pieces are missing.
+    pub complete: bool,
+}
+
+/// The tool touching a piece.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Contact<'s> {
+    pub near: &'s Near<'s>,
+    pub time: f64,
+    pub gap: Gap,
+}
+
+/// The tool's axis entering a piece.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Entry<'s> {
+    pub near: &'s Near<'s>,
+    pub time: f64,
+    /// The tool's flight up to `time`, as the piece sees it.
+    pub pose: Pose,
+    pub tip: V3d,
+    pub axis: V3d,
+    /// From the tip to the surface; negative if the tip is past it.
+    pub ahead: f64,
+    pub normal: V3d,
+}
+
+impl Entry<'_> {
+    pub(super) fn point(&self) -> V3d {
+        self.tip + self.axis * self.ahead
+    }
+}
+
+impl Blade<'_> {
+    /// How fast its own spin moves any of its points.
+    pub(super) fn swing(&self) -> f64 {
+        let Flight { centre, spin, .. } = self.flight;
+        self.corners
+            .iter()
+            .map(|corner| spin.cross(&(corner - centre)).norm())
+            .fold(0.0, f64::max)
+    }
+
+    pub(super) fn meets(&self, near: &Near<'_>) -> Encounter {
+        let pivot = self.flight.centre;
+        let radius = self
+            .corners
+            .iter()
+            .map(|corner| (corner - pivot).norm())
+            .fold(0.0, f64::max);
+        let swing = self.swing() + near.flight.spin.norm() * radius;
+        Encounter {
+            tool: self.flight,
+            other: near.flight,
+            pivot,
+            swing,
+        }
+    }
+
+    /// How far the tool reaches past its tip along the unit vector `direction`, as it lies now.
+    pub(super) fn reach(&self, direction: V3d) -> f64 {
+        let past = |part| (farthest(part, direction) - self.tip).dot(&direction);
+        self.parts
+            .iter()
+            .map(past)
+            .fold(f64::NEG_INFINITY, f64::max)
+    }
+
+    /// How much nearer than the tip its leading support is to a surface, once it has flown by `pose`.
+    pub(super) fn lead(&self, pose: &Pose, normal: V3d) -> f64 {
+        self.reach(pose.rotation.inverse() * -normal)
+    }
+
+    pub(super) fn look_behind(&self) -> f64 {
+        let wanted = LOOK_BEHIND + f64::from(self.options.capture_overlap);
+        wanted.min(self.reach(-self.axis).max(LOOK_BEHIND))
+    }
+
+    /// Whether the point that touches is moving into the piece.
+    pub(super) fn is_closing(&self, contact: &Contact<'_>) -> bool {
+        let velocity = self
+            .meets(contact.near)
+            .velocity(contact.gap.point, contact.time);
+        -velocity.dot(&contact.gap.normal) > RESTING_SPEED
+    }
+
+    /// How far the tool, once it has flown by `pose`, can slide along `direction` before it
+    /// reaches the gap with `piece` that `level` makes of the gap at the start.
+    pub(super) fn slide(
+        &self,
+        pose: &Pose,
+        (direction, limit): (V3d, f64),
+        piece: &Piece<'_>,
+        level: impl Fn(f64) -> Option<f64>,
+    ) -> Option<(f64, Gap)> {
+        let slide_part = |part| {
+            let part = moved(part, pose);
+            let level = Level::at(level(Gap::between(&part, piece).distance)?);
+            Encounter::slide(direction).first_touch(&part, piece, level, [0.0, limit])
+        };
+        self.parts
+            .iter()
+            .filter_map(slide_part)
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+    }
+}
+
+/// The gap at which a solid that starts at `gap` is in the way.
+pub(super) fn in_the_way(gap: f64) -> f64 {
+    gap.min(0.0) - BRUSH
+}
+
+impl Survey<'_> {
+    /// Each part of the tool against each piece, as they lie now.
+    pub(super) fn pairs<'s>(
+        &'s self,
+        wanted: impl Fn(&Near<'_>) -> bool,
+    ) -> impl Iterator<Item = (&'s Support<'s>, Contact<'s>)> {
+        self.pieces
+            .iter()
+            .filter(move |near| wanted(near))
+            .flat_map(|near| {
+                self.blade.parts.iter().map(move |part| {
+                    (
+                        part,
+                        Contact {
+                            near,
+                            time: 0.0,
+                            gap: Gap::between(part, &near.piece),
+                        },
+                    )
+                })
+            })
+    }
+
+    /// When, up to `end`, `part` first comes within `level` of `near`.
+    pub(super) fn touch<'s>(
+        &self,
+        part: &Support<'_>,
+        near: &'s Near<'s>,
+        level: Level,
+        end: f64,
+    ) -> Option<Contact<'s>> {
+        let found = self
+            .blade
+            .meets(near)
+            .first_touch(part, &near.piece, level, [0.0, end]);
+        found.map(|(time, gap)| Contact { near, time, gap })
+    }
+
+    /// Every hit on a `wanted` piece up to `end`, were nothing to stop the tool.
+    pub(super) fn hits<'s>(
+        &'s self,
+        end: f64,
+        wanted: impl Fn(&Near<'_>) -> bool,
+    ) -> impl Iterator<Item = Contact<'s>> {
+        let pieces = self.pieces.iter().filter(move |near| wanted(near));
+        let pairs = pieces.flat_map(|near| self.blade.parts.iter().map(move |part| (part, near)));
+        let touches =
+            pairs.filter_map(move |(part, near)| self.touch(part, near, Level::at(0.0), end));
+        touches.filter(|contact| self.blade.is_closing(contact))
+    }
+
+    /// The first solid that the tool runs into before `end`.
+    pub(super) fn obstacle(&self, end: f64) -> Option<Contact<'_>> {
+        earliest(self.pairs(|_| true).filter_map(|(part, now)| {
+            self.touch(part, now.near, Level::at(in_the_way(now.gap.distance)), end)
+        }))
+    }
+
+    /// Where the axis first enters a `wanted` piece at `time`, from behind the tip to `ahead` of it.
+    pub(super) fn entry(
+        &self,
+        time: f64,
+        ahead: f64,
+        wanted: impl Fn(&Near<'_>) -> bool,
+    ) -> Option<Entry<'_>> {
+        let behind = self.blade.look_behind();
+        let enter = |near| {
+            let pose = self.blade.meets(near).pose(time);
+            let (tip, axis) = (
+                place(&pose, self.blade.tip),
+                pose.rotation * self.blade.axis,
+            );
+            let hit = near
+                .piece
+                .ray(narrow(tip - axis * behind), narrow(axis * (behind + ahead)))?;
+            let ahead = f64::from(hit.fraction) * (behind + ahead) - behind;
+            let normal = face_normal(&near.piece, axis).unwrap_or(widen(hit.normal));
+            Some(Entry {
+                near,
+                time,
+                pose,
+                tip,
+                axis,
+                ahead,
+                normal,
+            })
+        };
+        let rank =
+            |entry: &Entry<'_>| entry.ahead + if entry.near.penetrable { 0.0 } else { FLUSH };
+        let entries = self
+            .pieces
+            .iter()
+            .filter(|near| wanted(near))
+            .filter_map(enter);
+        entries.min_by(|a, b| rank(a).total_cmp(&rank(b)))
+    }
+}
+
+pub(super) fn earliest<'s>(contacts: impl Iterator<Item = Contact<'s>>) -> Option<Contact<'s>> {
+    contacts.min_by(|a, b| a.time.total_cmp(&b.time))
+}
+
+/// A triangle's normal against `direction`. Its edges are seams, and have none of their own.
+fn face_normal(piece: &Piece<'_>, direction: V3d) -> Option<V3d> {
+    let Piece::Convex(Support {
+        shape: Shape::Triangle(corners),
+        transform: None,
+        ..
+    }) = piece
+    else {
+        return None;
+    };
+    let [a, b, c] = corners.map(widen);
+    let normal = (b - a).cross(&(c - a)).try_normalize(0.0)?;
+    Some(if normal.dot(&direction) > 0.0 {
+        -normal
+    } else {
+        normal
+    })
+}

@@ -1,0 +1,99 @@
+//! The tools and the targets, as they are kept between steps.
+
+use serde::{Deserialize, Serialize};
+
+use super::flight::{place, widen_pose};
+use super::lodging::Lodging;
+use super::memory::Memory;
+use super::options::Options;
+use crate::backend::{BodyId, BodyState, ColliderId};
+use crate::math::{V3, V3d, widen};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Tool {
+    pub body: BodyId,
+    pub tip: Tip,
+    pub enabled: bool,
+    /// A character holds it during the next step.
+    pub held: bool,
+    /// Its tip has been removed, and it is kept only until it is clear of its target.
+    pub retired: bool,
+    pub memory: Memory,
+    pub lodging: Option<Lodging>,
+}
+
+/// In the frame of the tool's body.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Tip {
+    pub point: V3,
+    pub axis: V3,
+    /// The collider that it is on, whose filters say what it can hit.
+    pub collider: ColliderId,
+    pub options: Options,
+}
+
+impl Tip {
+    pub(super) fn in_world(&self, body: &BodyState) -> V3d {
+        place(&widen_pose(&body.pose), widen(self.point))
+    }
+}
+
+impl Tool {
+    /// Its lodging, unless that is only waiting for it to get clear.
+    pub(super) fn stuck(&self) -> Option<&Lodging> {
+        self.lodging
+            .as_ref()
+            .filter(|lodging| lodging.grip.is_some())
+    }
+
+    pub(super) fn is_stuck_in(&self, body: BodyId) -> bool {
+        self.stuck()
+            .is_some_and(|lodging| lodging.target_body == Some(body))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Target {
+    pub collider: ColliderId,
+    /// Scales `resistance`.
+    pub toughness: f32,
+    /// Only a collider with a body can run into a tool, so no step need look at the others.
+    pub has_body: bool,
+    /// It was marked since the last step, so the engine's queries may not find it yet.
+    pub is_new: bool,
+}
+
+/// Both lists are sorted by id, which fixes the order of everything in a step.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct State {
+    pub targets: Vec<Target>,
+    pub tools: Vec<Tool>,
+}
+
+impl State {
+    pub(super) fn find_tool(&self, body: BodyId) -> Result<usize, usize> {
+        self.tools.binary_search_by_key(&body, |tool| tool.body)
+    }
+
+    pub(super) fn tool(&self, body: BodyId) -> Option<&Tool> {
+        Some(&self.tools[self.find_tool(body).ok()?])
+    }
+
+    pub(super) fn tool_mut(&mut self, body: BodyId) -> Option<&mut Tool> {
+        let index = self.find_tool(body).ok()?;
+        Some(&mut self.tools[index]).filter(|tool| !tool.retired)
+    }
+
+    pub(super) fn find_target(&self, collider: ColliderId) -> Result<usize, usize> {
+        self.targets
+            .binary_search_by_key(&collider, |target| target.collider)
+    }
+
+    pub(super) fn toughness(&self, collider: ColliderId) -> Option<f32> {
+        Some(self.targets[self.find_target(collider).ok()?].toughness)
+    }
+}

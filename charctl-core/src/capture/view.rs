@@ -1,0 +1,310 @@
+//! Reads a tool and its surroundings out of a world, into a [`Survey`].
+
+use std::marker::PhantomData;
+
+use nalgebra::UnitQuaternion;
+
+use super::flight::{Flight, Pose, moved, widen_pose};
+use super::memory::RETREAT;
+use super::survey::{Blade, Near, Survey};
+use super::tool::{State, Tool};
+use super::{CaptureBackend, Motion};
+use crate::backend::{
+    Avatar, BodyId, BodyState, Bounds, ColliderId, Frame, Gather, Owner, Query, Region, Scene,
+    Search, Source, Types,
+};
+use crate::geometry::Support;
+use crate::geometry::pieces::Piece;
+use crate::math::{V3, V3d, is_finite, narrow, widen};
+
+/// No tool reaches farther than this from its body, in metres.
+const LARGEST_TOOL: f32 = 1e3;
+/// Covers any usual standoff and skin, in metres.
+const MARGIN: f64 = 0.04;
+
+/// Whether the engine would stop the first collider at the second.
+pub(super) type Collide<'a, W> = &'a dyn Fn(&W, ColliderId, ColliderId) -> bool;
+
+/// The world, as a source of what lies around a tool.
+struct Around<'a, T, W>(&'a W, PhantomData<T>);
+/// The world, as a source of the asker's own shape.
+struct Own<'a, T, W>(&'a W, PhantomData<T>);
+
+impl<T: Types, W: CaptureBackend<T>> Source for Around<'_, T, W> {
+    fn gather<'w>(&'w self, query: &Query<'_>, out: &mut Gather<'_, 'w>) {
+        self.0.gather(query, out);
+    }
+
+    fn body(&self, body: BodyId) -> Option<BodyState> {
+        self.0.body(body)
+    }
+}
+
+impl<T: Types, W: CaptureBackend<T>> Source for Own<'_, T, W> {
+    fn gather<'w>(&'w self, query: &Query<'_>, out: &mut Gather<'_, 'w>) {
+        self.0.gather_body(query.asker().body, out);
+    }
+
+    fn body(&self, _: BodyId) -> Option<BodyState> {
+        None
+    }
+}
+
+/// A target that moves, or that queries may miss, and all the room that it takes in this step.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Mover {
+    pub bounds: Bounds,
+    /// The farthest that any of its points goes.
+    pub travel: f32,
+    pub is_new: bool,
+}
+
+impl Mover {
+    pub(super) fn new(bounds: Bounds, motion: Option<&Motion>, seconds: f32, is_new: bool) -> Self {
+        let travel = motion.map_or(0.0, |Motion { state, .. }| {
+            let [low, high] =
+                [bounds.min, bounds.max].map(|corner| (corner - state.centre_of_mass).abs());
+            let speed = widen(state.velocity).norm()
+                + widen(state.spin).norm() * widen(low.sup(&high)).norm();
+            (speed as f32 * seconds).min(LARGEST_TOOL)
+        });
+        let bounds = Bounds {
+            min: bounds.min.add_scalar(-travel),
+            max: bounds.max.add_scalar(travel),
+        };
+        Self {
+            bounds,
+            travel,
+            is_new,
+        }
+    }
+}
+
+/// Where a tool can get to, from an origin at its body.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Path {
+    pub origin: V3d,
+    pub rotation: UnitQuaternion<f64>,
+    corners: [V3d; 8],
+    flight: Flight,
+    region: Region,
+}
+
+impl Path {
+    /// Over `seconds`, and then `ahead` metres along the axis. `None` for a tool with no solid
+    /// shape, or whose state is not finite.
+    pub(super) fn new<T: Types>(
+        world: &impl CaptureBackend<T>,
+        (tool, motion): (&Tool, &Motion),
+        seconds: f64,
+        ahead: f64,
+    ) -> Option<Self> {
+        let pose = widen_pose(&motion.state.pose);
+        let (origin, rotation) = (pose.translation.vector, pose.rotation);
+        let Bounds { min, max } = world.body_bounds(tool.body)?;
+        let axes = rotation.to_rotation_matrix().into_inner();
+        let corners: [V3d; 8] = std::array::from_fn(|corner| {
+            axes * V3d::from_fn(|i, _| {
+                f64::from(if corner >> i & 1 == 0 { min[i] } else { max[i] })
+            })
+        });
+        let acceleration = if motion.asleep {
+            V3d::zeros()
+        } else {
+            widen(motion.acceleration)
+        };
+        let flight = Flight {
+            acceleration,
+            ..Flight::coasting(motion, origin)
+        };
+
+        let (centre, half) = (
+            axes * widen(min + max) / 2.0,
+            axes.abs() * widen(max - min) / 2.0,
+        );
+        let radius = (centre - flight.centre).norm() + half.norm() + ahead;
+        let turning = radius * (flight.spin.norm() * seconds).min(2.0);
+        let near = MARGIN + RETREAT + f64::from(tool.tip.options.capture_gap);
+        let region = Region {
+            low: narrow(centre - half),
+            high: narrow(centre + half),
+        }
+        .swept(narrow(flight.velocity * seconds))
+        .swept(narrow(acceleration * (seconds * seconds / 2.0)))
+        .swept(narrow(axes * widen(tool.tip.axis) * ahead))
+        .grown((turning + near) as f32);
+        let is_sound = [narrow(origin), region.low, region.high]
+            .into_iter()
+            .all(is_finite);
+        is_sound.then_some(Self {
+            origin,
+            rotation,
+            corners,
+            flight,
+            region,
+        })
+    }
+
+    /// The `movers` that it may meet.
+    pub(super) fn crossed<'m>(
+        &self,
+        movers: &'m [Mover],
+    ) -> impl Iterator<Item = &'m Mover> + use<'m> {
+        let [min, max] = [self.region.low, self.region.high].map(|side| side + narrow(self.origin));
+        movers
+            .iter()
+            .filter(move |mover| mover.bounds.touches(&Bounds { min, max }))
+    }
+}
+
+/// A world, to be read for as long as surveys of it are in use.
+pub(super) struct View<'a, T, W> {
+    around: Around<'a, T, W>,
+    own: Own<'a, T, W>,
+}
+
+/// What a survey needs beside the world.
+pub(super) struct Outlook<'a, W> {
+    pub state: &'a State,
+    pub movers: &'a [Mover],
+    pub collide: Collide<'a, W>,
+    /// What is left of the step, in seconds.
+    pub rest: f32,
+    pub standoff: f32,
+}
+
+impl<'a, T: Types, W: CaptureBackend<T>> View<'a, T, W> {
+    pub(super) fn new(world: &'a W) -> Self {
+        Self {
+            around: Around(world, PhantomData),
+            own: Own(world, PhantomData),
+        }
+    }
+
+    /// The convex parts of a body in its own frame, each with its collider.
+    pub(super) fn parts(&self, body: BodyId) -> Vec<(ColliderId, Support<'_>)> {
+        let frame = Frame::new(V3d::zeros(), &UnitQuaternion::identity());
+        let search = Search::new(
+            frame,
+            Region::default().grown(LARGEST_TOOL),
+            Avatar {
+                body,
+                ..Avatar::NONE
+            },
+        );
+        let mut scene = Scene::default();
+        if scene.gather(&self.own, &search).is_err() || scene.overflowed {
+            return Vec::new();
+        }
+        let convex = scene.pieces.iter().filter_map(|(tag, piece)| match piece {
+            Piece::Convex(part) => Some((scene.owners[tag.owner as usize].collider, part)),
+            Piece::HalfSpace { .. } => None,
+        });
+        convex.collect()
+    }
+
+    /// `None` if nothing that matters is near `path`.
+    pub(super) fn survey(
+        &self,
+        outlook: &Outlook<'_, W>,
+        tool: &Tool,
+        path: &Path,
+    ) -> Option<Survey<'_>> {
+        let wake = path
+            .crossed(outlook.movers)
+            .map(|mover| mover.travel)
+            .fold(0.0, f32::max);
+        let frame = Frame::new(path.origin, &UnitQuaternion::identity());
+        let asker = Avatar {
+            body: tool.body,
+            collider: tool.tip.collider,
+        };
+        let mut scene = Scene::default();
+        let read = scene.gather(
+            &self.around,
+            &Search::new(frame, path.region.grown(wake), asker),
+        );
+        let matters = |owner: &Owner| {
+            outlook.state.toughness(owner.collider).is_some()
+                || !is_loose_tool(outlook.state, owner)
+        };
+        if !scene.owners.iter().any(matters) {
+            return None;
+        }
+        let owners: Vec<_> = scene
+            .owners
+            .iter()
+            .map(|owner| self.near(outlook, tool, path, owner))
+            .collect();
+        let pieces = scene.pieces.iter().filter_map(|(tag, piece)| {
+            Some(Near {
+                piece,
+                part: tag.part,
+                ..*owners[tag.owner as usize].as_ref()?
+            })
+        });
+        let (pieces, complete) = (pieces.collect(), read.is_ok() && !scene.overflowed);
+        Some(Survey {
+            blade: self.blade(tool, path)?,
+            pieces,
+            complete,
+        })
+    }
+
+    fn blade(&self, tool: &Tool, path: &Path) -> Option<Blade<'_>> {
+        let pose = Pose::from_parts(V3d::zeros().into(), path.rotation);
+        let parts: Vec<_> = self
+            .parts(tool.body)
+            .iter()
+            .map(|(_, part)| moved(part, &pose))
+            .collect();
+        (!parts.is_empty()).then(|| Blade {
+            parts,
+            corners: path.corners,
+            tip: path.rotation * widen(tool.tip.point),
+            axis: path.rotation * widen(tool.tip.axis).normalize(),
+            flight: path.flight,
+            options: tool.tip.options,
+        })
+    }
+
+    /// What all the pieces of `owner` share, or `None` if the tool passes through it.
+    fn near(
+        &self,
+        outlook: &Outlook<'_, W>,
+        tool: &Tool,
+        path: &Path,
+        owner: &Owner,
+    ) -> Option<Near<'static>> {
+        let world = self.around.0;
+        let other_tool = owner.body.and_then(|body| outlook.state.tool(body));
+        let rides_along = other_tool.is_some_and(|other| other.is_stuck_in(tool.body));
+        if rides_along || !(outlook.collide)(world, tool.tip.collider, owner.collider) {
+            return None;
+        }
+        let motion = owner.body.and_then(|body| world.motion(body, outlook.rest));
+        let skins = world.collider(tool.tip.collider)?.skin + world.collider(owner.collider)?.skin;
+        Some(Near {
+            piece: Piece::HalfSpace {
+                normal: V3::y(),
+                offset: 0.0,
+            },
+            collider: owner.collider,
+            part: 0,
+            kind: owner.kind,
+            flight: motion
+                .map(|motion| Flight::coasting(&motion, path.origin))
+                .unwrap_or_default(),
+            standoff: (outlook.standoff + skins).into(),
+            penetrable: outlook.state.toughness(owner.collider).is_some(),
+            is_loose_tool: is_loose_tool(outlook.state, owner),
+        })
+    }
+}
+
+fn is_loose_tool(state: &State, owner: &Owner) -> bool {
+    owner
+        .body
+        .and_then(|body| state.tool(body))
+        .is_some_and(|tool| tool.stuck().is_none())
+}

@@ -12,5 +12,6 @@ pub mod runner;
 pub mod scene;
 pub mod soak;
 pub mod stage;
+pub mod tips;
 pub mod tour;
 pub mod trace;

@@ -8,6 +8,7 @@ use glam::{DQuat, DVec3};
 use crate::file::Fault;
 use crate::scene::{self, Kind, Rigid, Scene, Step};
 use crate::stage::{Shapes, Stage, vector};
+use crate::tips::tips;
 use crate::trace::{BodyState, Line};
 
 /// The eye's height above the feet, in a character that is tall enough.
@@ -127,6 +128,7 @@ impl Walker {
 pub struct Runner<'a> {
     scene: &'a Scene,
     stage: Stage,
+    tips: Tips,
     hero: Walker,
     /// The other characters, each with its index in the scene's bodies.
     others: Vec<(usize, Walker)>,
@@ -169,6 +171,7 @@ impl<'a> Runner<'a> {
         }
         Ok(Self {
             scene,
+            tips: tips(scene, &stage)?,
             stage,
             hero,
             others,
@@ -202,7 +205,8 @@ impl<'a> Runner<'a> {
                 .character
                 .set_height(&mut self.stage.world, self.wanted_height)?;
         }
-        self.stage.world.step();
+        self.tips.watch(&mut self.hero.character);
+        self.tips.step(&mut self.stage.world)?;
         if first {
             self.use_hands(step)?;
         }
@@ -284,9 +288,18 @@ impl<'a> Runner<'a> {
         {
             return Some(self.others[found].1.state(self.scene.unit_up()));
         }
-        let body = &self.stage.world.bodies[self.stage.handles[index]?];
+        let Stage { world, handles } = &self.stage;
+        let (body, stuck) = (
+            &world.bodies[handles[index]?],
+            self.tips.stuck(handles[index]?),
+        );
+        let target = stuck.and_then(|stuck| world.colliders[stuck.target].parent());
         let pose = Rigid::new(body.translation().as_dvec3(), body.rotation().as_dquat());
-        Some(BodyState::new(pose, body.linvel().as_dvec3()))
+        Some(BodyState {
+            stuck_in: target.and_then(|target| body_of(self.scene, handles, target)?.name.clone()),
+            depth: stuck.map(|stuck| stuck.depth.into()),
+            ..BodyState::new(pose, body.linvel().as_dvec3())
+        })
     }
 }
 

@@ -4,6 +4,7 @@
 //! every engine.
 
 mod body;
+mod borrowed;
 mod gather;
 mod parts;
 mod scene;
@@ -24,7 +25,8 @@ pub use types::{Plain, Surface, Touch, Types};
 /// and other characters meet it. `T` only chooses the vector and handle types that the game sees.
 pub trait Backend<T: Types = Plain> {
     /// Hands `out` every collider that touches [`Query::bounds`], where it is now, but for those
-    /// that the query [leaves out](Query::leaves_out). Handing over more costs only time.
+    /// that the query [leaves out](Query::leaves_out), and sensors unless it
+    /// [wants them](Query::wants_sensors). Handing over farther ones costs only time.
     fn gather<'w>(&'w self, query: &Query<'_>, out: &mut Gather<'_, 'w>);
 
     /// The body as it is now, or `None` if it has been removed. An id must never come to name

@@ -1,0 +1,53 @@
+//! A borrowed backend is a backend. Every method is passed on, defaulted ones too.
+
+use nalgebra::Vector3;
+
+use super::{Avatar, Backend, BodyChange, BodyId, BodyState, Gather, Placement, Query, Types};
+
+#[deny(clippy::missing_trait_methods)]
+impl<T: Types, B: Backend<T> + ?Sized> Backend<T> for &mut B {
+    #[inline]
+    fn gather<'w>(&'w self, query: &Query<'_>, out: &mut Gather<'_, 'w>) {
+        (**self).gather(query, out);
+    }
+
+    #[inline]
+    fn body(&self, body: BodyId) -> Option<BodyState> {
+        (**self).body(body)
+    }
+
+    #[inline]
+    fn change_body(&mut self, body: BodyId, change: &BodyChange) {
+        (**self).change_body(body, change);
+    }
+
+    #[inline]
+    fn gravity(&self) -> Vector3<f32> {
+        (**self).gravity()
+    }
+
+    #[inline]
+    fn insert_avatar(&mut self, placement: &Placement, like: Option<Avatar>) -> Avatar {
+        (**self).insert_avatar(placement, like)
+    }
+
+    #[inline]
+    fn place_avatar(&mut self, avatar: Avatar, placement: &Placement) {
+        (**self).place_avatar(avatar, placement);
+    }
+
+    #[inline]
+    fn remove_avatar(&mut self, avatar: Avatar) {
+        (**self).remove_avatar(avatar);
+    }
+
+    #[inline]
+    fn has_avatar(&self, avatar: Avatar) -> bool {
+        (**self).has_avatar(avatar)
+    }
+
+    #[inline]
+    fn refresh(&mut self) {
+        (**self).refresh();
+    }
+}

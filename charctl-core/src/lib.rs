@@ -5,6 +5,8 @@ pub mod capture;
 mod character;
 mod check;
 mod config;
+#[cfg(feature = "conformance")]
+pub mod conformance;
 mod error;
 pub mod geometry;
 mod grab;

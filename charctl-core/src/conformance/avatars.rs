@@ -1,0 +1,116 @@
+//! The bodies that a backend may give to characters.
+
+use nalgebra::UnitQuaternion;
+
+use super::bench::{Bench, Checked, DT, cube, expect, expect_near};
+use super::{Duty, Feature, Harness, Suite};
+use crate::backend::{Avatar, Backend, BodyKind, Placement, Types};
+use crate::math::{V3, across};
+
+const SPOT: V3 = V3::new(3.0, 2.0, -5.0);
+
+pub(super) fn run<T: Types, H: Harness<T>>(suite: &mut Suite<'_, H>) {
+    suite.check(Duty::Avatars, "a new one", inserted);
+    suite.check(Duty::Avatars, "moved, turned and resized", placed);
+    suite.check(Duty::Avatars, "carried by its ground", carried);
+    suite.check(Duty::Avatars, "inside a dynamic body", pushes_nothing);
+    suite.check(Duty::Avatars, "a removed one", removed);
+}
+
+fn upright() -> Placement {
+    Placement {
+        pose: SPOT.into(),
+        half_height: 0.6,
+        radius: 0.3,
+        carried_at: V3::zeros(),
+    }
+}
+
+fn insert<T: Types, H: Harness<T>>(bench: &mut Bench<T, H>) -> Checked<Avatar> {
+    bench.need(Feature::Avatars)?;
+    Ok(bench.world.backend().insert_avatar(&upright(), None))
+}
+
+fn expect_capsule<T: Types, H: Harness<T>>(
+    bench: &mut Bench<T, H>,
+    avatar: Avatar,
+    placement: &Placement,
+) -> Checked {
+    let Placement { pose, radius, .. } = *placement;
+    let centre = pose.translation.vector;
+    for (axis, reach) in [(V3::x(), radius), (V3::y(), placement.half_height + radius)] {
+        let outward = pose.rotation * axis;
+        let ids = bench.expect_surface(centre + outward * reach, outward)?.ids;
+        expect(
+            (ids.collider, ids.body) == (avatar.collider, Some(avatar.body)),
+            format!("the ids of {avatar:?}"),
+            format!("{ids:?}"),
+        )?;
+    }
+    let found = bench.body(avatar.body)?.pose.translation.vector;
+    expect_near("its body's place", found, centre)
+}
+
+fn inserted<T: Types, H: Harness<T>>(bench: &mut Bench<T, H>) -> Checked {
+    let avatar = insert(bench)?;
+    let is_there = bench.world.backend().has_avatar(avatar);
+    expect(is_there, "`has_avatar` to be true", false)?;
+    expect_capsule(bench, avatar, &upright())?;
+    let kind = bench.body(avatar.body)?.kind;
+    let found = format!("a {kind:?} body");
+    expect(kind == BodyKind::Character, "a Character body", found)
+}
+
+fn placed<T: Types, H: Harness<T>>(bench: &mut Bench<T, H>) -> Checked {
+    let avatar = insert(bench)?;
+    bench.step(1);
+    let mut placement = Placement {
+        pose: (SPOT + V3::x() * 10.0).into(),
+        half_height: 0.2,
+        radius: 0.4,
+        ..upright()
+    };
+    if bench.need(Feature::Rotation).is_ok() {
+        placement.pose.rotation = UnitQuaternion::new_normalize([0.0, 0.0, 0.6, 0.8].into());
+    }
+    bench.world.backend().place_avatar(avatar, &placement);
+    expect_capsule(bench, avatar, &placement)?;
+    bench.step(10);
+    expect_capsule(bench, avatar, &placement)
+}
+
+fn carried<T: Types, H: Harness<T>>(bench: &mut Bench<T, H>) -> Checked {
+    let avatar = insert(bench)?;
+    bench.need(Feature::Kinematic)?;
+    let mut placement = Placement {
+        carried_at: V3::new(6.0, 3.0, 0.0),
+        ..upright()
+    };
+    bench.world.backend().place_avatar(avatar, &placement);
+    bench.step(1);
+    placement.pose.translation.vector += placement.carried_at * DT;
+    expect_capsule(bench, avatar, &placement)
+}
+
+fn pushes_nothing<T: Types, H: Harness<T>>(bench: &mut Bench<T, H>) -> Checked {
+    insert(bench)?;
+    let start = SPOT + V3::x() * 0.6;
+    let id = bench.add_moving(&cube(BodyKind::Dynamic, start))?;
+    bench.step(10);
+    let drift = across(bench.body(id)?.pose.translation.vector - start, V3::y());
+    expect_near("the body's sideways drift", drift, V3::zeros())
+}
+
+fn removed<T: Types, H: Harness<T>>(bench: &mut Bench<T, H>) -> Checked {
+    let avatar = insert(bench)?;
+    bench.step(1);
+    // The second must do no harm.
+    for _ in 0..2 {
+        bench.world.backend().remove_avatar(avatar);
+    }
+    let is_gone = bench.around(SPOT, 1.0)?.is_empty();
+    expect(is_gone, "nothing where it was", "a collider")?;
+    insert(bench)?;
+    let is_there = bench.world.backend().has_avatar(avatar);
+    expect(!is_there, "`has_avatar` to be false", true)
+}

@@ -44,7 +44,7 @@ fn input<T: Types>(tick: u32) -> Input<T> {
     };
     Input::new(direction.into())
         .run((700..800).contains(&tick))
-        .crouch((300..440).contains(&tick))
+        .crouch((370..420).contains(&tick))
         .jump((85..100).contains(&tick) || (620..660).contains(&tick))
 }
 

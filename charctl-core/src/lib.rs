@@ -1,4 +1,7 @@
-//! A capsule character controller for any physics engine.
+#![doc = include_str!("../README.md")]
+//!
+//! Start at [`Character`], whose options are a [`Config`]. To support an engine, start at
+//! [`Backend`].
 
 pub mod backend;
 pub mod capture;

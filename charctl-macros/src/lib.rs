@@ -1,4 +1,4 @@
-//! The `ControllerConfig` derive. Use it through `charctl-core` or `charctl-rapier`.
+#![doc = include_str!("../README.md")]
 //!
 //! The derive knows no option by name. It emits a path to a typed constant of the core under the
 //! user's span, so rustc finds unknown options and wrong types, and the core's `const fn`s judge

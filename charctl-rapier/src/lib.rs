@@ -1,4 +1,7 @@
-//! A capsule character controller for Rapier.
+#![doc = include_str!("../README.md")]
+//!
+//! Start at [`Character`], whose options are a [`Config`]. A game that owns Rapier's sets itself
+//! passes [`Sets`] as the world.
 
 mod capture;
 mod read;

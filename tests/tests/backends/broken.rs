@@ -17,9 +17,12 @@ enum Fault {
     StopsAt64,
     UsesFixedBoundsForAll,
     ForgetsRotation,
+    NeverRefreshes,
     KeepsTheAsker,
     KeepsIgnoredBodies,
+    KeepsSensors,
     NumbersCollidersByPlace,
+    ReusesTheLastId,
     GathersLastStepsPoses,
     HidesPlatformVelocity,
     PushesTwice,
@@ -35,6 +38,8 @@ enum Fault {
 struct Broken {
     fault: Fault,
     world: BlockWorld,
+    sensors: Vec<BodyId>,
+    before_add: BlockWorld,
     before_step: BlockWorld,
     last_changes: BTreeMap<BodyId, BodyChange>,
 }
@@ -57,7 +62,9 @@ impl Broken {
         match self.fault {
             Fault::KeepsTheAsker => query.leaves_out(id) && !is_asker,
             Fault::KeepsIgnoredBodies => is_asker,
-            _ => query.leaves_out(id),
+            Fault::KeepsSensors => query.leaves_out(id),
+            Fault::NeverRefreshes if self.before_step.get(id).is_none() => true,
+            _ => query.leaves_out(id) || (self.sensors.contains(&id) && !query.wants_sensors()),
         }
     }
 }
@@ -73,6 +80,7 @@ impl Backend for Broken {
             .filter(|(_, (id, block))| !self.leaves_out(query, *id) && self.is_near(query, block));
         for (place, (id, block)) in wanted.take(most) {
             let mut info = ColliderInfo::new(ColliderId(id.0), Some(id), block.pose);
+            info.sensor = self.sensors.contains(&id);
             match self.fault {
                 Fault::ForgetsRotation => info.pose = block.centre().into(),
                 Fault::NumbersCollidersByPlace => info.id = ColliderId(place),
@@ -138,14 +146,26 @@ impl Backend for Broken {
 }
 
 impl Harness for Broken {
-    const FEATURES: &'static [Feature] = BlockWorld::FEATURES;
+    const FEATURES: &'static [Feature] = &[
+        Feature::Rotation,
+        Feature::Kinematic,
+        Feature::Dynamic,
+        Feature::Sensors,
+    ];
 
     fn add(&mut self, body: &TestBody) -> (ColliderId, Option<BodyId>) {
-        self.world.add(body)
+        self.before_add = self.world.clone();
+        let (collider, id) = self.world.add(body);
+        self.sensors.extend(id.filter(|_| body.sensor));
+        (collider, id)
     }
 
     fn remove(&mut self, collider: ColliderId, body: Option<BodyId>) {
         self.world.remove(collider, body);
+        let is_last = self.before_add.get(BodyId(collider.0)).is_none();
+        if self.fault == Fault::ReusesTheLastId && is_last {
+            self.world = self.before_add.clone();
+        }
     }
 
     fn step(&mut self, dt: f32) {
@@ -165,6 +185,8 @@ fn run(fault: Fault) -> Report {
     conformance::run(|gravity| Broken {
         fault,
         world: BlockWorld::new(gravity),
+        sensors: Vec::new(),
+        before_add: BlockWorld::new(gravity),
         before_step: BlockWorld::new(gravity),
         last_changes: BTreeMap::new(),
     })
@@ -200,6 +222,9 @@ faults! {
         "expected a moving body inside `Query::bounds`";
     forgetting_rotation: ForgetsRotation fails NothingMissed and Avatars,
         "a box: expected a surface";
+    never_refreshing: NeverRefreshes fails Refresh and Avatars, "expected a surface";
+    keeping_sensors: KeepsSensors fails Sensors, "when `wants_sensors` is false, found [true, false]";
+    reusing_ids: ReusesTheLastId fails StableIds, "expected ids that were never used before";
     keeping_the_asker: KeepsTheAsker fails AskerLeftOut,
         "expected nothing around a character that is alone";
     keeping_ignored_bodies: KeepsIgnoredBodies fails IgnoredLeftOut,

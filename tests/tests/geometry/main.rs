@@ -77,6 +77,11 @@ fn cuboid(half_extents: V3) -> Support<'static> {
     Shape::Cuboid { half_extents }.into()
 }
 
+/// The gap between the shapes' shadows on `normal`.
+fn gap_along(a: &Support<'_>, b: &Support<'_>, normal: V3) -> f32 {
+    (a.point(-normal) - b.point(normal)).dot(&normal)
+}
+
 #[track_caller]
 fn assert_near(found: V3, wanted: V3, by: f32) {
     let error = (found - wanted).norm();

@@ -48,9 +48,14 @@ proptest! {
     fn distances_and_depths_agree(
         kinds in [1..KINDS, FIRST_SOLID..KINDS], poses in [pose(0.8), pose(0.8)],
     ) {
-        let ours = separation(&placed(kinds[0], &poses[0]), &placed(kinds[1], &poses[1]));
+        let [first, second] = [0, 1].map(|i| placed(kinds[i], &poses[i]));
+        let ours = separation(&first, &second);
         let ([a, b], [at_a, at_b]) = (kinds.map(in_parry), poses.map(Pose::from));
         let theirs = query::contact(&at_a, &*a, &at_b, &*b, 10.0).unwrap().unwrap();
+        // Now and then parry stops early, at a distance that its own normal does not bear out.
+        let borne_out = gap_along(&first, &second, theirs.normal2.into());
+        prop_assert!(ours.distance >= borne_out - 1e-4, "{ours:?} against {borne_out}");
+        prop_assume!((borne_out - theirs.dist).abs() <= BY / 5.0);
         assert_close(ours.distance, theirs.dist, BY);
     }
 

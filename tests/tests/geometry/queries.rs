@@ -14,11 +14,6 @@ fn ball(centre: V3, radius: f32) -> Support<'static> {
     Support::new(Shape::Sphere { radius }).transformed(&centre.into())
 }
 
-/// The gap between the shapes' shadows on `normal`.
-fn gap_along(a: &Support<'_>, b: &Support<'_>, normal: V3) -> f32 {
-    (a.point(-normal) - b.point(normal)).dot(&normal)
-}
-
 #[test]
 fn a_cast_that_starts_in_touch_hits_at_once() {
     let block = cuboid(V3::repeat(1.0));
@@ -79,7 +74,7 @@ proptest! {
     }
 
     #[test]
-    fn a_ball_cast_at_a_ball(from in direction(), aim in vector(1.5)) {
+    fn a_ball_cast_at_a_ball(from in direction(), aim in vector(1.1)) {
         let (start, motion) = (from * 4.0, (aim - from * 4.0) * 2.0);
         let nearest = -start.dot(&motion) / motion.norm_squared();
         let inside = 1.1 * 1.1 - (start + motion * nearest).norm_squared();

@@ -58,13 +58,15 @@ impl Broken {
     }
 
     fn leaves_out(&self, query: &Query<'_>, id: BodyId) -> bool {
+        if self.sensors.contains(&id) && !query.wants_sensors() {
+            return self.fault != Fault::KeepsSensors;
+        }
         let is_asker = id == query.asker().body;
         match self.fault {
             Fault::KeepsTheAsker => query.leaves_out(id) && !is_asker,
             Fault::KeepsIgnoredBodies => is_asker,
-            Fault::KeepsSensors => query.leaves_out(id),
             Fault::NeverRefreshes if self.before_step.get(id).is_none() => true,
-            _ => query.leaves_out(id) || (self.sensors.contains(&id) && !query.wants_sensors()),
+            _ => query.leaves_out(id),
         }
     }
 }

@@ -104,6 +104,10 @@ impl<'a> Pieces<'a> {
         self.triangles.len() + self.cuboids.len() + self.solids.len()
     }
 
+    pub(crate) fn is_triangle(&self, piece: PieceId) -> bool {
+        (piece.0 as usize) < self.triangles.len()
+    }
+
     #[inline]
     pub(crate) fn add_triangle(&mut self, triangle: Triangle, tag: Tag) {
         self.triangles.push(triangle);

@@ -7,9 +7,11 @@ use super::stance::{Footing, FootingKind};
 use crate::math::{V3, unit};
 
 /// A contact whose normal has less Y than this is beside the capsule, and bears no weight.
-pub(super) const BEARING: f32 = 0.02;
+pub(super) const BEARING: f32 = 0.04;
 /// The shares of a rise or fall to try, if all of it has no answer.
 const SHARES: [f32; 2] = [1.0, 0.25];
+/// How hard a wedge is pressed to see if it holds, in units of the touching distance.
+const PRESS: f32 = 4.0;
 
 impl Mover<'_, '_> {
     /// Moves by `height`, sliding along what is in the way.
@@ -30,13 +32,10 @@ impl Mover<'_, '_> {
 
     /// Falls by `drop`, and takes footing on what stops it.
     pub(super) fn fall(&mut self, drop: f32) {
-        let start = self.feet;
         self.slide_vertically(-drop, Aim::Fall);
-        self.footing = self
-            .ground_below()
-            .or_else(|| self.wedge_below(start, drop));
-        let is_slope = |near: &Near| near.gap <= self.size.touch && near.at.normal.y > BEARING;
-        self.plan.sliding = self.footing.is_none() && self.buffers.near.iter().any(is_slope);
+        self.footing = self.ground_below().or_else(|| self.wedge_below());
+        self.plan.sliding =
+            self.footing.is_none() && self.buffers.near.iter().any(|near| self.bears(near));
     }
 
     /// Walkable ground or a ledge among what was last sensed.
@@ -63,31 +62,29 @@ impl Mover<'_, '_> {
         }
         (0..self.buffers.near.len()).find_map(|index| {
             let near = self.buffers.near[index];
-            let top = (near.gap <= self.size.touch).then(|| self.ledge_top(&near))??;
+            let top = self.bears(&near).then(|| self.ledge_top(&near))??;
             Some(self.footing_on(&near, self.feet, FootingKind::Step, top))
         })
     }
 
     /// Steep surfaces that between them push back as walkable ground would.
-    fn wedge_below(&mut self, start: V3, drop: f32) -> Option<Footing> {
-        let is_slope = |near: &&Near| near.gap <= self.size.touch && near.at.normal.y > 0.0;
-        let near = *self.buffers.near.iter().find(is_slope)?;
+    fn wedge_below(&mut self) -> Option<Footing> {
+        let slope = *self.buffers.near.iter().find(|near| self.bears(near))?;
         // Press on by enough that the answer stands clear of the tolerance, however slow the fall.
-        let (landed, press) = (self.feet, self.size.touch * 4.0);
-        let pressed = landed - V3::y() * press;
-        let reaction = self
-            .project(pressed, Aim::Fall, 2.0 * press)
-            .and_then(|free| unit(free - pressed));
-        let normal = reaction.filter(|normal| normal.y >= self.size.walkable);
-        if let Some(normal) = normal {
-            // Take back what slid along the crease: walkable ground does not creep.
-            let rise = normal.xz().dot(&(landed - start).xz()) / normal.y;
-            let target = V3::new(start.x, landed.y + rise, start.z);
-            self.feet = self
-                .project(target, Aim::Fall, drop + press)
-                .unwrap_or(landed);
-        }
+        let press = self.size.touch * PRESS;
+        let pressed = self.feet - V3::y() * press;
+        let free = self.project(pressed, Aim::Fall, 2.0 * press);
+        let normal = free.and_then(|free| {
+            let normal = unit(free - pressed)?;
+            let sank = normal.dot(&(self.feet - free));
+            (normal.y >= self.size.walkable && sank <= self.size.touch / 2.0).then_some(normal)
+        });
         self.sense(self.feet, self.size.glance);
-        Some(self.footing_on(&near, self.feet, FootingKind::Wedge, normal?))
+        Some(self.footing_on(&slope, self.feet, FootingKind::Wedge, normal?))
+    }
+
+    /// Whether it is under the capsule, within touching distance straight down.
+    fn bears(&self, near: &Near) -> bool {
+        near.at.normal.y > BEARING && near.gap <= self.size.touch * near.at.normal.y / 2.0
     }
 }

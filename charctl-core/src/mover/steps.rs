@@ -16,6 +16,8 @@ use crate::math::{V3, unit};
 
 /// How many places along a bevel or a curve are felt for its top.
 const MAX_SAMPLES: usize = 4;
+/// The probe feels at most this many times as far up and down as it does along.
+const MAX_SPAN: f32 = 8.0;
 /// A contact that moved no more than this many strides is still on the same feature.
 const SAME_FEATURE: f32 = 1.5;
 /// A trial stride that gains less than this share of its length has met the back of the step.
@@ -46,14 +48,6 @@ pub(super) struct Verdict {
     piece: PieceId,
     point: V3,
     role: Role,
-}
-
-/// What the probe felt.
-enum Felt {
-    /// Something stands higher than where it started.
-    Blocked,
-    Nothing,
-    Surface(Proximity),
 }
 
 impl Mover<'_, '_> {
@@ -132,17 +126,13 @@ impl Mover<'_, '_> {
         if near.at.on_face || near.at.normal.y < BEARING || is_character {
             return None;
         }
-        match self.feel_beside(near.at.point, unit(-level(near.at.normal))?) {
-            Felt::Surface(top) if top.normal.y >= self.size.walkable => Some(top.normal),
-            _ => None,
-        }
+        self.walkable_beside(near.at.point, unit(-level(near.at.normal))?)
     }
 
     /// Whether a walkable surface leads up to the contact from the character's side.
     fn is_ramp(&mut self, near: &Near) -> bool {
-        unit(level(near.at.normal)).is_none_or(|outward| {
-            matches!(self.feel_beside(near.at.point, outward), Felt::Surface(s) if s.normal.y >= self.size.walkable)
-        })
+        let outward = unit(level(near.at.normal));
+        outward.is_none_or(|outward| self.walkable_beside(near.at.point, outward).is_some())
     }
 
     fn legal_step(&mut self, stride: &Stride, near: &Near) -> Option<Top> {
@@ -161,85 +151,81 @@ impl Mover<'_, '_> {
         (!climbs || is_on_it || self.is_wide(stride, near, inward, top.height)).then_some(top)
     }
 
-    /// Follows the obstacle inward to where it stops being steep, if that is under `limit`.
+    /// Where the obstacle stops being steep, if that is under `limit`.
     fn find_top(&mut self, near: &Near, inward: V3, limit: f32) -> Option<Top> {
-        let (contact, size) = (near.at.point, self.size);
-        let ridge = |height: f32| Top {
-            height,
-            normal: V3::y(),
-            is_ground: false,
-        };
-        if !near.at.on_face && near.at.normal.y >= BEARING {
-            match self.feel_beside(contact, inward) {
-                Felt::Surface(top) if top.normal.y >= size.walkable => {
-                    return Some(Top {
-                        height: contact.y,
-                        normal: top.normal,
-                        is_ground: true,
-                    });
-                }
-                Felt::Nothing => return Some(ridge(contact.y)),
-                _ => {}
-            }
+        match self.ledge_top(near) {
+            Some(normal) => Some(Top {
+                height: near.at.point.y,
+                normal,
+                is_ground: true,
+            }),
+            None => self.find_rest(near, inward, limit).map(|rest| Top {
+                height: rest.point.y,
+                normal: rest.normal,
+                is_ground: false,
+            }),
         }
-        let range = self.reach + size.lookahead - near.at.distance * near.at.normal.xz().norm();
-        let mut side = near.at;
-        for _ in 0..MAX_SAMPLES {
-            // Just past where this side would reach the limit.
-            let run = (limit - side.point.y) * side.normal.y.max(0.0) / -side.normal.dot(&inward);
-            let ahead = (side.point - contact).dot(&inward) + run + size.probe;
-            match self.feel(
-                contact,
-                inward,
-                ahead.min(range),
-                limit,
-                side.point.y - size.probe,
-            ) {
-                Felt::Blocked => return None,
-                Felt::Nothing => return Some(ridge(limit)),
-                Felt::Surface(top) if top.normal.y >= size.walkable => {
-                    return Some(Top {
-                        height: top.point.y,
-                        normal: top.normal,
-                        is_ground: false,
-                    });
-                }
-                Felt::Surface(far) if far.normal.dot(&inward) >= 0.0 => return Some(ridge(limit)),
-                Felt::Surface(_) if ahead >= range => return None,
-                Felt::Surface(steep) => side = steep,
+    }
+
+    /// Looks inward of the contact for a place where a ball rests as on walkable ground: the top of
+    /// a riser, a bevel, a pipe or a ridge. A steep slope or a leaning pole has none.
+    fn find_rest(&mut self, near: &Near, inward: V3, limit: f32) -> Option<Proximity> {
+        let (contact, size) = (near.at, self.size);
+        let radius = size.radius / 2.0;
+        let is_solid = |_, owner: &Owner| owner.solid;
+        let over = level(contact.point) + V3::y() * (limit + radius + size.tolerance);
+        let ball = |ahead: f32| Axis::point(over + inward * ahead);
+
+        // The ball comes in over the limit, so whatever is higher stops it.
+        let mut before = -radius - size.probe;
+        let mut beyond =
+            self.reach + size.lookahead - contact.distance * contact.normal.xz().norm();
+        let pass = inward * (beyond - before);
+        if let Some((share, tag, at)) = self.sweep(ball(before), radius, pass, is_solid) {
+            // A plane or a convex solid that is still steep up there is steep all the way.
+            let is_same = is_in_plane(&at, &contact, size.touch)
+                || (tag == near.tag && !self.scene.pieces.is_triangle(near.piece));
+            if is_same && at.normal.y < size.walkable {
+                return None;
             }
+            beyond = before + (beyond - before) * share - size.probe;
+        }
+
+        let drop = V3::y() * (contact.point.y - size.probe - limit);
+        let mut ahead = beyond.min(0.0);
+        for _ in 0..MAX_SAMPLES {
+            if ahead < before {
+                return None;
+            }
+            match self.sweep(ball(ahead), radius, drop, is_solid) {
+                Some((_, _, at)) if at.normal.y >= size.walkable => {
+                    return (at.point.y <= limit).then_some(at);
+                }
+                Some((_, _, at)) if at.normal.dot(&inward) < 0.0 => before = ahead,
+                _ => beyond = ahead,
+            }
+            ahead = (before + beyond) / 2.0;
         }
         None
     }
 
-    /// Feels right beside `point`, over the heights that a walkable surface through it could have.
-    fn feel_beside(&mut self, point: V3, direction: V3) -> Felt {
-        let probe = self.size.probe;
-        let span = probe * (1.5 * self.size.gradient).min(8.0) + self.size.touch;
-        self.feel(point, direction, probe, point.y + span, point.y - span)
-    }
-
-    /// Passes the probe over `point` with its bottom at `high`, to `ahead` along `direction`, and
-    /// there lowers it to `low`. The pass finds walls that a hollow mesh would hide.
-    fn feel(&mut self, point: V3, direction: V3, ahead: f32, high: f32, low: f32) -> Felt {
-        let radius = self.size.probe / 2.0;
-        let is_solid = |_, owner: &Owner| owner.solid;
-        let start = level(point - direction * self.size.probe)
-            + V3::y() * (high + radius + self.size.tolerance);
-        let pass = direction * (ahead + self.size.probe);
+    /// The walkable surface that carries on from `point` toward `direction`, if there is one.
+    fn walkable_beside(&mut self, point: V3, direction: V3) -> Option<V3> {
+        let size = self.size;
+        let (radius, is_solid) = (size.probe / 2.0, |_, owner: &Owner| owner.solid);
+        let span = size.probe * (1.5 * size.gradient).min(MAX_SPAN) + size.touch;
+        let over = point + V3::y() * (span + radius);
+        // Passing over the point first finds a wall that a hollow mesh would hide.
+        let [from, to] =
+            [-size.probe, size.probe].map(|ahead| Axis::point(over + direction * ahead));
         if self
-            .sweep(Axis::point(start), radius, pass, is_solid)
+            .sweep(from, radius, to.base - from.base, is_solid)
             .is_some()
         {
-            return Felt::Blocked;
+            return None;
         }
-        let found = self.sweep(
-            Axis::point(start + pass),
-            radius,
-            V3::y() * (low - high),
-            is_solid,
-        );
-        found.map_or(Felt::Nothing, |(_, _, at)| Felt::Surface(at))
+        let (_, _, at) = self.sweep(to, radius, V3::y() * (-2.0 * span), is_solid)?;
+        (at.normal.y >= size.walkable).then_some(at.normal)
     }
 
     /// Whether the capsule, lifted to `top`, has headroom and can go `min_step_width` past where it
@@ -291,4 +277,11 @@ impl Mover<'_, '_> {
         }
         left <= self.size.touch
     }
+}
+
+/// Whether two contacts lie on one plane.
+fn is_in_plane(a: &Proximity, b: &Proximity, tolerance: f32) -> bool {
+    [a.normal, b.normal]
+        .iter()
+        .all(|normal| normal.dot(&(a.point - b.point)).abs() <= tolerance)
 }

@@ -1,6 +1,7 @@
 //! Cuts a move into strides, and chooses how each is taken.
 
 use super::project::Aim;
+use super::sense::Near;
 use super::stance::{Footing, FootingKind};
 use super::steps::Role;
 use super::walk::{Landing, Stride};
@@ -71,37 +72,46 @@ impl Mover<'_, '_> {
         Ok(())
     }
 
+    /// A stride that does not rise.
+    #[inline]
     fn descend(&mut self, step: V3, drop: f32) {
-        let is_wedged = self
-            .footing
-            .is_some_and(|footing| footing.kind == FootingKind::Wedge);
-        if is_wedged && step != V3::zeros() && self.walk_in_wedge(step) {
+        let (from, was_grounded) = (self.feet, self.footing.is_some());
+        if (step == V3::zeros() && self.stands_firm()) || self.walk(step, drop) {
             return;
         }
-        if is_wedged {
-            self.footing = None;
-        }
-        if !self.walk(step, drop) {
-            self.note_touches();
-            self.fall(drop);
+        self.note_touches();
+        let walked = self.feet;
+        self.fall(drop);
+        // From ground to ground, a slide must not take it farther than it was asked to go.
+        let is_far = (self.feet - from).xz().norm() > step.norm() + 2.0 * self.size.tolerance;
+        if was_grounded && self.footing.is_some() && is_far {
+            self.feet = walked;
+            self.fall(0.0);
         }
     }
 
-    /// Follows a crease, which has no one surface to walk on: over, along, and down again.
-    #[cold]
-    fn walk_in_wedge(&mut self, step: V3) -> bool {
-        let before = (self.feet, self.footing.take());
-        let hop = (step.norm() * self.size.gradient).min(self.size.stride);
-        self.slide_vertically(hop, Aim::Rise);
-        self.walk(step, 0.0);
-        for _ in 0..4 {
-            self.fall(hop);
-            if self.footing.is_some() {
-                return true;
-            }
-        }
-        (self.feet, self.footing) = before;
-        false
+    /// Whether it is resting on the face that it stood on, so that standing needs no solving.
+    #[inline]
+    fn stands_firm(&mut self) -> bool {
+        let Some(footing) = self
+            .footing
+            .filter(|footing| footing.kind == FootingKind::Face)
+        else {
+            return false;
+        };
+        self.sense(self.feet, self.size.glance);
+        let holds = |near: &&Near| {
+            near.role == Role::Floor
+                && near.at.on_face
+                && near.gap.abs() <= self.size.tolerance
+                && self.owner(near).collider == footing.collider
+        };
+        let Some(holder) = self.buffers.near.iter().find(holds) else {
+            return false;
+        };
+        self.footing =
+            Some(self.footing_on(holder, self.feet, FootingKind::Face, holder.at.normal));
+        true
     }
 
     /// Goes `step` across `up` and lets the height follow. Returns whether it ends on the ground.
@@ -134,7 +144,8 @@ impl Mover<'_, '_> {
             }
         }
         self.sense(from, self.size.glance);
-        footing.is_some()
+        // A wedge holds only while falling does not get out of it.
+        footing.is_some_and(|footing| footing.kind != FootingKind::Wedge)
     }
 
     /// Rolling off a ledge lowers the feet by up to a radius, which must not add to the snap.

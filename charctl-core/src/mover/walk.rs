@@ -54,7 +54,7 @@ impl Mover<'_, '_> {
         while corrections < MAX_CORRECTIONS && !self.is_spent() {
             self.sense(feet, look);
             let open = (feet.y - look).max(stride.lowest);
-            let (height, holder) = self.find_holder(stride, feet, open)?;
+            let (height, holder) = self.find_holder(stride, &walls, feet, open)?;
             self.find_wall(&mut walls, feet, height);
             let is_sinking = holder.is_none() && open > stride.lowest;
 
@@ -87,7 +87,9 @@ impl Mover<'_, '_> {
         };
         let normal = footing.contact_normal;
         let outward = normal.dot(&stride.step);
-        let rise = if footing.kind != FootingKind::Step {
+        let rise = if footing.kind == FootingKind::Wedge {
+            0.0
+        } else if footing.kind != FootingKind::Step {
             -outward / normal.y.max(LEAST_BEARING)
         } else {
             let sine = normal.xz().norm();
@@ -137,6 +139,7 @@ impl Mover<'_, '_> {
     fn find_holder(
         &mut self,
         stride: &Stride,
+        walls: &Active,
         feet: V3,
         open: f32,
     ) -> Option<(f32, Option<usize>)> {
@@ -146,7 +149,11 @@ impl Mover<'_, '_> {
             if near.gap <= -self.reach {
                 return None;
             }
-            let role = self.plain_role(stride, near);
+            let role = match self.plain_role(stride, near) {
+                // A wall that has been slid out of is no longer run into, and would be forgotten.
+                Role::Unjudged if walls.contains(near.piece) => Role::Wall,
+                role => role,
+            };
             any_unjudged |= role == Role::Unjudged;
             self.buffers.near[index].role = role;
         }

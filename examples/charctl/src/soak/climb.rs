@@ -65,7 +65,13 @@ pub(super) fn check(
 /// The height of the highest thing that the character can be said to have stood on.
 fn stood_at(site: &Site, from: &Stance, stride: f64) -> f64 {
     let height = |near: &Near| near.point.dot(site.up);
-    let lowest = from.touches.iter().map(height).min_by(f64::total_cmp);
+    // A steep face that is merely within the skin is not what it stands on, unless it is wedged.
+    let has_ground = from.touches.iter().any(|touch| site.is_ground(touch));
+    let holders = from
+        .touches
+        .iter()
+        .filter(|touch| !has_ground || site.is_ground(touch));
+    let lowest = holders.map(height).min_by(f64::total_cmp);
     // From the air it may catch any edge that is under its round bottom.
     let Some(lowest) = lowest.filter(|_| from.grounded) else {
         return from.feet.dot(site.up) + site.radius;

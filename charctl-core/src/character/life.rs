@@ -118,6 +118,7 @@ impl Stance {
             up,
             height,
             ground: None,
+            catch_height: None,
             shoved: V3::zeros(),
             fresh: true,
         })

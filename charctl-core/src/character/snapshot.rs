@@ -107,6 +107,10 @@ impl State {
             MAX_HEIGHT,
         )?;
         check::finite("shoved", stance.shoved)?;
+        check::finite(
+            "catch_height",
+            V3::repeat(stance.catch_height.unwrap_or_default()),
+        )?;
         if let Some(ground) = &stance.ground {
             let footing = &ground.footing;
             check::unit_length("ground.normal", footing.normal.norm())?;

@@ -66,6 +66,8 @@ struct Mover<'a, 'w> {
     /// How far the axis is kept from solids: the radius, and as much of the skin as has room.
     reach: f32,
     footing: Option<Footing>,
+    /// No edge above this height is ground to fall onto.
+    highest_ledge: f32,
     /// The position and look that `buffers.near` is good for.
     sensed: Option<(V3, f32)>,
     /// Distances found so far.
@@ -146,6 +148,7 @@ impl<'a, 'w> Mover<'a, 'w> {
             footing: stance
                 .ground
                 .map(|ground| ground.footing.mapped(|v| frame.vector_in(v))),
+            highest_ledge: f32::INFINITY,
             sensed: None,
             work_done: 0,
         }

@@ -15,6 +15,9 @@ pub(crate) struct Stance {
     pub up: V3,
     pub height: f32,
     pub ground: Option<Standing>,
+    /// After walking off the ground, the height above the feet of the highest edge that it could
+    /// have stepped onto. Falling does not make a higher one ground.
+    pub catch_height: Option<f32>,
     /// The velocity at which a loose body was shoving it in the last move.
     pub shoved: V3,
     /// It has not moved since it was put here.

@@ -18,8 +18,7 @@ use crate::math::{V3, unit};
 const MAX_SAMPLES: usize = 4;
 /// The probe feels at most this many times as far up and down as it does along.
 const MAX_SPAN: f32 = 8.0;
-/// A contact that moved no more than this many strides is still on the same feature.
-const SAME_FEATURE: f32 = 1.5;
+
 /// A trial stride that gains less than this share of its length has met the back of the step.
 const STALLED: f32 = 0.1;
 
@@ -79,11 +78,12 @@ impl Mover<'_, '_> {
         verdict.map_or(Role::Unjudged, |verdict| verdict.role)
     }
 
+    /// Whether the contact has only slid along the convex thing that the character stood on.
     #[inline]
     fn is_same_feature(&self, stride: &Stride, footing: &Footing, near: &Near) -> bool {
-        let moved = (near.at.point - (stride.from + footing.offset)).xz().norm();
-        let may_be_kerb = footing.kind == FootingKind::Face && !self.is_steppable(near);
-        !may_be_kerb && moved <= SAME_FEATURE * stride.step.norm() + self.size.probe
+        let moved = near.at.point - (stride.from + footing.offset);
+        moved.dot(&footing.contact_normal) <= self.size.touch
+            && moved.xz().norm() <= stride.step.norm() + self.size.probe
     }
 
     /// Triangles that share an edge give the same contact, and share its verdict.
@@ -123,7 +123,8 @@ impl Mover<'_, '_> {
     /// The normal of the walkable top that `near` is an edge of, if it is one.
     pub(super) fn ledge_top(&mut self, near: &Near) -> Option<V3> {
         let is_character = self.owner(near).kind == BodyKind::Character;
-        if near.at.on_face || near.at.normal.y < BEARING || is_character {
+        let is_out_of_reach = near.at.point.y > self.highest_ledge;
+        if near.at.on_face || near.at.normal.y < BEARING || is_character || is_out_of_reach {
             return None;
         }
         self.walkable_beside(near.at.point, unit(-level(near.at.normal))?)

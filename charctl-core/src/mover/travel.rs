@@ -10,6 +10,8 @@ use crate::math::V3;
 
 /// A rise under this share of the level part is rounding in a level move, not a jump.
 const LEVEL: f32 = 1e-3;
+/// A level part under this share of the rest is rounding in a move along `up`.
+const UPRIGHT: f32 = 1e-6;
 /// Strides shorten on steep ground, down to this share.
 const LEAST_STRIDE: f32 = 0.1;
 /// Whether to take steps, and what share of the stride, each tried if the last had no answer.
@@ -18,11 +20,17 @@ const ATTEMPTS: [(bool, f32); 4] = [(true, 1.0), (false, 1.0), (true, 0.25), (fa
 impl Mover<'_, '_> {
     /// The character's own move.
     pub(super) fn travel(&mut self, motion: V3) -> Result<(), Stop> {
-        let rises = motion.y > LEVEL * motion.xz().norm();
+        let level = motion.xz().norm();
+        let rises = motion.y > LEVEL * level;
+        let motion = if level > UPRIGHT * motion.y.abs() {
+            motion
+        } else {
+            V3::y() * motion.y
+        };
         self.in_strides(motion, |mover, part| {
             let step = V3::new(part.x, 0.0, part.z);
             if rises {
-                mover.footing = None;
+                (mover.footing, mover.plan.stance.catch_height) = (None, None);
                 // Rising first means that a ramp lifts only by what the jump has not.
                 mover.slide_vertically(part.y, Aim::Rise);
                 mover.note_touches();
@@ -75,19 +83,30 @@ impl Mover<'_, '_> {
     /// A stride that does not rise.
     #[inline]
     fn descend(&mut self, step: V3, drop: f32) {
-        let (from, was_grounded) = (self.feet, self.footing.is_some());
+        let (from, footing) = (self.feet, self.footing);
+        let catch_height = self.plan.stance.catch_height.take();
         if (step == V3::zeros() && self.stands_firm()) || self.walk(step, drop) {
             return;
         }
         self.note_touches();
+        let step_height = footing.map(|footing| footing.base + self.size.max_step);
+        let highest = step_height.or(catch_height).map(|height| from.y + height);
+        self.highest_ledge = highest.map_or(f32::INFINITY, |height| height + self.size.tolerance);
+
         let walked = self.feet;
         self.fall(drop);
         // From ground to ground, a slide must not take it farther than it was asked to go.
-        let is_far = (self.feet - from).xz().norm() > step.norm() + 2.0 * self.size.tolerance;
-        if was_grounded && self.footing.is_some() && is_far {
+        let asked = step.norm();
+        let is_far = (self.feet - from).xz().norm() > asked + asked.min(2.0 * self.size.tolerance);
+        if footing.is_some() && self.footing.is_some() && is_far {
             self.feet = walked;
             self.fall(0.0);
         }
+
+        self.highest_ledge = f32::INFINITY;
+        let left = highest.map(|height| height - self.feet.y);
+        self.plan.stance.catch_height =
+            left.filter(|&left| self.footing.is_none() && left < self.size.radius);
     }
 
     /// Whether it is resting on the face that it stood on, so that standing needs no solving.

@@ -55,8 +55,14 @@ impl Mover<'_, '_> {
             self.sense(feet, look);
             let open = (feet.y - look).max(stride.lowest);
             let (height, holder) = self.find_holder(stride, &walls, feet, open)?;
-            self.find_wall(&mut walls, feet, height);
             let is_sinking = holder.is_none() && open > stride.lowest;
+            // Sinking on into walls that cannot be slid out of could pass through them.
+            let is_buried =
+                |near: &Near| near.gap < -size.stride / 2.0 && walls.contains(near.piece);
+            if is_sinking && self.buffers.near.iter().any(is_buried) {
+                return None;
+            }
+            self.find_wall(&mut walls, feet, height);
 
             let mut next = V3::new(feet.x, height, feet.z);
             if !walls.is_empty() {
@@ -276,7 +282,8 @@ impl Mover<'_, '_> {
         }
         let slid = level(planes.nearest(*target, tolerance / 2.0)? - stride.from);
         // Never farther than was asked. A wall that was inside the tolerance may still push back.
-        let longest = stride.step.norm() + 2.0 * tolerance;
+        let asked = stride.step.norm();
+        let longest = asked + asked.min(2.0 * tolerance);
         let allowed = capped(slid, longest);
         if slid.norm() <= longest * (1.0 + STRETCH) {
             *target += (allowed - slid) * 2.0;

@@ -54,3 +54,19 @@ fn a_saved_scene_is_checked_unless_its_hull_is_too_large() {
             .contains("cannot be checked")
     );
 }
+
+/// Each was once a failure of the soak, which its `about` describes.
+#[test]
+fn hold_in_the_saved_cases() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/properties/cases");
+    let paths: Vec<_> = folder
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
+    assert!(!paths.is_empty());
+    for path in paths {
+        let scene = Scene::read(&path).unwrap();
+        assert_eq!(soak::check(&scene), Ok(None), "{}", path.display());
+    }
+}

@@ -10,6 +10,7 @@ mod check;
 mod config;
 #[cfg(feature = "conformance")]
 pub mod conformance;
+mod debug;
 mod error;
 pub mod geometry;
 mod grab;
@@ -22,6 +23,7 @@ pub use nalgebra;
 
 pub use backend::{Backend, Surface, Touch};
 pub use character::{Character, Contact, Crowd, CrowdError, Event, Ground, Outcome, Snapshot};
+pub use debug::{DebugKind, DebugLine, GroundState};
 pub use error::Error;
 pub use grab::GrabRefusal;
 pub use look::{Capsule, RayHit, self_hit_skip};

@@ -17,6 +17,7 @@ pub use capture::StepSets;
 pub use charctl_core::backend::MAX_PIECES;
 pub use charctl_core::capture::{Rejection, Release, SearchBound};
 pub use charctl_core::{CrowdError, Error, GrabRefusal, Limit, Snapshot, self_hit_skip};
+pub use charctl_core::{DebugKind, GroundState};
 pub use sets::Sets;
 pub use types::Rapier;
 pub use world::{CharacterExt, World};
@@ -51,6 +52,8 @@ pub type Event = charctl_core::Event<Rapier>;
 pub type RayHit = charctl_core::RayHit<Rapier>;
 /// A capsule in the world, for [`self_hit_skip`].
 pub type Capsule = charctl_core::Capsule<Rapier>;
+/// A line that shows a character or its last move.
+pub type DebugLine = charctl_core::DebugLine<Rapier>;
 /// A piece of the world that a character is about to touch.
 pub type Touch = charctl_core::Touch<Rapier>;
 /// How a character treats a surface.

@@ -1,0 +1,97 @@
+//! Adds to the tour's level builder what a scene cannot say: paint, shuttles, hinges and stations.
+
+use charctl_cli::level::{Level, Sign};
+use charctl_cli::scene::{Body, Rigid, Shape, Triple};
+use charctl_cli::stage::vector;
+use charctl_rapier::prelude::*;
+use glam::{DQuat, DVec3};
+
+use super::{Paint, Place, Shuttle, Spot};
+use crate::Fallible;
+
+#[derive(Default)]
+pub(super) struct Builder {
+    pub level: Level,
+    /// Of the bodies that have been painted, which are the first.
+    pub paints: Vec<Paint>,
+    pub names: Vec<Sign>,
+    pub spots: Vec<Spot>,
+    pub knives: Vec<Rigid>,
+    /// A body's index, its travel in its own frame, and the seconds of a round trip.
+    pub shuttles: Vec<(usize, Triple, f32)>,
+    /// Bodies that turn about their own Z, and the fixed bodies that hold them, by index.
+    pub hinges: Vec<[usize; 2]>,
+}
+
+impl Builder {
+    /// Paints every body that has been added since the last call.
+    pub(super) fn paint(&mut self, paint: Paint) {
+        self.paints.resize(self.level.scene.bodies.len(), paint);
+    }
+
+    /// Adds a fixed body, and paints it.
+    pub(super) fn solid(&mut self, shape: Shape, pose: Rigid, paint: Paint) -> &mut Body {
+        self.paints.push(paint);
+        self.level.add(Body::new(shape, pose))
+    }
+
+    /// Names the station that is being built, and shows its key.
+    pub(super) fn name(&mut self, name: &str, position: Triple) {
+        let text = format!("{}  {name}", self.spots.len());
+        self.names.push(Sign { text, position });
+    }
+
+    /// The index of the body that was added last.
+    pub(super) fn last(&self) -> usize {
+        self.level.scene.bodies.len() - 1
+    }
+
+    /// Builds a station in its own frame, where it starts at the origin and lies along X, and puts
+    /// it at `origin`, turned anticlockwise by `degrees`. Its visitor stands a little before it.
+    pub(super) fn station(&mut self, origin: Triple, degrees: f64, build: fn(&mut Self)) {
+        let pose = Rigid::new(origin.into(), DQuat::from_rotation_y(degrees.to_radians()));
+        let (bodies, signs) = (self.level.scene.bodies.len(), self.level.signs.len());
+        let knives = self.knives.len();
+        build(self);
+        let moved = self.level.scene.moved(pose).bodies;
+        self.level.scene.bodies[bodies..].clone_from_slice(&moved[bodies..]);
+        let name = &mut self.names[self.spots.len()..];
+        for sign in self.level.signs[signs..].iter_mut().chain(name) {
+            sign.position = pose.point(sign.position.into()).into();
+        }
+        for knife in &mut self.knives[knives..] {
+            *knife = pose * *knife;
+        }
+        self.spots.push(Spot {
+            feet: pose.point(DVec3::new(-1.5, 0.02, 0.0)).as_vec3(),
+            yaw: (degrees - 90.0).to_radians() as f32,
+        });
+    }
+
+    pub(super) fn finish(self) -> Fallible<Place> {
+        let (mut place, handles) = Place::new(&self.level.scene, &self.paints)?;
+        let world = &mut place.world;
+        for (index, travel, period) in self.shuttles {
+            let pose = world.bodies[handles[index]].position();
+            place.shuttles.push(Shuttle {
+                body: handles[index],
+                home: pose.translation,
+                travel: pose.rotation * vector(travel),
+                period,
+            });
+        }
+        for hinge in self.hinges {
+            let [body, holder] = hinge.map(|index| handles[index]);
+            let centre = world.bodies[body].translation();
+            let anchor = (world.bodies[holder].position()).inverse_transform_point(centre);
+            let joint = RevoluteJointBuilder::new(Vector::Z)
+                .local_anchor2(anchor)
+                .contacts_enabled(false);
+            world.insert_impulse_joint(body, holder, joint);
+            world.bodies[body].set_angular_damping(1.5);
+        }
+        place.knives = self.knives.into_iter().map(Rigid::to_pose).collect();
+        (place.names, place.signs, place.spots) = (self.names, self.level.signs, self.spots);
+        Ok(place)
+    }
+}

@@ -1,0 +1,53 @@
+//! The options that have a slider. A field that is added here gets one.
+
+use charctl_rapier::{CaptureModel, ControllerConfig};
+
+#[derive(ControllerConfig)]
+pub(crate) struct Player {
+    #[controller(default, range = 0.1..=0.8)]
+    radius: f32,
+    #[controller(default, range = 0.4..=3.0)]
+    height: f32,
+    #[controller(default, range = 0.005..=0.2)]
+    skin_width: f32,
+    /// The steepest walkable ground. Too low slides off ramps; too high walks up cliffs.
+    #[controller(default = 45.0, degrees, range = 0.0..=80.0)]
+    max_slope: f32,
+    #[controller(default, range = 0.0..=1.0)]
+    max_step_height: f32,
+    #[controller(default, range = 0.0..=0.6)]
+    min_step_width: f32,
+    #[controller(default, range = 0.0..=1.0)]
+    snap_distance: f32,
+    #[controller(default, range = 0.0..=500.0)]
+    push_mass: f32,
+    #[controller(default = 80.0, range = 0.0..=200.0)]
+    weight: f32,
+    #[controller(default, range = 0.5..=12.0)]
+    walk_speed: f32,
+    #[controller(default, range = 1.0..=4.0)]
+    run_factor: f32,
+    #[controller(default, range = 2.0..=120.0)]
+    acceleration: f32,
+    #[controller(default, range = 2.0..=120.0)]
+    braking: f32,
+    #[controller(default)]
+    air_control: f32,
+    /// The character's own gravity. Too weak makes jumps floaty; too strong makes them abrupt.
+    #[controller(default = Some(18.0), range = 1.0..=40.0)]
+    gravity: Option<f32>,
+    #[controller(default, range = 0.0..=4.0)]
+    jump_height: f32,
+    #[controller(default, range = 0.0..=0.5)]
+    coyote_time: f32,
+    #[controller(default, range = 0.0..=300.0)]
+    max_grab_mass: f32,
+    #[controller(default = 20.0, range = 2.0..=60.0)]
+    throw_speed: f32,
+    /// How far from square-on a knife may hit. Too small bounces good throws; too large sticks
+    /// glancing ones.
+    #[controller(default = 40.0, degrees)]
+    max_angle: f32,
+    #[controller(default)]
+    capture_model: CaptureModel,
+}

@@ -1,0 +1,129 @@
+//! An editor for any derived config, built from its list of fields.
+
+use charctl_rapier::{ControllerConfig, Field, Rule, Value};
+use macroquad::prelude::*;
+
+use super::pen::{ACCENT, BAD, DIM, INK, LINE, MARGIN, PANEL, Pen, panel};
+
+/// The widths of the three columns, in pixels.
+const NAME: f32 = 122.0;
+const TRACK: f32 = 130.0;
+const VALUE: f32 = 88.0;
+const WIDTH: f32 = NAME + TRACK + VALUE;
+/// Lines kept at the foot for a field's meaning, or an error.
+const NOTE_LINES: usize = 5;
+
+#[derive(Default)]
+pub(super) struct Sliders {
+    dragged: Option<usize>,
+    /// Why the last edit was refused.
+    error: Option<String>,
+}
+
+impl Sliders {
+    /// Draws the panel, and returns the new config if the mouse made a valid change.
+    pub(super) fn draw<C>(&mut self, config: &C, pen: &Pen) -> Option<C>
+    where
+        C: ControllerConfig + Clone + Default + PartialEq,
+    {
+        let top = vec2(screen_width() - WIDTH - 2.0 * MARGIN, 1.65 * MARGIN);
+        let row = |index: usize| top + vec2(0.0, (index as f32 + 1.3) * LINE);
+        let size = vec2(WIDTH, (C::FIELDS.len() + NOTE_LINES + 2) as f32 * LINE);
+        panel(
+            vec2(top.x - MARGIN, MARGIN),
+            size + vec2(2.0, 0.8) * MARGIN,
+            PANEL.with_alpha(0.92),
+        );
+        pen.bold.write("Options", top, ACCENT);
+        let reset = Rect::new(top.x + WIDTH - 52.0, top.y, 52.0, LINE);
+        panel(reset.point(), reset.size(), INK.with_alpha(0.18));
+        pen.plain
+            .write("reset", reset.point() + vec2(9.0, 0.0), INK);
+
+        let mouse = Vec2::from(mouse_position());
+        let hovered = (0..C::FIELDS.len())
+            .find(|&index| Rect::new(top.x, row(index).y, WIDTH, LINE).contains(mouse));
+        let share = (mouse.x - top.x - NAME) / TRACK;
+        let mut edited = config.clone();
+        if is_mouse_button_pressed(MouseButton::Left) {
+            self.error = None;
+            self.dragged = hovered.filter(|_| (-0.05..1.05).contains(&share));
+            if reset.contains(mouse) {
+                edited = C::default();
+            }
+        }
+        self.drag(&mut edited, share.clamp(0.0, 1.0));
+
+        let active = self.dragged.or(hovered);
+        for (index, field) in C::FIELDS.iter().enumerate() {
+            if let Some(value) = edited.value(field.name()) {
+                slider(field, value, row(index), active == Some(index), pen);
+            }
+        }
+        let (note, color) = match (&self.error, active) {
+            (Some(error), _) => (format!("Not applied: {error}"), BAD),
+            (None, Some(index)) => (C::FIELDS[index].doc().replace('`', ""), DIM),
+            (None, None) => ("Point at an option to read what it does.".into(), DIM),
+        };
+        for (index, line) in pen.plain.wrap(&note, WIDTH).iter().enumerate() {
+            (pen.plain).write(line, row(C::FIELDS.len() + index) + vec2(0.0, 8.0), color);
+        }
+        (edited != *config).then_some(edited)
+    }
+
+    /// Sets the dragged field to `share` of its range. A click moves a choice on by one.
+    fn drag<C: ControllerConfig>(&mut self, config: &mut C, share: f32) {
+        let Some(field) = self.dragged.map(|index| &C::FIELDS[index]) else {
+            return;
+        };
+        let value = match field.rule() {
+            Rule::Number { min, max, .. } => {
+                let scale = 10_f32.powi(decimals(max) as i32);
+                Value::Number(
+                    (((min + (max - min) * share) * scale).round() / scale).clamp(min, max),
+                )
+            }
+            Rule::Choice(names) => {
+                self.dragged = None;
+                let is_set = |&name| config.value(field.name()) == Some(Value::Choice(name));
+                let next = names.iter().position(is_set).map_or(0, |index| index + 1);
+                Value::Choice(names[next % names.len()])
+            }
+            _ => return,
+        };
+        self.error = (config.set_value(field.name(), value).err()).map(|error| error.to_string());
+        if !is_mouse_button_down(MouseButton::Left) {
+            self.dragged = None;
+        }
+    }
+}
+
+fn slider(field: &Field, value: Value, at: Vec2, is_active: bool, pen: &Pen) {
+    (pen.plain).write(field.name(), at, if is_active { INK } else { DIM });
+    let start = at + vec2(NAME, 0.0);
+    let (Rule::Number { min, max, .. }, Value::Number(number)) = (field.rule(), value) else {
+        panel(start, vec2(TRACK, LINE), INK.with_alpha(0.18));
+        (pen.plain).write(&value.to_string(), start + vec2(9.0, 0.0), INK);
+        return;
+    };
+    let (track, filled) = (start + vec2(0.0, 8.0), TRACK * (number - min) / (max - min));
+    panel(track, vec2(TRACK, 4.0), INK.with_alpha(0.18));
+    panel(track, vec2(filled, 4.0), ACCENT);
+    draw_circle(
+        track.x + filled,
+        track.y + 2.0,
+        if is_active { 6.5 } else { 5.0 },
+        INK,
+    );
+    let text = format!("{number:.*} {}", decimals(max), field.unit());
+    (pen.plain).write(
+        &text.replace(" °", "°"),
+        start + vec2(TRACK + MARGIN, 0.0),
+        INK,
+    );
+}
+
+/// Enough decimals for a slider that goes up to `max`.
+fn decimals(max: f32) -> usize {
+    [50.0, 5.0, 0.3].iter().filter(|&&size| max < size).count()
+}

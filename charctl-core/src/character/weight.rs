@@ -12,12 +12,43 @@ use crate::math::{V3, is_finite, narrow};
 const GROWTH: f32 = 2.0;
 /// Forces that differ by less than this share of the weight are the same.
 const SAME: f32 = 1e-3;
+/// How many ticks of the other kind it takes to undo what was learnt of the game's habit.
+const HABIT: i8 = 3;
+/// Ground that sinks by less than this share of gravity is only trembling in the solver.
+const TREMBLE: f32 = 0.05;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Wrench {
     force: V3,
     torque: V3,
+}
+
+impl Wrench {
+    fn on(body: &BodyState) -> Self {
+        Self {
+            force: body.force,
+            torque: body.torque,
+        }
+    }
+
+    fn less(&self, other: &Self) -> Self {
+        Self {
+            force: self.force - other.force,
+            torque: self.torque - other.torque,
+        }
+    }
+
+    /// In newtons, with the torque taken at the end of `lever`.
+    fn size(&self, lever: f32) -> f32 {
+        self.force.norm().max(self.torque.norm() / lever)
+    }
+
+    /// The torque that is left over if this acts along the same line as `other`.
+    fn offset_from(&self, other: &Self) -> f32 {
+        let scale = self.force.dot(&other.force) / other.force.norm_squared();
+        (self.torque - other.torque * scale).norm()
+    }
 }
 
 /// What was added to a body. An engine may keep it between steps, and a game may reset it.
@@ -28,6 +59,8 @@ pub(super) struct Load {
     ours: Wrench,
     /// What was on the body already.
     others: Wrench,
+    /// Above 0 if forces have lately been reset each tick, and below if they have been kept.
+    habit: i8,
 }
 
 impl Load {
@@ -37,30 +70,27 @@ impl Load {
             .all(|w| is_finite(w.force) && is_finite(w.torque))
     }
 
-    /// What is on the body now, less whatever is left of ours.
-    fn without_ours(&self, body: &BodyState, radius: f32) -> Wrench {
-        let (ours, others) = (self.ours, self.others);
-        let weight = ours.force.norm();
-        let rest = Wrench {
-            force: body.force - ours.force,
-            torque: body.torque - ours.torque,
-        };
-        let is_others = |w: &Wrench, lever: f32| {
-            (w.force - others.force).norm() <= SAME * weight
-                && (w.torque - others.torque).norm() <= lever * weight
-        };
-        let all = Wrench {
-            force: body.force,
-            torque: body.torque,
-        };
-        if is_others(&rest, SAME * radius) {
-            others
-        } else if is_others(&all, radius)
-            || body.force.dot(&ours.force) < (1.0 - SAME) * weight * weight
-        {
-            all
-        } else {
-            rest
+    /// Whether ours is gone from `all`, the sum now on the body. Nothing records a reset, so this
+    /// asks which answer leaves the others' part most like it was.
+    fn was_reset(&self, all: &Wrench, radius: f32) -> bool {
+        let (rest, weight) = (all.less(&self.ours), self.ours.force.norm());
+        let is_others = |w: &Wrench| w.less(&self.others).size(radius) <= SAME * weight;
+        if is_others(&rest) {
+            return false;
+        }
+        if is_others(all) || *all == Wrench::default() {
+            return true;
+        }
+        // Another character's weight changes, but it stays where that character stands.
+        if self.others.force.norm() > SAME * weight {
+            let clearer = rest.offset_from(&self.others) - all.offset_from(&self.others);
+            if clearer.abs() > weight * radius {
+                return clearer > 0.0;
+            }
+        }
+        match self.habit {
+            0 => rest.force.dot(&self.ours.force) <= 0.0,
+            habit => habit > 0,
         }
     }
 }
@@ -96,7 +126,8 @@ impl<T: Types> Character<T> {
         let (mass, gravity) = (self.state.config.weight(), self.gravity(world));
         let last = self.state.load.map_or(0.0, |load| load.ours.force.norm());
         // Ground that gives way bears less: this settles at mass * (gravity - its acceleration).
-        let sinking = earlier.map_or(0.0, |v| (v - ground.velocity).dot(&stance.up).max(0.0) / dt);
+        let sinking = earlier.map_or(0.0, |v| (v - ground.velocity).dot(&stance.up) / dt);
+        let sinking = (sinking - TREMBLE * gravity).max(0.0);
         let give = if last > 0.0 { sinking / last } else { 0.0 };
         let size =
             (mass * gravity / (1.0 + mass * give)).min(GROWTH * last.max(body.mass * gravity));
@@ -130,27 +161,29 @@ impl<T: Types> Character<T> {
         body: &BodyState,
         ours: Wrench,
     ) {
-        let radius = self.state.config.radius();
-        let all = Wrench {
-            force: body.force,
-            torque: body.torque,
+        let (radius, all) = (self.state.config.radius(), Wrench::on(body));
+        let (left, habit) = match self.state.load {
+            None => (Wrench::default(), 0),
+            Some(load) if load.was_reset(&all, radius) => {
+                (Wrench::default(), load.habit.saturating_add(1))
+            }
+            Some(load) => (load.ours, load.habit.saturating_sub(1)),
         };
-        let others = self
-            .state
-            .load
-            .map_or(all, |load| load.without_ours(body, radius));
-        let (force, torque) = (
-            others.force + ours.force - all.force,
-            others.torque + ours.torque - all.torque,
-        );
+        let change = ours.less(&left);
+        // Leaving a settled body alone lets it sleep.
+        let is_changed = change.size(radius) > SAME * ours.force.norm();
         let load = Load {
             body: id,
-            ours,
-            others,
+            ours: if is_changed { ours } else { left },
+            others: all.less(&left),
+            habit: habit.clamp(-HABIT, HABIT),
         };
-        // Leaving a settled body alone lets it sleep.
-        let least = SAME * ours.force.norm();
-        if load.is_finite() && (force.norm() > least || torque.norm() > least * radius) {
+        if !load.is_finite() {
+            return;
+        }
+        self.state.load = Some(load);
+        if is_changed {
+            let Wrench { force, torque } = change;
             world.change_body(
                 id,
                 &BodyChange {
@@ -159,7 +192,6 @@ impl<T: Types> Character<T> {
                     ..Default::default()
                 },
             );
-            self.state.load = Some(load);
         }
     }
 }

@@ -243,7 +243,12 @@ impl<T: Types> Character<T> {
         looked_at: Option<Option<T::Body>>,
         allow: impl FnOnce(T::Body) -> bool,
     ) -> Result<(BodyId, BodyState), GrabRefusal> {
-        if self.held().is_some() {
+        if self
+            .state
+            .hands
+            .held()
+            .is_some_and(|id| loose_body(world, id).is_some())
+        {
             return Err(GrabRefusal::HandsFull);
         }
         let handle = looked_at
@@ -334,9 +339,11 @@ impl<T: Types> Character<T> {
         let (config, stance) = (&self.state.config, &self.state.stance);
         let body = loose_body(world, hold.body)?;
         let error = self.hold_point(hold.extent) - narrow(widen(body.centre_of_mass) - stance.feet);
-        let mut step = capped(error, PULL_SPEED * dt + moved.norm());
+        let mut step = capped(error, PULL_SPEED * dt);
+        let spin = self.spin_for(hold, &body, dt);
 
-        let reach = config.radius() + config.skin_width();
+        // Turning may swing a corner this much nearer.
+        let reach = config.radius() + config.skin_width() + hold.extent * spin.norm() * dt;
         let nearest = self.nearest_part(world, hold.body, reach + step.norm(), work);
         let is_inside =
             nearest.is_some_and(|part| part.distance < config.radius() - config.skin_width());
@@ -357,15 +364,21 @@ impl<T: Types> Character<T> {
             }
         }
 
-        if let Some(turn) = hold.aiming(&(self.facing() * hold.rotation), self.state.gaze.look) {
-            let aimed = self.facing().inverse() * turn * self.facing() * hold.rotation;
+        // The body moves in the next step and its holder after that, likely as it just has.
+        let sag = world.gravity() * (dt / 2.0);
+        set_motion(world, hold.body, &body, (step + moved) / dt - sag, spin);
+        Some(())
+    }
+
+    /// The angular velocity that turns the body to how it is held.
+    fn spin_for(&self, hold: &mut Hold, body: &BodyState, dt: f32) -> V3 {
+        let facing = self.facing();
+        if let Some(turn) = hold.aiming(&(facing * hold.rotation), self.state.gaze.look) {
+            let aimed = facing.inverse() * turn * facing * hold.rotation;
             hold.rotation = UnitQuaternion::new_normalize(aimed.into_inner());
         }
-        let turn = self.facing() * hold.rotation * body.pose.rotation.inverse();
-        let spin = capped(turn.imag() * (2.0 * turn.w.signum() / dt), TURN_SPEED);
-        let sag = world.gravity() * (dt / 2.0);
-        set_motion(world, hold.body, &body, step / dt - sag, spin);
-        Some(())
+        let turn = facing * hold.rotation * body.pose.rotation.inverse();
+        capped(turn.imag() * (2.0 * turn.w.signum()), TURN_SPEED * dt) / dt
     }
 
     /// The held body's nearest point to the holder's axis, with its normal along the world's axes.

@@ -38,6 +38,14 @@ impl Mover<'_, '_> {
         self.frame.vector_in(motion)
     }
 
+    /// How far the ground has strayed from where its last velocity would have taken it. The bodies
+    /// of other riders went by that velocity, so until they move they may be this far out of place.
+    pub(super) fn jolt(&self) -> f32 {
+        self.subject.stance.ground.map_or(0.0, |ground| {
+            (self.plan.start_velocity - ground.velocity).norm() * self.request.dt
+        })
+    }
+
     /// Goes along with the ground. Loose bodies and other characters may be riding it too, so only
     /// firm things hold the character back; recovery deals with the rest.
     #[inline]

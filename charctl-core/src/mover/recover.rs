@@ -27,9 +27,15 @@ impl Mover<'_, '_> {
         }
         // A body that has only crept into the skin does not get to nudge the character.
         let (radius, walkable) = (self.size.radius, self.size.walkable);
+        let jolt = self.jolt();
         self.allow_overlaps(|owner, near| {
+            let doubt = if owner.kind == BodyKind::Character {
+                jolt
+            } else {
+                0.0
+            };
             matches!(owner.kind, BodyKind::Dynamic | BodyKind::Character)
-                && near.at.distance >= radius
+                && near.at.distance + doubt >= radius
                 && near.at.normal.y < walkable
         });
         if self.leave_overlaps()? {

@@ -15,6 +15,9 @@ impl<T: Types> Character<T> {
         lists: &Lists,
         work: &mut Work,
     ) {
+        if self.is_paused(request) {
+            return self.events.clear();
+        }
         for push in share(&lists.pushes, &plan.pushes) {
             // The body is read again, as another character in a crowd may have pushed it since.
             let Some(body) = world.body(push.body) else {

@@ -314,11 +314,10 @@ fn is_within(a: [V3; 2], b: [V3; 2], distance: f32) -> bool {
 
 /// Calls `task` with the number and items of each chunk.
 fn in_parallel<I: Send>(items: &mut [I], chunk: usize, task: impl Fn(usize, &mut [I]) + Sync) {
+    let task = |(number, items): (usize, &mut [I])| task(number, items);
     #[cfg(feature = "parallel")]
-    let chunks = items.par_chunks_mut(chunk);
-    #[cfg(not(feature = "parallel"))]
-    let chunks = items.chunks_mut(chunk);
-    chunks
-        .enumerate()
-        .for_each(|(number, items)| task(number, items));
+    if rayon::current_num_threads() > 1 {
+        return items.par_chunks_mut(chunk).enumerate().for_each(task);
+    }
+    items.chunks_mut(chunk).enumerate().for_each(task);
 }

@@ -8,6 +8,7 @@ use crate::mover::{Lists, Plan, Request, share};
 
 /// Room for a corner's colliders, so that a warm move does not allocate.
 const RESERVED_CONTACTS: usize = 8;
+const RESERVED_SENSORS: usize = 4;
 
 /// Something that happened in a move.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,12 +43,13 @@ pub enum Event<T: Types = Plain> {
 pub(super) struct Company {
     touching: Vec<ColliderId>,
     sensors: Vec<ColliderId>,
-    crushed: bool,
+    pub crushed: bool,
 }
 
 impl Company {
     pub(super) fn reserve(&mut self) {
         self.touching.reserve(RESERVED_CONTACTS);
+        self.sensors.reserve(RESERVED_SENSORS);
     }
 
     /// As `clone_from`, in the memory that it has.

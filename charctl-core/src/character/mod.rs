@@ -25,7 +25,7 @@ use self::weight::Load;
 use crate::backend::{Avatar, Backend, BodyId, Plain, SurfaceHook, Types};
 use crate::grab::Hands;
 use crate::look::Gaze;
-use crate::math::narrow;
+use crate::math::{V3, narrow};
 use crate::motor::Motor;
 use crate::mover::{self, Lists, Plan, Request, Scratch, Stance, Subject, Work};
 use crate::{Config, Error, check};
@@ -66,7 +66,8 @@ pub(crate) struct State {
 impl<T: Types> Character<T> {
     /// Moves by `translation` (metres) as far as the world allows, over a tick of `dt` seconds.
     ///
-    /// Gravity is yours to add to the translation. A `dt` of 0 is a paused game.
+    /// Gravity is yours to add to the translation. A `dt` of 0 is a paused game: with no
+    /// translation either, nothing changes, and the outcome lists no contacts.
     ///
     /// # Errors
     ///
@@ -182,7 +183,18 @@ impl<T: Types> Character<T> {
         lists: &mut Lists,
     ) -> Result<Plan, Error> {
         self.check_present(world)?;
+        if self.is_paused(request) {
+            let mut plan = Plan::staying(&self.state.stance, lists);
+            plan.crushed = self.state.company.crushed;
+            return Ok(plan);
+        }
         mover::solve(&(world, PhantomData), self.subject(), *request, work, lists)
+    }
+
+    /// Solving a move of nothing could find ground in mid-jump, so a pause would change the game.
+    #[inline]
+    fn is_paused(&self, request: &Request) -> bool {
+        request.dt == 0.0 && request.translation == V3::zeros() && !self.state.stance.fresh
     }
 
     #[inline]

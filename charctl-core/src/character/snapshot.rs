@@ -30,9 +30,11 @@ pub struct Snapshot {
 impl<T: Types> Character<T> {
     /// Saves the character.
     pub fn snapshot(&self) -> Snapshot {
+        let mut character = self.state.clone();
+        character.company.reserve();
         Snapshot {
             version: VERSION,
-            character: self.state.clone(),
+            character,
         }
     }
 

@@ -7,6 +7,8 @@ use crate::math::{V3, across, is_finite, unit};
 
 /// A contact whose normal is less level than this is on top or underneath, and gives no push.
 const LEAST_LEVEL: f32 = 0.1;
+/// The fastest push, in m/s. A huge move would otherwise throw a body out of the world.
+const MAX_SPEED: f32 = 1000.0;
 
 /// The speed of a body of `mass` at `speed`, once `push_mass` at `push_speed` has met it.
 ///
@@ -59,7 +61,11 @@ impl Mover<'_, '_> {
     pub(super) fn wanted_speed(&self, direction: V3) -> f32 {
         let level = across(self.request.translation, self.subject.stance.up);
         let speed = level.dot(&direction) / self.request.dt;
-        if speed.is_finite() { speed } else { 0.0 }
+        if speed.is_finite() {
+            speed.clamp(-MAX_SPEED, MAX_SPEED)
+        } else {
+            0.0
+        }
     }
 
     /// A body's speed along `direction` before and after a push, as seen from the ground.

@@ -9,6 +9,11 @@ use crate::read::Reader;
 
 /// Up to this many colliders, checking the bounds of them all costs too little to skip.
 const SMALL_WORLD: usize = 256;
+/// How many colliders of a larger world are checked, to notice a level that took another's slots.
+const SAMPLES: usize = 16;
+/// A character's body is left alone for less than this, in metres or m/s. Following the solver's
+/// noise would keep the crate that it stands on awake for ever.
+const TREMBLE: f32 = 1e-5;
 /// A character's leaf in the broad phase has room for this many moves, or this many radii if less.
 const MOVES_AHEAD: f32 = 12.0;
 const MOST_AHEAD: f32 = 3.0;
@@ -112,13 +117,20 @@ impl Sets<'_> {
             Pose::from(placement.pose),
             Vector::from(placement.carried_at),
         );
+        let velocity = if velocity.abs().max_element() > TREMBLE {
+            velocity
+        } else {
+            Vector::ZERO
+        };
         let wanted = Capsule::new_y(placement.half_height, placement.radius);
         let is_resized = shape
             .shape()
             .as_capsule()
             .is_none_or(|c| c.segment != wanted.segment || c.radius != wanted.radius);
         // Borrowing to write marks a body as changed, which the next step pays for.
-        if !is_resized && *now.position() == pose && now.linvel() == velocity {
+        let is_in_place = now.translation().abs_diff_eq(pose.translation, TREMBLE)
+            && *now.rotation() == pose.rotation;
+        if !is_resized && is_in_place && now.linvel() == velocity {
             return;
         }
         let (Some(body), Some(shape)) =
@@ -184,10 +196,21 @@ impl Sets<'_> {
     }
 
     /// Shows queries the colliders that were added since the last step. Rapier does not list them,
-    /// so a large world is searched only if its tree holds another number of colliders than it has.
+    /// so a large world is searched only if its tree is plainly out of date.
     pub(crate) fn show_new(&mut self) {
-        let count = self.colliders.len();
-        if count <= SMALL_WORLD || self.reader().tree().leaf_count() as usize != count {
+        let (count, tree) = (self.colliders.len(), self.reader().tree());
+        let is_misplaced = |index: usize| {
+            let found = self.colliders.get_unknown_gen(index as u32);
+            found
+                .zip(tree.leaf_node(index as u32))
+                .is_some_and(|((collider, _), leaf)| {
+                    !leaf.aabb().intersects(&collider.compute_aabb())
+                })
+        };
+        if count <= SMALL_WORLD
+            || tree.leaf_count() as usize != count
+            || (0..count).step_by(count / SAMPLES).any(is_misplaced)
+        {
             self.show_all();
         }
     }

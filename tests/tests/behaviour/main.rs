@@ -1,0 +1,23 @@
+//! What a game can rely on, through the public interface of `charctl-rapier`.
+
+mod allocation;
+mod bad_input;
+mod characters;
+mod crowds;
+mod events;
+mod filters;
+mod fixture;
+mod grabbing;
+mod impacts;
+mod jumping;
+mod life;
+mod limits;
+mod looking;
+mod motor;
+mod outcome;
+mod platforms;
+mod pushing;
+mod rollback;
+mod shapes;
+mod surfaces;
+mod weight;

@@ -1,0 +1,89 @@
+//! Riding moving ground, and leaving it.
+
+use crate::fixture::*;
+
+#[test]
+fn a_jump_keeps_the_platforms_velocity_and_lands_where_it_began() {
+    let (mut scene, platform) = Scene::platform(v(5.0, 0.0, -2.0));
+    scene.wait(0.5);
+    let place = scene.feet() - scene.position(platform);
+    scene.hold(2.0, go(STILL).jump(true));
+    near(scene.feet() - scene.position(platform), place, 0.01);
+}
+
+#[test]
+fn walking_off_keeps_the_platforms_velocity() {
+    let (mut scene, _) = Scene::platform(X * 5.0);
+    scene.until(go(Z), |_, outcome| !outcome.grounded);
+    near(scene.walk(1.0, Z).translation.x / DT, 5.0, 0.01);
+}
+
+#[test]
+fn a_rising_lift_adds_to_a_jump_and_a_sinking_one_takes_nothing() {
+    let takeoff = (2.0 * GRAVITY * 1.2).sqrt();
+    for (lift, kept) in [(3.0, 3.0), (-3.0, 0.0)] {
+        let (mut scene, _) = Scene::platform(Y * lift);
+        scene.wait(0.5);
+        scene.hold(0.1, go(STILL).jump(true));
+        near(
+            scene.hero.velocity().y,
+            takeoff + kept - GRAVITY * 0.1,
+            0.01,
+        );
+    }
+}
+
+#[test]
+fn leaving_a_turntable_keeps_the_velocity_of_its_rim() {
+    let (mut scene, platform) = Scene::platform(STILL);
+    scene.teleport(v(3.0, SKIN, 0.0));
+    scene.world.bodies[platform].set_angvel(Y, true);
+    scene.wait(0.5);
+    scene.tick(go(STILL).jump(true));
+    near(
+        scene.hero.velocity().with_y(0.0),
+        Y.cross(scene.feet()),
+        0.01,
+    );
+}
+
+#[test]
+fn a_platform_that_is_moved_by_position_carries_and_launches_too() {
+    let (mut scene, platform) = Scene::platform(STILL);
+    scene.world.bodies[platform].set_body_type(RigidBodyType::KinematicPositionBased, true);
+    for tick in 0..120 {
+        let next = scene.position(platform) + X * 3.0 * DT;
+        scene.world.bodies[platform].set_next_kinematic_translation(next);
+        scene.tick(go(STILL).jump(tick > 30));
+        near(scene.feet().x, next.x, 0.01);
+    }
+}
+
+#[test]
+fn two_riders_keep_their_places_on_a_fast_platform() {
+    for ahead in [0.65, -0.65] {
+        let (mut scene, platform) = Scene::platform(STILL);
+        let mut other = scene.other(v(ahead, SKIN, 0.0));
+        scene.tick_with(go(STILL), &mut other, go(STILL));
+        for velocity in [X * 20.0, v(-20.0, 5.0, 0.0), STILL] {
+            scene.launch(platform, velocity);
+            for _ in 0..30 {
+                scene.tick_with(go(STILL), &mut other, go(STILL));
+                let top = scene.position(platform) + Y * (0.25 + SKIN);
+                near(scene.feet(), top, 2e-3);
+                near(other.feet(), top + X * ahead, 2e-3);
+            }
+        }
+    }
+}
+
+#[test]
+fn riders_block_each_other_on_a_moving_platform() {
+    let (mut scene, platform) = Scene::platform(STILL);
+    let mut other = scene.other(v(2.0, SKIN, 0.0));
+    scene.tick_with(go(STILL), &mut other, go(STILL));
+    scene.launch(platform, X * 10.0);
+    (0..90).for_each(|_| scene.tick_with(go(X), &mut other, go(STILL)));
+    near(other.feet().x - scene.position(platform).x, 2.0, 2e-3);
+    near(other.feet().x - scene.feet().x, RADIUS + REACH, 2e-3);
+}

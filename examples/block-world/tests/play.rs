@@ -4,7 +4,7 @@ use block_world::{Block, BlockWorld};
 use charctl_core::backend::BodyId;
 use charctl_core::backend::BodyKind::{Dynamic, Fixed, Kinematic};
 use charctl_core::nalgebra::Vector3;
-use charctl_core::{Character, Config, ControllerConfig, GrabRefusal, Input};
+use charctl_core::{Character, Config, ControllerConfig, Crowd, GrabRefusal, Input};
 
 const DT: f32 = 1.0 / 60.0;
 const SKIN: f32 = 0.02;
@@ -146,6 +146,31 @@ fn it_stops_at_another_character() {
     game.hero.duplicate(&mut game.world, place).unwrap();
     game.play(forward(), 60);
     assert_near(game.hero.feet(), [1.7 - REACH, SKIN, 0.0], 5e-3);
+}
+
+/// When this package is tested alone, the core has no `parallel` feature.
+#[test]
+fn each_of_a_crowd_walks_as_it_would_alone() {
+    let mut alone = Game::new(Config::default());
+    alone.play(forward(), 30);
+
+    let Game { mut world, hero } = Game::new(Config::default());
+    let lanes: Vec<_> = (-45..45_i8).map(f32::from).collect();
+    let mut walkers: Vec<_> = (lanes.iter())
+        .map(|&z| {
+            hero.duplicate(&mut world, Vector3::new(0.0, SKIN, z))
+                .unwrap()
+        })
+        .collect();
+    hero.remove(&mut world);
+    let (mut crowd, inputs) = (Crowd::new(), vec![forward(); lanes.len()]);
+    for _ in 0..30 {
+        world.step(DT);
+        crowd.drive(&mut world, &mut walkers, &inputs, DT).unwrap();
+    }
+    for (walker, z) in walkers.iter().zip(lanes) {
+        assert_near(walker.feet(), [alone.hero.feet().x, SKIN, z], 1e-3);
+    }
 }
 
 #[test]

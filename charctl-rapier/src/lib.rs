@@ -14,7 +14,7 @@ mod world;
 pub use rapier3d;
 
 pub use capture::StepSets;
-pub use charctl_core::backend::MAX_PIECES;
+pub use charctl_core::backend::{BodyId, ColliderId, MAX_PIECES, Types};
 pub use charctl_core::capture::{Rejection, Release, SearchBound};
 pub use charctl_core::{CrowdError, Error, GrabRefusal, Limit, Snapshot, self_hit_skip};
 pub use charctl_core::{DebugKind, GroundState};

@@ -87,6 +87,15 @@ impl<T: Types> Character<T> {
         events.clear();
 
         let touches = share(&lists.touches, &plan.touches);
+        // A steep slope that it was sliding down has been taking its share of the wanted fall.
+        let slopes = touches
+            .iter()
+            .filter(|touch| touch.blocks && company.touching.contains(&touch.collider));
+        let bearing = slopes
+            .map(|touch| touch.normal.dot(&plan.stance.up))
+            .fold(0.0, f32::max);
+        let share_fallen = 1.0 - bearing * bearing;
+
         company.touching.retain(|&collider| {
             let stays = touches.iter().any(|touch| touch.collider == collider);
             events.extend((!stays).then_some(Event::ContactEnded(collider)));
@@ -116,8 +125,8 @@ impl<T: Types> Character<T> {
         match (&self.state.stance.ground, &plan.stance.ground) {
             (Some(_), None) => events.push(Event::LeftGround),
             (None, Some(ground)) => {
-                let speed =
-                    (ground.velocity - request.translation / request.dt).dot(&plan.stance.up);
+                let speed = (ground.velocity - request.translation * share_fallen / request.dt)
+                    .dot(&plan.stance.up);
                 events.push(Event::Landed {
                     speed: if speed.is_finite() {
                         speed.max(0.0)

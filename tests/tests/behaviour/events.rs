@@ -72,6 +72,18 @@ fn the_landing_speed_is_relative_to_the_ground() {
 }
 
 #[test]
+fn the_landing_speed_after_a_slide_is_how_fast_it_really_sank() {
+    let mut scene = Scene::floor();
+    scene.ramp(1.0, 50.0);
+    scene.teleport(v(6.0, 6.2, 0.0));
+    let mut fastest = 0.0_f32;
+    while !scene.hero.is_grounded() {
+        fastest = fastest.max(-scene.tick(go(STILL)).translation.y / DT);
+    }
+    near(landing_speeds(&scene)[0], fastest, 0.3);
+}
+
+#[test]
 fn stairs_are_walked_without_leaving_the_ground() {
     let mut scene = Scene::floor();
     for step in 1..6 {

@@ -78,6 +78,19 @@ fn two_riders_keep_their_places_on_a_fast_platform() {
 }
 
 #[test]
+fn a_platform_does_not_carry_a_rider_through_a_bystander() {
+    let (mut scene, _) = Scene::platform(X * 2.0);
+    scene.configure(|c| c.gravity(Some(0.0)));
+    let place = v(1.0, 0.5, 0.0);
+    let mut other = scene.other(place);
+    for _ in 0..60 {
+        scene.tick_with(go(STILL), &mut other, go(STILL));
+        in_range(other.feet().x - scene.feet().x, 2.0 * RADIUS..);
+        near(other.feet(), place, 1e-3);
+    }
+}
+
+#[test]
 fn riders_block_each_other_on_a_moving_platform() {
     let (mut scene, platform) = Scene::platform(STILL);
     let mut other = scene.other(v(2.0, SKIN, 0.0));

@@ -4,6 +4,7 @@ use charctl_rapier::rapier3d::parry::bounding_volume::BoundingSphere;
 use charctl_rapier::rapier3d::parry::query::{PointProjection, RayIntersection};
 use charctl_rapier::rapier3d::parry::shape::{SupportMap, TypedShape};
 use charctl_rapier::rapier3d::parry::utils::Array2;
+use charctl_rapier::{Rapier, Types};
 
 use crate::fixture::*;
 
@@ -186,11 +187,14 @@ fn every_kind_of_shape_with_an_area_is_seen() {
 #[test]
 fn an_unreadable_shape_is_reported_before_it_is_reached() {
     let mut scene = Scene::floor();
-    scene.add(own_shape(false).translation(v(5.0, 1.0, 0.0)));
+    let unreadable = scene.add(own_shape(false).translation(v(5.0, 1.0, 0.0)));
     scene.world.step();
     let mut moves = (0..100).map(|_| scene.hero.move_by(&mut scene.world, X * 0.1, DT));
     let error = moves.find_map(Result::err).expect("an error");
-    assert!(matches!(error, Error::UnreadableShape { .. }), "{error}");
+    let Error::UnreadableShape { collider, .. } = error else {
+        panic!("{error}")
+    };
+    assert_eq!(Rapier::collider(collider), unreadable);
     in_range(scene.feet().x, 3.0..4.0 - RADIUS);
 }
 

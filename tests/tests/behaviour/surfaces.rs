@@ -105,6 +105,23 @@ fn a_conveyor_carries_what_stands_on_it_and_launches_what_jumps() {
 }
 
 #[test]
+fn two_on_a_conveyor_keep_their_distance() {
+    for ahead in [0.63, -0.63] {
+        let mut scene = Scene::floor();
+        let floor = scene.hero.ground().unwrap().collider;
+        mark(&mut scene, floor, Surface::Conveyor(X * 8.0));
+        let mut other = scene.other(v(ahead * 3.0, SKIN, 0.0));
+        (0..90).for_each(|_| scene.tick_with(go(X * ahead), &mut other, go(STILL)));
+        (0..30).for_each(|_| scene.tick_with(go(STILL), &mut other, go(STILL)));
+        let before = (scene.feet(), other.feet());
+        (0..60).for_each(|_| scene.tick_with(go(STILL), &mut other, go(STILL)));
+        near(scene.feet() - before.0, X * 8.0, 0.01);
+        near(other.feet() - before.1, X * 8.0, 0.01);
+        in_range(scene.feet().distance(other.feet()), 2.0 * RADIUS..0.8);
+    }
+}
+
+#[test]
 fn a_conveyor_does_not_carry_through_a_wall() {
     let mut scene = Scene::floor();
     let floor = scene.hero.ground().unwrap().collider;

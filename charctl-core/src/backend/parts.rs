@@ -1,7 +1,6 @@
 //! Turns one collider's shape into pieces in the asker's frame, and drops those out of reach.
 
 use nalgebra::{Isometry3, Matrix3, Vector3};
-use wide::f32x4;
 
 use super::scene::{MAX_PIECES, Owner, Region, Scene, SurfaceHook};
 use super::{Bounds, Surface, Touch};
@@ -117,17 +116,17 @@ impl<'a, 'w> Parts<'a, 'w> {
                     p
                 }
         };
-        let (region_low, region_high) = (to_lanes(self.region.low), to_lanes(self.region.high));
+        let (region, close) = (self.region, Region::default().grown(FAR));
 
         for (part, corners) in triangles {
-            let (a, b, c) = (place(&corners[0]), place(&corners[1]), place(&corners[2]));
-            let (low, high) = (a.fast_min(b).fast_min(c), a.fast_max(b).fast_max(c));
-            if high.fast_max(-low).simd_gt(f32x4::splat(FAR)).any() {
+            let triangle = Triangle([place(&corners[0]), place(&corners[1]), place(&corners[2])]);
+            let bounds = Region::around(&triangle);
+            if !close.contains(&bounds) {
                 self.add_far_triangle(part, corners.map(|p| self.pose.apply(widen(p.into()))));
-            } else if (low.simd_le(region_high) & region_low.simd_le(high)).all()
+            } else if region.touches(&bounds)
                 && let Some(tag) = self.tag(part)
             {
-                self.scene.pieces.add_triangle(Triangle([a, b, c]), tag);
+                self.scene.pieces.add_triangle(triangle, tag);
             }
             if self.is_full() {
                 return;
@@ -179,7 +178,10 @@ impl<'a, 'w> Parts<'a, 'w> {
         };
         match ends.map(|ends| ends.map(|end| narrow(pose.apply(widen(end))))) {
             Some([a, b]) if a.amax().max(b.amax()) <= FAR => {
-                if self.reaches(a.inf(&b), a.sup(&b), radius) {
+                if self
+                    .region
+                    .touches(&Region::new(a, a).swept(b - a).grown(radius))
+                {
                     self.add_solid(part, Solid::Segment([a, b]), radius);
                 }
             }
@@ -203,28 +205,20 @@ impl<'a, 'w> Parts<'a, 'w> {
     /// Cuts away what is far outside the region, in double precision, and adds the rest.
     #[cold]
     fn add_far_triangle(&mut self, part: u32, corners: [V3d; 3]) {
-        let keep = self.region.grown(FAR / 4.0);
+        let [low, high] = self.region.grown(FAR / 4.0).corners();
         let mut polygon = Polygon::new(corners);
         for axis in 0..3 {
-            polygon = polygon.clipped(|p| p[axis] - f64::from(keep.low[axis]));
-            polygon = polygon.clipped(|p| f64::from(keep.high[axis]) - p[axis]);
+            polygon = polygon.clipped(|p| p[axis] - f64::from(low[axis]));
+            polygon = polygon.clipped(|p| f64::from(high[axis]) - p[axis]);
         }
         for i in 2..polygon.len {
-            let [a, b, c] = [0, i - 1, i].map(|k| narrow(polygon.corners[k]));
-            if self.reaches(a.inf(&b).inf(&c), a.sup(&b).sup(&c), 0.0)
+            let triangle = Triangle::new([0, i - 1, i].map(|k| narrow(polygon.corners[k])));
+            if self.region.touches(&Region::around(&triangle))
                 && let Some(tag) = self.tag(part)
             {
-                self.scene
-                    .pieces
-                    .add_triangle(Triangle::new([a, b, c]), tag);
+                self.scene.pieces.add_triangle(triangle, tag);
             }
         }
-    }
-
-    #[inline]
-    fn reaches(&self, low: V3, high: V3, radius: f32) -> bool {
-        let region = self.region.grown(radius);
-        (0..3).all(|i| low[i] <= region.high[i] && region.low[i] <= high[i])
     }
 
     #[inline]

@@ -1,13 +1,15 @@
 //! What one gather found, in the frame of whoever asked.
 
 use nalgebra::{Matrix3, UnitQuaternion};
+use wide::f32x4;
 
 use super::{
     Avatar, Backend, BodyId, BodyKind, BodyState, ColliderId, Gather, Query, Surface, Touch, Types,
 };
 use crate::Error;
+use crate::geometry::capsule::Triangle;
 use crate::geometry::pieces::Pieces;
-use crate::math::{Affine, V3, V3d, matrix, narrow, widen};
+use crate::math::{Affine, V3, V3d, from_lanes, matrix, narrow, to_lanes, widen};
 
 /// The most convex pieces that one gather holds. A move that finds more stops short.
 pub const MAX_PIECES: usize = 65_536;
@@ -86,41 +88,72 @@ impl Frame {
 /// A box along a [`Frame`]'s axes.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Region {
-    pub low: V3,
-    pub high: V3,
+    /// Each as `[x, y, z, 0]`.
+    low: f32x4,
+    high: f32x4,
 }
 
 impl Region {
+    #[inline(always)]
+    pub(crate) fn new(low: V3, high: V3) -> Self {
+        Self {
+            low: to_lanes(low),
+            high: to_lanes(high),
+        }
+    }
+
+    /// The box around a triangle.
+    #[inline(always)]
+    pub(super) fn around(&Triangle([a, b, c]): &Triangle) -> Self {
+        Self {
+            low: a.fast_min(b).fast_min(c),
+            high: a.fast_max(b).fast_max(c),
+        }
+    }
+
+    /// Its least and its greatest corner.
+    #[inline(always)]
+    pub(crate) fn corners(&self) -> [V3; 2] {
+        [from_lanes(self.low), from_lanes(self.high)]
+    }
+
     /// The box that holds this one as it moves by `motion`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn swept(&self, motion: V3) -> Self {
+        let motion = to_lanes(motion);
         Self {
-            low: self.low + motion.map(|x| if x < 0.0 { x } else { 0.0 }),
-            high: self.high + motion.map(|x| if x > 0.0 { x } else { 0.0 }),
+            low: self.low + motion.fast_min(f32x4::ZERO),
+            high: self.high + motion.fast_max(f32x4::ZERO),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn grown(&self, margin: f32) -> Self {
+        let margin = to_lanes(V3::repeat(margin));
         Self {
-            low: self.low.add_scalar(-margin),
-            high: self.high.add_scalar(margin),
+            low: self.low - margin,
+            high: self.high + margin,
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn contains(&self, other: &Self) -> bool {
-        (0..3).all(|i| self.low[i] <= other.low[i] && other.high[i] <= self.high[i])
+        (self.low.simd_le(other.low) & other.high.simd_le(self.high)).all()
     }
 
-    #[inline]
+    #[inline(always)]
+    pub(super) fn touches(&self, other: &Self) -> bool {
+        (self.low.simd_le(other.high) & other.low.simd_le(self.high)).all()
+    }
+
+    #[inline(always)]
     pub(crate) fn centre(&self) -> V3 {
-        (self.low + self.high) / 2.0
+        from_lanes((self.low + self.high) * 0.5)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn half_size(&self) -> V3 {
-        (self.high - self.low) / 2.0
+        from_lanes((self.high - self.low) * 0.5)
     }
 }
 

@@ -125,17 +125,13 @@ impl Path {
         let radius = (centre - flight.centre).norm() + half.norm() + ahead;
         let turning = radius * (flight.spin.norm() * seconds).min(2.0);
         let near = MARGIN + RETREAT + f64::from(tool.tip.options.capture_gap);
-        let region = Region {
-            low: narrow(centre - half),
-            high: narrow(centre + half),
-        }
-        .swept(narrow(flight.velocity * seconds))
-        .swept(narrow(acceleration * (seconds * seconds / 2.0)))
-        .swept(narrow(axes * widen(tool.tip.axis) * ahead))
-        .grown((turning + near) as f32);
-        let is_sound = [narrow(origin), region.low, region.high]
-            .into_iter()
-            .all(is_finite);
+        let region = Region::new(narrow(centre - half), narrow(centre + half))
+            .swept(narrow(flight.velocity * seconds))
+            .swept(narrow(acceleration * (seconds * seconds / 2.0)))
+            .swept(narrow(axes * widen(tool.tip.axis) * ahead))
+            .grown((turning + near) as f32);
+        let [low, high] = region.corners();
+        let is_sound = [narrow(origin), low, high].into_iter().all(is_finite);
         is_sound.then_some(Self {
             origin,
             rotation,
@@ -150,7 +146,7 @@ impl Path {
         &self,
         movers: &'m [Mover],
     ) -> impl Iterator<Item = &'m Mover> + use<'m> {
-        let [min, max] = [self.region.low, self.region.high].map(|side| side + narrow(self.origin));
+        let [min, max] = self.region.corners().map(|side| side + narrow(self.origin));
         movers
             .iter()
             .filter(move |mover| mover.bounds.touches(&Bounds { min, max }))

@@ -138,10 +138,7 @@ impl<T: Types> Character<T> {
             base: V3::y() * radius,
             length: stance.height - 2.0 * radius,
         };
-        let region = Region {
-            low: axis.base,
-            high: axis.at(axis.length),
-        }
+        let region = Region::new(axis.base, axis.at(axis.length))
         .grown(within);
         let (source, search) = ((world, PhantomData), self.search(frame, region));
         work.with_scene(|scene| {

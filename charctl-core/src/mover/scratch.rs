@@ -88,7 +88,7 @@ impl Work {
         &mut self,
         task: impl FnOnce(&mut Scene<'w>, &mut Buffers) -> R,
     ) -> R {
-        let mut scene = std::mem::take(&mut self.scene).recycle();
+        let mut scene: Scene<'w> = std::mem::take(&mut self.scene);
         let result = task(&mut scene, &mut self.buffers);
         self.scene = scene.recycle();
         result

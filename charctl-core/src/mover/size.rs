@@ -83,9 +83,9 @@ impl Size {
     #[inline]
     pub(super) fn surroundings(&self, feet: V3, height: f32) -> Region {
         let side = self.radius + self.skin + self.lookahead;
-        Region {
-            low: feet - V3::new(side, self.skin + self.snap + self.stride, side),
-            high: feet + V3::new(side, height + self.skin + self.climb, side),
-        }
+        Region::new(
+            feet - V3::new(side, self.skin + self.snap + self.stride, side),
+            feet + V3::new(side, height + self.skin + self.climb, side),
+        )
     }
 }

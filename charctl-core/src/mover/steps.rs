@@ -8,7 +8,7 @@ use super::Mover;
 use super::fall::BEARING;
 use super::sense::Near;
 use super::stance::{Footing, FootingKind};
-use super::walk::{Stride, level};
+use super::walk::{SAME_WAY, Stride, level};
 use crate::backend::{BodyKind, Owner, Surface};
 use crate::geometry::capsule::{Axis, Proximity};
 use crate::geometry::pieces::PieceId;
@@ -146,10 +146,44 @@ impl Mover<'_, '_> {
             return None;
         }
         let inward = unit(-level(near.at.normal))?;
-        let top = self.find_top(near, inward, limit)?;
         let is_on_it =
             footing.kind == FootingKind::Step && self.is_same_feature(stride, footing, near);
-        (!climbs || is_on_it || self.is_wide(stride, near, inward, top.height)).then_some(top)
+        if !climbs || is_on_it {
+            return self.find_top(near, inward, limit);
+        }
+        let needed = self.way_to_touch(stride, near, inward) + self.size.min_width;
+        if self.is_walled(stride.from + inward * needed, inward, limit) {
+            return None;
+        }
+        let top = self.find_top(near, inward, limit)?;
+        self.is_wide(stride.from, inward, needed, top.height)
+            .then_some(top)
+    }
+
+    /// How far the capsule has to go along `inward` before it first touches.
+    fn way_to_touch(&self, stride: &Stride, near: &Near, inward: V3) -> f32 {
+        let below_centre = (stride.from.y + self.size.radius - near.at.point.y).max(0.0);
+        let touches_from = (self.reach * self.reach - below_centre * below_centre)
+            .max(0.0)
+            .sqrt();
+        ((near.at.point - stride.from).dot(&inward) - touches_from).max(0.0)
+    }
+
+    /// Whether the round bottom would be in a wall at `place` even on top of the highest step. Most
+    /// walls fail here, for one look at the pieces and no probes.
+    fn is_walled(&mut self, place: V3, inward: V3, limit: f32) -> bool {
+        let centre = Axis::point(level(place) + V3::y() * (limit + self.reach));
+        let (walkable, mut is_walled) = (self.size.walkable, false);
+        self.each_near(
+            &centre,
+            self.reach - self.size.touch,
+            |_, owner| owner.solid,
+            &mut |_, at| {
+                let faces_us = -at.normal.dot(&inward) > SAME_WAY * at.normal.xz().norm();
+                is_walled |= faces_us && (-BEARING..walkable).contains(&at.normal.y);
+            },
+        );
+        is_walled
     }
 
     /// Where the obstacle stops being steep, if that is under `limit`.
@@ -229,26 +263,15 @@ impl Mover<'_, '_> {
         (at.normal.y >= size.walkable).then_some(at.normal)
     }
 
-    /// Whether the capsule, lifted to `top`, has headroom and can go `min_step_width` past where it
-    /// first touches. It may slide along a side wall to do so.
-    fn is_wide(&mut self, stride: &Stride, near: &Near, inward: V3, top: f32) -> bool {
-        let size = self.size;
-        let below_centre = (stride.from.y + size.radius - near.at.point.y).max(0.0);
-        let touches_from = (self.reach * self.reach - below_centre * below_centre)
-            .max(0.0)
-            .sqrt();
-        let to_touch = ((near.at.point - stride.from).dot(&inward) - touches_from).max(0.0);
-        let lifted = (top + self.reach - size.radius + size.tolerance).max(stride.from.y);
-
+    /// Whether the capsule, lifted from `from` to `top`, has headroom and can go `needed` along
+    /// `inward`. It may slide along a side wall to do so.
+    fn is_wide(&mut self, from: V3, inward: V3, needed: f32, top: f32) -> bool {
+        let lifted = (top + self.reach - self.size.radius + self.size.tolerance).max(from.y);
         let buffers = &mut *self.buffers;
         std::mem::swap(&mut buffers.near, &mut buffers.spare);
         let sensed = self.sensed.take();
-        let is_wide = self.has_headroom(stride.from, lifted - stride.from.y)
-            && self.can_go(
-                level(stride.from) + V3::y() * lifted,
-                inward,
-                to_touch + size.min_width,
-            );
+        let is_wide = self.has_headroom(from, lifted - from.y)
+            && self.can_go(level(from) + V3::y() * lifted, inward, needed);
         let buffers = &mut *self.buffers;
         std::mem::swap(&mut buffers.near, &mut buffers.spare);
         self.sensed = sensed;

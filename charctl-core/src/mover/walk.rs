@@ -16,6 +16,8 @@ const LEAST_LEVEL: f32 = 1e-3;
 const LEAST_BEARING: f32 = 0.1;
 /// Sliding around a curve lengthens a stride by up to this share, which is then taken back.
 const STRETCH: f32 = 0.1;
+/// Normals within about 25° face the same way.
+pub(super) const SAME_WAY: f32 = 0.9;
 
 /// The level part of a stride.
 #[derive(Clone, Copy, Debug)]
@@ -166,7 +168,8 @@ impl Mover<'_, '_> {
         loop {
             let (height, holder) = self.highest_floor(feet, feet, open);
             // Judging takes probes, so only what is really run into is judged.
-            let run_into = |near: &Near| near.role == Role::Unjudged;
+            let run_into =
+                |near: &Near| near.role == Role::Unjudged && !self.is_behind_a_wall(near);
             let Some(index) = any_unjudged
                 .then(|| self.deepest(feet, height, run_into))
                 .flatten()
@@ -178,6 +181,18 @@ impl Mover<'_, '_> {
                 return None;
             }
         }
+    }
+
+    /// Whether a deeper wall faces the same way, so that sliding out of that may leave this too.
+    fn is_behind_a_wall(&self, near: &Near) -> bool {
+        let is_deeper = |wall: &&Near| wall.gap < near.gap.min(-self.size.tolerance);
+        let mut walls = self
+            .buffers
+            .near
+            .iter()
+            .filter(|wall| wall.role == Role::Wall)
+            .filter(is_deeper);
+        walls.any(|wall| wall.at.normal.dot(&near.at.normal) > SAME_WAY)
     }
 
     #[inline]

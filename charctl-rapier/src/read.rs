@@ -8,6 +8,7 @@ use rapier3d::prelude::*;
 use crate::Rapier;
 use crate::shapes::add_shape;
 use crate::tree::Probe;
+use crate::types::isometry;
 
 /// The parts of a world that a query needs.
 #[derive(Clone, Copy)]
@@ -104,7 +105,7 @@ impl<'w> Reader<'w> {
         let mut info = ColliderInfo::new(
             Rapier::collider_id(handle),
             collider.parent().map(Rapier::body_id),
-            pose.into(),
+            isometry(&pose),
         );
         info.sensor = collider.is_sensor();
         info.restitution = collider.restitution();
@@ -117,13 +118,13 @@ impl<'w> Reader<'w> {
         let body = self.bodies.get(Rapier::body(id))?;
         let kind = match body.body_type() {
             RigidBodyType::Fixed => {
-                return Some(BodyState::new(BodyKind::Fixed, (*body.position()).into()));
+                return Some(BodyState::new(BodyKind::Fixed, isometry(body.position())));
             }
             RigidBodyType::Dynamic => BodyKind::Dynamic,
             RigidBodyType::KinematicVelocityBased if self.is_avatar(body) => BodyKind::Character,
             _ => BodyKind::Kinematic,
         };
-        let mut state = BodyState::new(kind, (*body.position()).into());
+        let mut state = BodyState::new(kind, isometry(body.position()));
         state.centre_of_mass = body.center_of_mass().into();
         state.velocity = body.linvel().into();
         state.spin = body.angvel().into();

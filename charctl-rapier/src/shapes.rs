@@ -10,6 +10,7 @@ use rapier3d::parry::shape::{self, SharedShape, TypedShape};
 use rapier3d::prelude::Vector;
 
 use crate::tree::Probe;
+use crate::types::isometry;
 
 /// How many triangles are handed over at once.
 const BATCH: usize = 32;
@@ -17,7 +18,11 @@ const BATCH: usize = 32;
 /// Adds the pieces of `shape` that `out` wants.
 #[inline]
 pub(crate) fn add_shape<'w>(out: &mut Parts<'_, 'w>, shape: &'w SharedShape) {
-    add_part(out, shape, None);
+    // The commonest shape is spared the call.
+    match shape.as_typed_shape() {
+        TypedShape::Cuboid(s) => out.convex(0, cuboid(s)),
+        _ => add_part(out, shape, None),
+    }
 }
 
 /// All that is inside a compound's child takes the child's number, `child`.
@@ -136,7 +141,7 @@ fn add_compound<'w>(out: &mut Parts<'_, 'w>, compound: &'w shape::Compound, chil
     for index in compound.bvh().intersect_aabb(&bounds(out)) {
         let (pose, shape) = &compound.shapes()[index as usize];
         add_part(
-            &mut out.child(&(*pose).into()),
+            &mut out.child(&isometry(pose)),
             shape,
             child.or(Some(index)),
         );

@@ -240,7 +240,7 @@ impl Batch {
         self.moves.clear();
         self.moves.reserve_exact(BATCH);
         self.lists.clear();
-        self.lists.reserve(2 * BATCH);
+        self.lists.reserve(BATCH + BATCH / 2);
         let solved = Scratch::with(|scratch| {
             for (index, character) in members {
                 let request = Request {

@@ -7,7 +7,7 @@ use crate::backend::{ColliderId, Plain, Types};
 use crate::mover::{Lists, Plan, Request, share};
 
 /// Room for a corner's colliders, so that a warm move does not allocate.
-const RESERVED_CONTACTS: usize = 8;
+const RESERVED_CONTACTS: usize = 4;
 const RESERVED_SENSORS: usize = 4;
 
 /// Something that happened in a move.

@@ -9,11 +9,11 @@ use super::{Character, State};
 use crate::backend::{Avatar, Backend, Placement, Types};
 use crate::check::{self, MAX_COORDINATE};
 use crate::math::{V3, narrow, turn_from_y, widen};
-use crate::mover::Stance;
+use crate::mover::{Stance, Tuning};
 use crate::{Config, Error};
 
-/// Room for a busy move's events, so that a warm move does not allocate.
-const RESERVED_EVENTS: usize = 8;
+/// Room for a landing's events. A busier move grows it, once.
+const RESERVED_EVENTS: usize = 4;
 
 impl<T: Types> Character<T> {
     /// Puts a new character into the world with its feet at `feet` (metres). Its `up` is +Y until
@@ -27,7 +27,7 @@ impl<T: Types> Character<T> {
         config: impl Into<Config>,
         feet: T::Vector,
     ) -> Result<Self, Error> {
-        let config = config.into();
+        let config = Tuning::new(config.into());
         let stance = Stance::new(feet, V3::y(), config.height())?;
         Ok(Self::insert(world, config, stance, None))
     }
@@ -42,7 +42,7 @@ impl<T: Types> Character<T> {
         self.check_present(world)?;
         let state = &self.state;
         let stance = Stance::new(feet, state.stance.up, state.stance.height)?;
-        let mut twin = Self::insert(world, state.config, stance, Some(state.avatar));
+        let mut twin = Self::insert(world, state.config.clone(), stance, Some(state.avatar));
         twin.state.ignored.clone_from(&state.ignored);
         twin.state.gaze = state.gaze;
         twin.hook.clone_from(&self.hook);
@@ -73,14 +73,14 @@ impl<T: Types> Character<T> {
 
     fn insert(
         world: &mut impl Backend<T>,
-        config: Config,
+        config: Tuning,
         stance: Stance,
         like: Option<Avatar>,
     ) -> Self {
         world.refresh();
         Self::with_state(State {
-            config,
             avatar: world.insert_avatar(&placement(&config, &stance), like),
+            config,
             stance,
             ignored: Vec::new(),
             company: Company::default(),
@@ -94,7 +94,6 @@ impl<T: Types> Character<T> {
     pub(super) fn with_state(mut state: State) -> Self {
         state.company.reserve();
         Self {
-            cos_max_slope: libm::cosf(state.config.max_slope()),
             state,
             hook: None,
             events: Vec::with_capacity(RESERVED_EVENTS),

@@ -27,7 +27,7 @@ use crate::grab::Hands;
 use crate::look::Gaze;
 use crate::math::{V3, narrow};
 use crate::motor::Motor;
-use crate::mover::{self, Lists, Plan, Request, Scratch, Stance, Subject, Work};
+use crate::mover::{self, Lists, Plan, Request, Scratch, Stance, Subject, Tuning, Work};
 use crate::{Config, Error, check};
 
 /// A capsule that walks through a world.
@@ -40,8 +40,7 @@ use crate::{Config, Error, check};
 /// body out of the world.
 pub struct Character<T: Types = Plain> {
     pub(crate) state: State,
-    /// Kept because every move needs it.
-    cos_max_slope: f32,
+
     hook: Option<Arc<SurfaceHook>>,
     events: Vec<Event>,
     types: PhantomData<T>,
@@ -51,7 +50,7 @@ pub struct Character<T: Types = Plain> {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct State {
-    pub config: Config,
+    pub config: Tuning,
     pub avatar: Avatar,
     pub stance: Stance,
     /// Sorted.
@@ -211,7 +210,7 @@ impl<T: Types> Character<T> {
         let state = &self.state;
         Subject {
             config: &state.config,
-            cos_max_slope: self.cos_max_slope,
+
             stance: &state.stance,
             avatar: state.avatar,
             ignored: &state.ignored,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Character;
 use crate::backend::{Backend, Surface, Touch, Types};
 use crate::math::{V3, widen};
-use crate::mover::{self, Request, Scratch};
+use crate::mover::{self, Request, Scratch, Tuning};
 use crate::{Config, Error, check};
 
 /// The cosine of the largest turn of `up`, 10°, that cannot swing the centre through a wall.
@@ -82,8 +82,7 @@ impl<T: Types> Character<T> {
             height = config.height();
         }
         self.state.stance.height = height.max(2.0 * config.radius());
-        self.state.config = config;
-        self.cos_max_slope = libm::cosf(config.max_slope());
+        self.state.config = Tuning::new(config);
         self.place(world);
         Ok(())
     }

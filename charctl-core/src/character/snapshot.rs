@@ -51,7 +51,7 @@ impl<T: Types> Character<T> {
     pub fn restore(&mut self, world: &impl Backend<T>, snapshot: &Snapshot) -> Result<(), Error> {
         snapshot.check_present(world)?;
         self.state.copy_from(&snapshot.character);
-        self.cos_max_slope = libm::cosf(self.state.config.max_slope());
+
         self.events.clear();
         Ok(())
     }
@@ -93,7 +93,8 @@ impl State {
         } = other;
         self.ignored.clone_from(ignored);
         self.company.copy_from(company);
-        (self.config, self.avatar, self.stance, self.load) = (*config, *avatar, *stance, *load);
+        self.config.clone_from(config);
+        (self.avatar, self.stance, self.load) = (*avatar, *stance, *load);
         (self.motor, self.gaze, self.hands) = (*motor, *gaze, *hands);
     }
 

@@ -46,18 +46,25 @@ impl Mover<'_, '_> {
 
     /// Gets ready for a stride of `step`, in a move that has `rest` still to go. This may move the
     /// frame's origin to the feet.
-    #[inline]
+    #[inline(always)]
     pub(super) fn cover(&mut self, step: V3, rest: V3) -> Result<(), Stop> {
         if self.is_spent() {
             return Err(Stop::Limit(Limit::Iterations));
         }
-        let needed = self.surroundings().swept(step);
-        if self.gathered.is_some_and(|region| region.contains(&needed)) {
-            if self.has_one_way {
-                self.choose_obstacles(self.obstacles);
-            }
-            return Ok(());
+        if !self
+            .gathered
+            .is_some_and(|region| region.contains(&self.surroundings().swept(step)))
+        {
+            return self.gather_ahead(step, rest);
         }
+        if self.has_one_way {
+            self.choose_obstacles(self.obstacles);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn gather_ahead(&mut self, step: V3, rest: V3) -> Result<(), Stop> {
         let ahead = capped(rest, STRIDES_AHEAD * self.size.stride);
         match self.gather(|around| around.swept(ahead)) {
             Err(Stop::Limit(_)) if ahead.norm() > self.size.stride => {

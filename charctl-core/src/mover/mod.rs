@@ -21,12 +21,14 @@ mod size;
 mod stance;
 mod steps;
 mod travel;
+mod tuning;
 mod walk;
 
 pub use plan::Limit;
 pub(crate) use plan::{Lists, Plan, Request, Subject, Touched, share};
 pub(crate) use scratch::{Scratch, Work};
 pub(crate) use stance::{Stance, Standing};
+pub(crate) use tuning::Tuning;
 
 use self::gather::Obstacles;
 use self::scratch::Buffers;
@@ -125,7 +127,7 @@ impl<'a, 'w> Mover<'a, 'w> {
     ) -> Self {
         let stance = subject.stance;
         let frame = Frame::new(stance.feet, &turn_from_y(stance.up));
-        let size = Size::new(subject.config, subject.cos_max_slope);
+        let size = *subject.config.size();
         buffers.allowances.clear();
         buffers.shifts.clear();
         Self {

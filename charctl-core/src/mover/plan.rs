@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use super::Stance;
-use crate::Config;
+use super::{Stance, Tuning};
 use crate::backend::{Avatar, BodyId, ColliderId, SurfaceHook};
 use crate::math::V3;
 
@@ -22,8 +21,7 @@ pub enum Limit {
 /// Who moves.
 #[derive(Clone, Copy)]
 pub(crate) struct Subject<'a> {
-    pub config: &'a Config,
-    pub cos_max_slope: f32,
+    pub config: &'a Tuning,
     pub stance: &'a Stance,
     pub avatar: Avatar,
     pub ignored: &'a [BodyId],

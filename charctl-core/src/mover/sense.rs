@@ -75,11 +75,17 @@ impl Mover<'_, '_> {
     }
 
     /// Lists the obstacles within `look` of the skin, with the feet at `feet`.
+    #[inline(always)]
     pub(super) fn sense(&mut self, feet: V3, look: f32) {
-        if self.sensed == Some((feet, look)) {
-            return;
+        if self.sensed != Some((feet, look)) {
+            self.sensed = Some((feet, look));
+            self.list_near(feet.x, feet.y, feet.z, look);
         }
-        self.sensed = Some((feet, look));
+    }
+
+    /// Coordinates pass in registers; a vector would go through memory, and stall.
+    fn list_near(&mut self, x: f32, y: f32, z: f32, look: f32) {
+        let feet = V3::new(x, y, z);
         let (axis, reach, walkable) = (self.axis(feet), self.reach, self.size.walkable);
         let (owners, near) = (&self.scene.owners, &mut self.buffers.near);
         near.clear();
@@ -231,7 +237,7 @@ impl Mover<'_, '_> {
     }
 
     /// The footing that `near` gives, for feet at `feet`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn footing_on(
         &self,
         near: &Near,

@@ -40,8 +40,7 @@ pub(super) struct Size {
 }
 
 impl Size {
-    #[inline]
-    pub(super) fn new(config: &Config, cos_max_slope: f32) -> Self {
+    pub(super) fn new(config: &Config) -> Self {
         let (radius, skin) = (config.radius(), config.skin_width());
         let reach = radius + skin;
         let setting = |value: f32| value.min(MAX_SETTING * radius);
@@ -59,7 +58,7 @@ impl Size {
             .sqrt()
             .max(radius / 16.0)
             .min(radius / 2.0);
-        let walkable = cos_max_slope - SLOPE_TOLERANCE;
+        let walkable = libm::cosf(config.max_slope()) - SLOPE_TOLERANCE;
         let tolerance = (radius * 1e-4).max(1e-5).min(skin / 4.0);
         Self {
             radius,

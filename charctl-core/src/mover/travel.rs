@@ -170,38 +170,21 @@ impl Mover<'_, '_> {
     /// Rolling off a ledge lowers the feet by up to a radius, which must not add to the snap.
     #[inline]
     fn keeps_ground(&self, stride: &Stride, landing: &Landing, snap: f32, drop: f32) -> bool {
-        let (Some(footing), Some(holder)) = (&stride.footing, &landing.holder) else {
+        let (Some(footing), Some(holder)) = (&stride.footing, landing.holder) else {
             return false;
         };
         let stood = stride.from.y + footing.offset.y;
         footing.kind == FootingKind::Face
             || stride.from.y - landing.feet.y <= drop + self.size.tolerance
-            || stood - holder.at.point.y <= snap + self.size.touch
+            || stood - self.buffers.near[holder].at.point.y <= snap + self.size.touch
     }
 
     #[inline]
     fn arrive(&mut self, stride: &Stride, landing: &Landing) -> bool {
         self.feet = landing.feet;
-        self.footing = landing.holder.map(|holder| {
-            let footing = |kind, normal| self.footing_on(&holder, landing.feet, kind, normal);
-            let is_walkable = holder.at.normal.y >= self.size.walkable;
-            match (holder.role, &stride.footing) {
-                (Role::Step(top), Some(before)) => {
-                    let mut footing = footing(FootingKind::Step, top.normal);
-                    if !top.is_ground && !is_walkable {
-                        footing.base = footing
-                            .base
-                            .min(before.base + stride.from.y - landing.feet.y);
-                    }
-                    footing
-                }
-                _ if holder.at.on_face => footing(FootingKind::Face, holder.at.normal),
-                (_, Some(before)) if before.kind == FootingKind::Step => {
-                    footing(FootingKind::Step, before.normal)
-                }
-                _ => footing(FootingKind::Bend, holder.at.normal),
-            }
-        });
+        self.footing = landing
+            .holder
+            .map(|holder| self.footing_after(stride, &self.buffers.near[holder]));
         let on_step =
             |footing: &Option<Footing>| footing.is_some_and(|f| f.kind == FootingKind::Step);
         if self.footing.is_some() {
@@ -211,5 +194,25 @@ impl Mover<'_, '_> {
             }
         }
         self.footing.is_some()
+    }
+
+    #[inline(always)]
+    fn footing_after(&self, stride: &Stride, holder: &Near) -> Footing {
+        let before = stride.footing.as_ref();
+        let on_step = before.filter(|before| before.kind == FootingKind::Step);
+        let (kind, normal) = match (holder.role, on_step) {
+            (Role::Step(top), _) => (FootingKind::Step, top.normal),
+            _ if holder.at.on_face => (FootingKind::Face, holder.at.normal),
+            (_, Some(before)) => (FootingKind::Step, before.normal),
+            _ => (FootingKind::Bend, holder.at.normal),
+        };
+        let mut footing = self.footing_on(holder, self.feet, kind, normal);
+        if let (Role::Step(top), Some(before)) = (holder.role, before)
+            && !top.is_ground
+            && holder.at.normal.y < self.size.walkable
+        {
+            footing.base = footing.base.min(before.base + stride.from.y - self.feet.y);
+        }
+        footing
     }
 }

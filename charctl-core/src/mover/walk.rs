@@ -33,7 +33,8 @@ pub(super) struct Stride {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Landing {
     pub feet: V3,
-    pub holder: Option<Near>,
+    /// What it rests on, as an index into what was sensed.
+    pub holder: Option<usize>,
 }
 
 #[inline]
@@ -345,9 +346,6 @@ impl Mover<'_, '_> {
                 near.gap += near.at.normal.dot(&(feet - sensed));
             }
         }
-        Some(Landing {
-            feet,
-            holder: holder.map(|index| self.buffers.near[index]),
-        })
+        Some(Landing { feet, holder })
     }
 }

@@ -38,6 +38,9 @@ pub struct Row {
     pub charctl_p99_ns: f64,
     /// charctl's allocations a move, once warm.
     pub allocations: f64,
+    /// Rapier's allocations in the same move. Its step frees its list of changed bodies, so the
+    /// first body that anything changes after a step makes the list anew.
+    pub engine_allocations: f64,
     /// The speed that charctl's character really made across the ground, in m/s.
     pub charctl_pace: f64,
     /// The same for Rapier's.
@@ -69,7 +72,7 @@ impl fmt::Display for Row {
 
 /// A controller, alone in a world of its own.
 trait Controller {
-    fn world(&mut self) -> &mut PhysicsWorld;
+    fn step(&mut self);
     fn feet(&self) -> Vector;
     fn teleport(&mut self, feet: Vector) -> Fallible<()>;
     /// The timed part. Returns whether the character is grounded.
@@ -79,11 +82,17 @@ trait Controller {
 struct Ours {
     world: PhysicsWorld,
     character: Character,
+    /// Where Rapier's own allocations are being counted apart: the meter, and the count.
+    engine: Option<(HeapMeter, f64)>,
 }
 
 impl Controller for Ours {
-    fn world(&mut self) -> &mut PhysicsWorld {
-        &mut self.world
+    fn step(&mut self) {
+        self.world.step();
+        if let Some((meter, count)) = &mut self.engine {
+            let (bodies, body) = (&mut self.world.bodies, self.character.body());
+            *count += meter(&mut || _ = bodies.get_mut(body)).allocations as f64;
+        }
     }
 
     fn feet(&self) -> Vector {
@@ -158,8 +167,8 @@ impl Theirs {
 }
 
 impl Controller for Theirs {
-    fn world(&mut self) -> &mut PhysicsWorld {
-        &mut self.world
+    fn step(&mut self) {
+        self.world.step();
     }
 
     fn feet(&self) -> Vector {
@@ -209,7 +218,7 @@ impl Round {
                 controller.teleport(start)?;
                 grounded = true;
             }
-            controller.world().step();
+            controller.step();
             let before = controller.feet();
             let translation = wander.next(before, grounded);
             let mut result = Ok(false);
@@ -260,7 +269,14 @@ fn controllers(level: &Level) -> Fallible<(Ours, Theirs)> {
     let config = Config::builder().build()?;
     let theirs = Theirs::new(theirs, &config);
     let character = Character::spawn(&mut world, config, Vector::ZERO)?;
-    Ok((Ours { world, character }, theirs))
+    Ok((
+        Ours {
+            world,
+            character,
+            engine: None,
+        },
+        theirs,
+    ))
 }
 
 pub(super) fn measure(
@@ -295,6 +311,7 @@ pub(super) fn measure(
     }
     // Counting slows the allocator, so it has a round to itself.
     let mut counted = Round::default();
+    ours.engine = Some((meter, 0.0));
     for walk in starts.iter().enumerate() {
         counted.walk(&mut ours, level, walk, &|code| {
             meter(code).allocations as f64
@@ -307,6 +324,10 @@ pub(super) fn measure(
         rapier_ns: rounded(mean(&move_times(&their_rounds)), 1),
         charctl_p99_ns: our_times[our_times.len() * 99 / 100],
         allocations: rounded(mean(&counted.figures), 4),
+        engine_allocations: rounded(
+            ours.engine.map_or(0.0, |(_, count)| count) / counted.figures.len() as f64,
+            4,
+        ),
         charctl_pace: our_rounds[0].pace(),
         rapier_pace: their_rounds[0].pace(),
     })

@@ -169,7 +169,6 @@ impl<T: Types> Character<T> {
             dt,
             height: stance.height,
             snaps: !input.free,
-            neighbourhood: 0.0,
         };
         if dt > 0.0 {
             let crouched =

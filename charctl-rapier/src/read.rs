@@ -1,7 +1,7 @@
 //! The backend's duties that only read the world.
 
 use charctl_core::backend::{BodyId, BodyKind, BodyState, ColliderInfo, Gather, Query, Types};
-use rapier3d::parry::partitioning::Bvh;
+use rapier3d::parry::partitioning::{Bvh, BvhNode};
 use rapier3d::parry::query::DefaultQueryDispatcher;
 use rapier3d::prelude::*;
 
@@ -72,15 +72,19 @@ impl<'w> Reader<'w> {
         };
 
         let tight = Probe::from(query.fixed_bounds());
-        Probe::from(query.bounds()).each_leaf(self.tree(), &mut |leaf, node| {
-            if let Some((collider, handle)) = self.colliders.get_unknown_gen(leaf)
-                && (collider.parent().is_some() || tight.touches(node))
-                && filter.test(self.bodies, handle, collider)
-            {
-                self.add(handle, collider, tight.touches(node), out);
-            }
-            !out.is_full()
-        });
+        Probe::from(query.bounds()).each_leaf(
+            self.tree(),
+            #[inline(never)]
+            |leaf, node| {
+                if let Some((collider, handle)) = self.colliders.get_unknown_gen(leaf)
+                    && may_matter(collider, &tight, node)
+                    && filter.test(self.bodies, handle, collider)
+                {
+                    self.add(handle, collider, tight.touches(node), out);
+                }
+                !out.is_full()
+            },
+        );
     }
 
     #[inline]
@@ -136,16 +140,34 @@ impl<'w> Reader<'w> {
         Some(state)
     }
 
-    /// The user data is the game's, so a character is known by its first collider: a capsule that
-    /// the solver is told to leave alone.
+    /// The user data is the game's, so a character is known by its first collider.
     #[inline]
     fn is_avatar(self, body: &RigidBody) -> bool {
-        body.colliders()
-            .first()
+        let first = body.colliders().first();
+        first
             .and_then(|&first| self.colliders.get(first))
-            .is_some_and(|collider| {
-                collider.solver_groups() == InteractionGroups::none()
-                    && collider.shape().shape_type() == ShapeType::Capsule
-            })
+            .and_then(avatar_capsule)
+            .is_some()
+    }
+}
+
+/// A character's collider is a capsule that the solver is told to leave alone.
+#[inline]
+fn avatar_capsule(collider: &Collider) -> Option<&Capsule> {
+    let is_unsolved = collider.solver_groups() == InteractionGroups::none();
+    is_unsolved.then(|| collider.shape().as_capsule()).flatten()
+}
+
+/// Rules out what it can without fetching the collider's body, which in a crowd is a cache miss.
+#[inline]
+fn may_matter(collider: &Collider, tight: &Probe, leaf: &BvhNode) -> bool {
+    match (collider.parent(), avatar_capsule(collider)) {
+        (None, _) => tight.touches(leaf),
+        // A character's leaf is much larger than it is.
+        (Some(_), Some(capsule)) => {
+            tight.touches(leaf)
+                && tight.touches(&BvhNode::leaf(capsule.aabb(collider.position()), 0))
+        }
+        (Some(_), None) => true,
     }
 }

@@ -13,7 +13,7 @@ use crate::tree::Probe;
 use crate::types::isometry;
 
 /// How many triangles are handed over at once.
-const BATCH: usize = 32;
+const BATCH: usize = 64;
 
 /// Adds the pieces of `shape` that `out` wants.
 #[inline]
@@ -53,52 +53,37 @@ fn add_part<'w>(out: &mut Parts<'_, 'w>, shape: &'w SharedShape, child: Option<u
     out.convex(part(0), Support::new(core).rounded(rounding));
 }
 
-/// Collects triangles to hand over a few dozen at a time, which shares the cost of setting up.
-struct Batch {
-    triangles: [(u32, [[f32; 3]; 3]); BATCH],
-    len: usize,
-}
-
-impl Batch {
-    fn new() -> Self {
-        Self {
-            triangles: [(0, [[0.0; 3]; 3]); BATCH],
-            len: 0,
-        }
-    }
-
-    #[inline]
-    fn push(&mut self, out: &mut Parts<'_, '_>, part: u32, corners: [Vector; 3]) {
-        if self.len >= BATCH {
-            self.flush(out);
-        }
-        self.triangles[self.len] = (part, corners.map(|corner| corner.to_array()));
-        self.len += 1;
-    }
-
-    fn flush(&mut self, out: &mut Parts<'_, '_>) {
-        out.triangles(self.triangles[..self.len].iter().copied());
-        self.len = 0;
-    }
-}
-
 #[inline(never)]
 fn add_mesh(out: &mut Parts<'_, '_>, mesh: &shape::TriMesh, part: impl Fn(u32) -> u32) {
-    let (vertices, indices, mut batch) = (mesh.vertices(), mesh.indices(), Batch::new());
-    Probe::from(out.bounds()).each_leaf(mesh.bvh(), &mut |index, _| {
-        batch.push(
-            out,
-            part(index),
-            indices[index as usize].map(|i| vertices[i as usize]),
-        );
-        !out.is_full()
+    // Fetching corners apart from the search lets their cache misses overlap.
+    let (mut found, mut len) = ([0; BATCH], 0);
+    Probe::from(out.bounds()).each_leaf(mesh.bvh(), |index, _| {
+        found[len % BATCH] = index;
+        len += 1;
+        len % BATCH != 0 || add_triangles(out, mesh, &found, &part)
     });
-    batch.flush(out);
+    add_triangles(out, mesh, &found[..len % BATCH], &part);
+}
+
+/// Returns whether there is room for more.
+#[inline(never)]
+fn add_triangles(
+    out: &mut Parts<'_, '_>,
+    mesh: &shape::TriMesh,
+    found: &[u32],
+    part: impl Fn(u32) -> u32,
+) -> bool {
+    let (vertices, indices) = (mesh.vertices(), mesh.indices());
+    out.triangles(found.iter().map(|&index| {
+        let corners = indices[index as usize].map(|i| vertices[i as usize].to_array());
+        (part(index), corners)
+    }));
+    !out.is_full()
 }
 
 #[inline(never)]
 fn add_heightfield(out: &mut Parts<'_, '_>, field: &shape::HeightField, part: impl Fn(u32) -> u32) {
-    let mut batch = Batch::new();
+    let (mut found, mut len) = ([(0, [[0.0; 3]; 3]); BATCH], 0);
     // Rapier divides the bounds by the scale, so a mirrored axis needs its bounds the other way up.
     let (Aabb { mins, maxs }, mirrored) = (bounds(out), field.scale().cmplt(Vector::ZERO));
     let bounds = Aabb::new(
@@ -106,9 +91,16 @@ fn add_heightfield(out: &mut Parts<'_, '_>, field: &shape::HeightField, part: im
         Vector::select(mirrored, mins, maxs),
     );
     field.map_elements_in_local_aabb(&bounds, &mut |index, triangle| {
-        batch.push(out, part(index), *triangle.vertices());
+        found[len % BATCH] = (
+            part(index),
+            triangle.vertices().map(|corner| corner.to_array()),
+        );
+        len += 1;
+        if len % BATCH == 0 {
+            out.triangles(found);
+        }
     });
-    batch.flush(out);
+    out.triangles(found[..len % BATCH].iter().copied());
 }
 
 fn add_polyline(out: &mut Parts<'_, '_>, line: &shape::Polyline, part: impl Fn(u32) -> u32) {

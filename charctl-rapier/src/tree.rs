@@ -30,7 +30,7 @@ impl Probe {
 
     /// Calls `visit` with each leaf of `tree` that it touches, for as long as that returns `true`.
     #[inline]
-    pub(crate) fn each_leaf(self, tree: &Bvh, visit: &mut dyn FnMut(u32, &BvhNode) -> bool) {
+    pub(crate) fn each_leaf(self, tree: &Bvh, mut visit: impl FnMut(u32, &BvhNode) -> bool) {
         tree.traverse(
             #[inline(always)]
             |node| {

@@ -71,7 +71,8 @@ impl<'a> Query<'a> {
         }
     }
 
-    /// A smaller part that is enough for fixed colliders. Using it is optional, and saves time.
+    /// A smaller part that is enough for fixed colliders and characters.
+    /// Using it is optional, and saves time.
     #[inline]
     pub fn fixed_bounds(&self) -> Bounds {
         self.tight
@@ -171,8 +172,7 @@ impl<'a, 'w> Gather<'a, 'w> {
         if let Some((id, body)) = info.body.and_then(|id| Some((id, self.world.body(id)?))) {
             owner.kind = body.kind;
             match body.kind {
-                BodyKind::Fixed => {}
-                BodyKind::Character => self.scene.neighbours.push(id),
+                BodyKind::Fixed | BodyKind::Character => {}
                 BodyKind::Kinematic | BodyKind::Dynamic => {
                     // A loose body's spin is mostly rolling, which sweeps no space.
                     let velocity = if body.kind == BodyKind::Dynamic {

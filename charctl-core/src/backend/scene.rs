@@ -214,8 +214,7 @@ pub(crate) struct Owner {
 pub(crate) struct Scene<'w> {
     pub pieces: Pieces<'w>,
     pub owners: Vec<Owner>,
-    /// Other characters within the search's wake, whether or not their pieces were near enough.
-    pub neighbours: Vec<BodyId>,
+
     /// There were more than [`MAX_PIECES`], so some are missing.
     pub overflowed: bool,
     pub(super) unreadable: Option<ColliderId>,
@@ -226,7 +225,7 @@ impl<'w> Scene<'w> {
         Self {
             pieces: Pieces::reserved(),
             owners: Vec::with_capacity(RESERVED_OWNERS),
-            neighbours: Vec::with_capacity(RESERVED_OWNERS),
+
             ..Self::default()
         }
     }
@@ -237,7 +236,7 @@ impl<'w> Scene<'w> {
         Scene {
             pieces: self.pieces.recycle(),
             owners: self.owners,
-            neighbours: self.neighbours,
+
             overflowed: false,
             unreadable: None,
         }
@@ -251,7 +250,7 @@ impl<'w> Scene<'w> {
     ) -> Result<(), Error> {
         self.pieces.clear();
         self.owners.clear();
-        self.neighbours.clear();
+
         self.overflowed = false;
         world.gather(&Query::new(search), &mut Gather::new(self, world, search));
         self.pieces.pack();

@@ -148,7 +148,6 @@ impl<T: Types> Character<T> {
             dt: check::dt(dt)?,
             height: self.state.stance.height,
             snaps: true,
-            neighbourhood: 0.0,
         })
     }
 

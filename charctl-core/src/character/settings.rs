@@ -141,7 +141,6 @@ impl<T: Types> Character<T> {
             dt: 0.0,
             height,
             snaps: false,
-            neighbourhood: 0.0,
         };
         Scratch::with(|scratch| {
             mover::has_room(&(&*world, PhantomData), self.subject(), request, scratch)

@@ -138,8 +138,7 @@ impl<T: Types> Character<T> {
             base: V3::y() * radius,
             length: stance.height - 2.0 * radius,
         };
-        let region = Region::new(axis.base, axis.at(axis.length))
-        .grown(within);
+        let region = Region::new(axis.base, axis.at(axis.length)).grown(within);
         let (source, search) = ((world, PhantomData), self.search(frame, region));
         work.with_scene(|scene| {
             let _ = scene.gather(&source, &search);

@@ -96,7 +96,7 @@ impl Mover<'_, '_> {
         let search = Search {
             frame: self.frame,
             region,
-            wake: (subject.config.max_impact_speed() * request.dt).max(request.neighbourhood),
+            wake: subject.config.max_impact_speed() * request.dt,
             dt: request.dt,
             asker: subject.avatar,
             ignored: subject.ignored,
@@ -115,11 +115,6 @@ impl Mover<'_, '_> {
             return Err(Stop::Limit(Limit::Pieces));
         }
         self.gathered = Some(region);
-        if request.neighbourhood > 0.0 {
-            self.lists
-                .neighbours
-                .extend_from_slice(&self.scene.neighbours);
-        }
         self.has_one_way = self
             .scene
             .owners

@@ -202,6 +202,5 @@ impl<'a, 'w> Mover<'a, 'w> {
         self.plan.touches.end = self.lists.touches.len() as u32;
         self.plan.pushes.end = self.lists.pushes.len() as u32;
         self.plan.sensors.end = self.lists.sensors.len() as u32;
-        self.plan.neighbours.end = self.lists.neighbours.len() as u32;
     }
 }

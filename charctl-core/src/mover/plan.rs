@@ -6,6 +6,8 @@ use super::{Stance, Tuning};
 use crate::backend::{Avatar, BodyId, ColliderId, SurfaceHook};
 use crate::math::V3;
 
+const USUAL_TOUCHES: usize = 5;
+
 /// A bound that cut a move short. The character stopped on the safe side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -39,8 +41,6 @@ pub(crate) struct Request {
     /// The height to take first, if there is room.
     pub height: f32,
     pub snaps: bool,
-    /// List the other characters within this many metres of the move's reach.
-    pub neighbourhood: f32,
 }
 
 /// A solved move. Its lists are ranges of a [`Lists`].
@@ -60,7 +60,6 @@ pub(crate) struct Plan {
     pub touches: Range<u32>,
     pub pushes: Range<u32>,
     pub sensors: Range<u32>,
-    pub neighbours: Range<u32>,
 }
 
 /// The lists of any number of plans, end to end.
@@ -70,7 +69,6 @@ pub(crate) struct Lists {
     pub pushes: Vec<Push>,
     /// Each sensor that the move was in, and whether it ended there.
     pub sensors: Vec<(ColliderId, bool)>,
-    pub neighbours: Vec<BodyId>,
 }
 
 /// A contact, along the world's axes.
@@ -118,16 +116,17 @@ impl Plan {
             touches: end(lists.touches.len()),
             pushes: end(lists.pushes.len()),
             sensors: end(lists.sensors.len()),
-            neighbours: end(lists.neighbours.len()),
         }
     }
 }
 
 impl Lists {
-    /// Makes room for this many contacts, and for as many neighbours as go with them.
-    pub(crate) fn reserve(&mut self, contacts: usize) {
-        self.touches.reserve_exact(contacts);
-        self.neighbours.reserve_exact(2 * contacts);
+    /// Makes room for a usual move's contacts, without the doubling that would bloat a crowd.
+    #[inline]
+    pub(crate) fn make_room(&mut self) {
+        if self.touches.capacity() - self.touches.len() < USUAL_TOUCHES {
+            self.touches.reserve_exact(2 * USUAL_TOUCHES);
+        }
     }
 
     pub(crate) fn with_capacity(capacity: usize) -> Self {
@@ -135,7 +134,6 @@ impl Lists {
             touches: Vec::with_capacity(capacity),
             pushes: Vec::with_capacity(capacity),
             sensors: Vec::with_capacity(capacity),
-            neighbours: Vec::with_capacity(capacity),
         }
     }
 
@@ -144,7 +142,6 @@ impl Lists {
         self.touches.clear();
         self.pushes.clear();
         self.sensors.clear();
-        self.neighbours.clear();
     }
 }
 

@@ -4,25 +4,25 @@
 //! may still have planned for one gap. The later of such a pair is solved again, after the rest
 //! have moved. No step depends on how the work is shared out, so neither does the result.
 
+mod clashes;
+
 use std::marker::PhantomData;
 
 #[cfg(feature = "parallel")]
 use rayon::prelude::*;
 use thiserror::Error;
 
+use self::clashes::{Grid, Spot};
 use super::{Character, Outcome};
-use crate::backend::{Backend, BodyId, Plain, Types};
-use crate::geometry::{Shape, separation};
-use crate::math::{V3, V3d, narrow};
+use crate::backend::{Backend, Plain, Types};
+
+use crate::math::{V3d, widen};
 use crate::motor::Input;
-use crate::mover::{Lists, Plan, Request, Scratch, share};
+use crate::mover::{Lists, Plan, Request, Scratch};
 use crate::{Error, check};
 
 /// Characters solved as one task.
 const BATCH: usize = 64;
-/// A character that goes farther than this many of the crowd's largest radius may meet one that has
-/// not listed it as a neighbour, so it always waits.
-const SHORT_MOVE: f32 = 1.0;
 
 /// Moves many characters in one call, on all cores with the `parallel` feature.
 ///
@@ -31,8 +31,8 @@ const SHORT_MOVE: f32 = 1.0;
 #[derive(Debug)]
 pub struct Crowd<T: Types = Plain> {
     batches: Vec<Batch>,
-    /// Each character's body and index, sorted.
-    indices: Vec<(BodyId, usize)>,
+    /// The centre of each planned capsule.
+    grid: Grid,
     /// Whether each must wait for the others.
     waits: Vec<bool>,
     types: PhantomData<T>,
@@ -66,6 +66,8 @@ pub enum CrowdError {
 struct Batch {
     moves: Vec<Move>,
     lists: Lists,
+    /// The greatest height, skin included, in metres.
+    longest: f32,
     error: Option<Error>,
 }
 
@@ -87,7 +89,7 @@ impl<T: Types> Crowd<T> {
     pub fn new() -> Self {
         Self {
             batches: Vec::new(),
-            indices: Vec::new(),
+            grid: Grid::default(),
             waits: Vec::new(),
             types: PhantomData,
         }
@@ -163,19 +165,14 @@ impl<T: Types> Crowd<T> {
                 moves,
             });
         }
-        let (mut radius, mut any_fresh) = (0.0, false);
-        self.indices.clear();
-        for (index, Character { state, .. }) in characters.iter().enumerate() {
-            radius = state.config.radius().max(radius);
-            any_fresh |= state.stance.fresh;
-            self.indices.push((state.avatar.body, index));
-        }
-        self.indices.sort_unstable();
-        if any_fresh {
+        if characters
+            .iter()
+            .any(|character| character.state.stance.fresh)
+        {
             world.refresh();
         }
 
-        let (world, short) = (&*world, SHORT_MOVE * radius);
+        let world = &*world;
         self.batches
             .resize_with(characters.len().div_ceil(BATCH), Batch::default);
         in_parallel(&mut self.batches, 1, |number, batch| {
@@ -184,7 +181,7 @@ impl<T: Types> Crowd<T> {
                 .enumerate()
                 .skip(number * BATCH)
                 .take(BATCH);
-            batch[0].solve(world, members, 2.0 * short, &request);
+            batch[0].solve(world, members, &request);
         });
         let mut batches = self.batches.iter().enumerate();
         if let Some(error) = batches.find_map(|(number, batch)| batch.failure(number)) {
@@ -192,14 +189,46 @@ impl<T: Types> Crowd<T> {
             return Err(error);
         }
 
+        self.find_waits(characters);
+        Ok(())
+    }
+
+    /// Marks each character that would end where an earlier one has planned to be.
+    fn find_waits(&mut self, characters: &[Character<T>]) {
+        let move_of = |index: usize| &self.batches[index / BATCH].moves[index % BATCH];
+        let centre = |index: usize| {
+            let stance = &move_of(index).plan.stance;
+            stance.feet + widen(stance.up * (stance.height / 2.0))
+        };
+        let spot = |index: usize| {
+            let (config, stance) = (characters[index].config(), &move_of(index).plan.stance);
+            Spot {
+                feet: stance.feet,
+                up: stance.up,
+                height: stance.height,
+                radius: config.radius(),
+                // Half the skin is given up, so that walking side by side is no clash.
+                margin: config.skin_width() / 4.0,
+            }
+        };
+        let range = self
+            .batches
+            .iter()
+            .fold(0.0, |range, batch| batch.longest.max(range));
+        self.grid.fill(range, characters.len(), centre);
         self.waits.resize(characters.len(), false);
-        let (batches, indices) = (&self.batches, &self.indices);
         in_parallel(&mut self.waits, BATCH, |number, waits| {
             for (index, wait) in (number * BATCH..).zip(waits) {
-                *wait = must_wait(index, characters, batches, indices, short);
+                let (ours, middle) = (spot(index), centre(index));
+                // After a long move, two may have gone through each other and ended apart.
+                *wait = (ours.feet - move_of(index).from).norm() > f64::from(ours.radius)
+                    || self.grid.around(middle).any(|other| {
+                        other < index
+                            && (centre(other) - middle).norm_squared() < f64::from(range * range)
+                            && ours.overlaps(&spot(other))
+                    });
             }
         });
-        Ok(())
     }
 
     fn apply(
@@ -215,7 +244,8 @@ impl<T: Types> Crowd<T> {
                     let Batch { moves, lists, .. } = &mut self.batches[index / BATCH];
                     let Move { request, plan, .. } = &mut moves[index % BATCH];
                     if waiting {
-                        request.neighbourhood = 0.0;
+                        lists.make_room();
+
                         // Its new path may come near a shape that cannot be read. It stays, then.
                         *plan = character
                             .plan(world, request, work, lists)
@@ -234,20 +264,21 @@ impl Batch {
         &mut self,
         world: &impl Backend<T>,
         members: impl Iterator<Item = (usize, &'a Character<T>)>,
-        neighbourhood: f32,
+
         request: impl Fn(usize, &Character<T>) -> Result<Request, Error>,
     ) {
         self.moves.clear();
         self.moves.reserve_exact(BATCH);
         self.lists.clear();
-        self.lists.reserve(BATCH + BATCH / 2);
+        self.longest = 0.0;
         let solved = Scratch::with(|scratch| {
             for (index, character) in members {
-                let request = Request {
-                    neighbourhood,
-                    ..request(index, character)?
-                };
+                self.lists.make_room();
+                let request = request(index, character)?;
                 let plan = character.plan(world, &request, &mut scratch.work, &mut self.lists)?;
+                self.longest = self
+                    .longest
+                    .max(plan.stance.height + character.config().skin_width());
                 self.moves.push(Move {
                     from: character.state.stance.feet,
                     request,
@@ -264,52 +295,6 @@ impl Batch {
         self.error
             .map(|cause| CrowdError::Character { index, cause })
     }
-}
-
-/// Whether the character at `index` would run into where an earlier one has planned to be.
-fn must_wait<T: Types>(
-    index: usize,
-    characters: &[Character<T>],
-    batches: &[Batch],
-    indices: &[(BodyId, usize)],
-    short: f32,
-) -> bool {
-    let move_of = |index: usize| &batches[index / BATCH].moves[index % BATCH];
-    let ours = move_of(index);
-    let path = narrow(ours.plan.stance.feet - ours.from);
-    let growth = ours.plan.stance.height - characters[index].height();
-    if path.norm() + growth.max(0.0) > short {
-        return true;
-    }
-    // Half the skin is given up, so that walking side by side is no conflict.
-    let capsule = |index: usize, feet: V3| {
-        let (config, stance) = (characters[index].config(), &move_of(index).plan.stance);
-        let ends = [config.radius(), stance.height - config.radius()].map(|h| feet + stance.up * h);
-        (ends, config.radius() + config.skin_width() / 4.0)
-    };
-    let neighbours = share(
-        &batches[index / BATCH].lists.neighbours,
-        &ours.plan.neighbours,
-    );
-    let mut earlier = neighbours.iter().filter_map(|body| {
-        let place = indices.binary_search_by_key(body, |(body, _)| *body).ok()?;
-        Some(indices[place].1).filter(|&other| other < index)
-    });
-    let (our_ends, our_radius) = capsule(index, path);
-    earlier.any(|other| {
-        let (ends, radius) = capsule(other, narrow(move_of(other).plan.stance.feet - ours.from));
-        is_within(our_ends, ends, our_radius + radius)
-    })
-}
-
-/// Whether two segments come within `distance`.
-fn is_within(a: [V3; 2], b: [V3; 2], distance: f32) -> bool {
-    let is_apart = |i: usize| {
-        a[0][i].min(a[1][i]) - b[0][i].max(b[1][i]) > distance
-            || b[0][i].min(b[1][i]) - a[0][i].max(a[1][i]) > distance
-    };
-    !(0..3).any(is_apart)
-        && separation(&Shape::Segment(a).into(), &Shape::Segment(b).into()).distance < distance
 }
 
 /// Calls `task` with the number and items of each chunk.

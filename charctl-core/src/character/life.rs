@@ -132,6 +132,9 @@ fn placement(config: &Config, stance: &Stance) -> Placement {
         pose: Isometry3::from_parts(centre.into(), turn_from_y(stance.up)),
         half_height: (stance.height / 2.0 - config.radius()).max(0.0),
         radius: config.radius(),
-        carried_at: ground.map_or(V3::zeros(), |ground| ground.velocity),
+        // A conveyor's share is walked, so other characters must not see it early.
+        carried_at: ground.map_or(V3::zeros(), |ground| {
+            ground.velocity - ground.footing.conveyor
+        }),
     }
 }

@@ -146,3 +146,24 @@ fn what_is_not_steppable_is_a_wall_that_can_be_jumped_onto() {
         );
     }
 }
+
+#[test]
+fn a_follower_on_a_conveyor_does_not_nudge_the_one_ahead() {
+    let mut scene = Scene::floor();
+    scene.hero.set_surfaces(|touch| match touch.body {
+        None => Surface::Conveyor(X * 3.0),
+        Some(_) => Surface::Solid,
+    });
+    let mut ahead = scene
+        .hero
+        .duplicate(&mut scene.world, v(0.7, SKIN, 0.0))
+        .unwrap();
+    for _ in 0..30 {
+        scene.tick_with(go(STILL), &mut ahead, go(STILL));
+    }
+    let start = ahead.feet();
+    for _ in 0..60 {
+        scene.tick_with(go(X), &mut ahead, go(STILL));
+    }
+    near(ahead.feet(), start + X * 3.0, 1e-3);
+}

@@ -2,8 +2,12 @@
 
 use macroquad::prelude::*;
 
-/// Radians of turn for a pixel of mouse movement.
-const SENSITIVITY: f32 = 0.0025;
+/// Radians of turn for a count of mouse movement. On X11, macroquad hears each more than once.
+const SENSITIVITY: f32 = if cfg!(target_os = "linux") {
+    0.001
+} else {
+    0.0025
+};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Action {

@@ -3,6 +3,7 @@
 use charctl_rapier::{CaptureModel, ControllerConfig};
 
 #[derive(ControllerConfig)]
+#[controller(preset(hold_distance = 2.0, grab_reach = 4.0))]
 pub(crate) struct Player {
     #[controller(default, range = 0.1..=0.8)]
     radius: f32,

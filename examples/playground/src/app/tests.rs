@@ -108,6 +108,24 @@ fn a_knife_sticks_or_says_why_not() {
 }
 
 #[test]
+fn a_knife_from_the_table_is_thrown_point_first() {
+    let grab = "9 v a:0.375 wait:0.3 w:0.2 look:0,-21 wait:0.3 e";
+    let app = play(&format!("{grab} look:0,36 d:0.375 wait:0.5 click wait:1"));
+    let verdict = app.game.knives.verdict;
+    assert!(
+        matches!(verdict, Some(CaptureEvent::Captured { .. })),
+        "{verdict:?}"
+    );
+}
+
+#[test]
+fn no_knife_is_thrown_into_the_throwers_own_face() {
+    let app = play("9 v w:3 look:0,11 wait:0.1 f wait:1");
+    assert_eq!(app.game.notice(), Some("There is no room to throw"));
+    assert!((offset(&app).x - 5.58).abs() < 0.01, "{}", offset(&app));
+}
+
+#[test]
 fn rapiers_controller_walks_and_hands_back() {
     let app = play("7 x s:1 x s:0.5");
     assert!((-6.0..-5.5).contains(&offset(&app).x), "{}", offset(&app));

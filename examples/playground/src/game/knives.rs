@@ -10,6 +10,8 @@ use crate::level::{Paint, Place};
 /// A knife lies along its X. Its blade runs from its origin to its tip.
 const TIP: Vector = Vector::new(0.3, 0.0, 0.0);
 const HANDLE_LENGTH: f32 = 0.16;
+/// How far a grab may miss a knife by, in metres.
+const ASSIST: f32 = 0.2;
 /// With more than this many, the oldest is taken away.
 const MOST: usize = 24;
 
@@ -33,22 +35,25 @@ impl Knives {
         Ok(knives)
     }
 
-    /// Throws a new knife from just before the eye, along the unit vector `aim`.
+    /// Throws a new knife from just before the eye, along the unit vector `aim`, if there is room.
     pub(super) fn throw_new(
         &mut self,
         place: &mut Place,
         hero: &Character,
         aim: Vector,
-    ) -> Fallible {
+    ) -> Fallible<bool> {
         let config = *hero.config();
         let start = hero.eye() + aim * (config.radius() + config.skin_width() + HANDLE_LENGTH);
         let filter = QueryFilter::default()
             .exclude_sensors()
             .exclude_rigid_body(hero.body());
-        // Up against a wall, it starts farther back, so that its tip is not already through.
-        let reach = start.distance(hero.eye()) + 2.0 * TIP.x;
-        let wall = (place.world).cast_ray(&Ray::new(hero.eye(), aim), reach, true, filter);
-        let start = start - aim * wall.map_or(0.0, |(_, distance)| reach - distance);
+        let (ray, reach) = (
+            Ray::new(hero.eye(), aim),
+            start.distance(hero.eye()) + TIP.x,
+        );
+        if place.world.cast_ray(&ray, reach, true, filter).is_some() {
+            return Ok(false);
+        }
 
         let turn = Rotation::from_rotation_y((-aim.z).atan2(aim.x))
             * Rotation::from_rotation_z(aim.y.clamp(-1.0, 1.0).asin());
@@ -57,7 +62,18 @@ impl Knives {
             .linvel(aim * config.throw_speed());
         let knife = self.add(place, body, config)?;
         self.follow(knife);
-        Ok(())
+        Ok(true)
+    }
+
+    /// Bends the unit vector `aim` to a knife that it nearly meets, because they are thin.
+    pub(super) fn assist(&self, world: &PhysicsWorld, hero: &Character, aim: Vector) -> Vector {
+        let miss = |way: &Vector| way.distance(aim * way.dot(aim).max(0.0));
+        let ways =
+            (self.bodies.iter()).map(|&knife| world.bodies[knife].center_of_mass() - hero.eye());
+        ways.filter(|way| miss(way) < ASSIST && way.length() < hero.config().grab_reach())
+            .min_by(|a, b| miss(a).total_cmp(&miss(b)))
+            .and_then(Vector::try_normalize)
+            .unwrap_or(aim)
     }
 
     /// Reports on `body` from now on, if it is a knife.

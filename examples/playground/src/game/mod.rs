@@ -120,6 +120,9 @@ impl Game {
         if self.player.uses_rapier() {
             self.tell("Rapier's controller does not grab".into());
         } else if self.player.hero.drop_held().is_none() {
+            let aim = self
+                .knives
+                .assist(&self.place.world, &self.player.hero, aim);
             self.player.hero.set_look(aim)?;
             if let Err(refusal) = self.player.hero.grab(&self.place.world, |_| true)? {
                 self.tell(format!("Not picked up: {refusal}"));
@@ -138,8 +141,13 @@ impl Game {
     }
 
     pub(crate) fn throw_knife(&mut self, aim: Vector) -> Fallible {
-        self.knives
-            .throw_new(&mut self.place, &self.player.hero, aim)
+        if !self
+            .knives
+            .throw_new(&mut self.place, &self.player.hero, aim)?
+        {
+            self.tell("There is no room to throw".into());
+        }
+        Ok(())
     }
 
     pub(crate) fn notice(&self) -> Option<&str> {

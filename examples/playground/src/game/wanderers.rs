@@ -18,8 +18,10 @@ const SIZES: [(f32, f32); 6] = [
 ];
 /// One that is this near its goal, in metres, rests there.
 const ARRIVED: f32 = 0.4;
-/// The chance in a tick that one picks a new goal, which also gets it out of a jam.
-const RESTLESSNESS: f64 = 0.003;
+/// The chance in a tick that one picks a new goal, once it has arrived or is held up.
+const RESTLESSNESS: f64 = 0.02;
+/// In m/s.
+const PACE: f32 = 1.4;
 
 pub(crate) struct Wanderers {
     characters: Vec<Character>,
@@ -44,7 +46,7 @@ impl Wanderers {
             let config = Config::builder()
                 .radius(radius)
                 .height(height)
-                .walk_speed(1.4);
+                .walk_speed(PACE);
             let [feet, goal] = [(); 2].map(|()| somewhere(&mut all.random, all.meadow));
             (all.characters).push(Character::spawn(&mut place.world, config.build()?, feet)?);
             all.figures.push(Figure::new(feet, 0.0));
@@ -55,10 +57,7 @@ impl Wanderers {
 
     pub(super) fn tick(&mut self, world: &mut PhysicsWorld) -> Fallible {
         let mut inputs = Vec::new();
-        for (character, goal) in self.characters.iter().zip(&mut self.goals) {
-            if self.random.chance(RESTLESSNESS) {
-                *goal = somewhere(&mut self.random, self.meadow);
-            }
+        for (character, goal) in self.characters.iter().zip(&self.goals) {
             let way = (*goal - character.feet()).with_y(0.0);
             inputs.push(match way.length() {
                 ..ARRIVED => Input::default(),
@@ -67,6 +66,9 @@ impl Wanderers {
         }
         self.crowd.drive(world, &mut self.characters, &inputs, DT)?;
         for (index, outcome) in self.crowd.outcomes().enumerate() {
+            if outcome.translation.length() < PACE * DT / 2.0 && self.random.chance(RESTLESSNESS) {
+                self.goals[index] = somewhere(&mut self.random, self.meadow);
+            }
             let feet = self.characters[index].feet();
             self.figures[index].tick(feet, outcome.turned, inputs[index].direction);
         }

@@ -17,6 +17,8 @@ pub(super) struct Builder {
     pub names: Vec<Sign>,
     pub spots: Vec<Spot>,
     pub knives: Vec<Rigid>,
+    /// Bodies that show their mass, by index.
+    pub weighed: Vec<usize>,
     /// A body's index, its travel in its own frame, and the seconds of a round trip.
     pub shuttles: Vec<(usize, Triple, f32)>,
     /// Bodies that turn about their own Z, and the fixed bodies that hold them, by index.
@@ -90,6 +92,7 @@ impl Builder {
             world.insert_impulse_joint(body, holder, joint);
             world.bodies[body].set_angular_damping(1.5);
         }
+        place.weighed = self.weighed.iter().map(|&index| handles[index]).collect();
         place.knives = self.knives.into_iter().map(Rigid::to_pose).collect();
         (place.names, place.signs, place.spots) = (self.names, self.level.signs, self.spots);
         Ok(place)

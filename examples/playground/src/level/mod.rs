@@ -32,7 +32,9 @@ pub(crate) struct Place {
     /// The names of the stations, and the lesser signs in them.
     pub names: Vec<Sign>,
     pub signs: Vec<Sign>,
-    /// Where each number key goes. There is at least one.
+    /// Bodies that show their mass.
+    pub weighed: Vec<RigidBodyHandle>,
+    /// Where each number key goes, and any others. There is at least one.
     pub spots: Vec<Spot>,
     /// The index of the spot to start at.
     pub start: usize,
@@ -84,6 +86,7 @@ impl Place {
             surfaces,
             names: Vec::new(),
             signs: Vec::new(),
+            weighed: Vec::new(),
             spots: Vec::new(),
             start: 0,
             shuttles: Vec::new(),

@@ -22,9 +22,10 @@ pub(crate) struct Paint {
 impl Paint {
     pub(crate) const FLOOR: Self = Self::grid(0xd5d2cb);
     pub(crate) const STONE: Self = Self::grid(0x8fa3bf);
-    /// What the default options walk up, and what they do not.
-    pub(crate) const WALKABLE: Self = Self::plain(0x45b8a6);
-    pub(crate) const TOO_MUCH: Self = Self::plain(0xe9635c);
+    /// What the default options walk up, and what they do not, in two shades.
+    pub(crate) const WALKABLE: [Self; 2] = [Self::plain(0x5fcdb5), Self::plain(0x38ab9d)];
+    pub(crate) const TOO_MUCH: [Self; 2] = [Self::plain(0xf58572), Self::RED];
+    pub(crate) const RED: Self = Self::plain(0xe65a56);
     pub(crate) const MOVING: Self = Self::grid(0xf6c445);
     pub(crate) const ONE_WAY: Self = Self::plain(0xa585ee);
     pub(crate) const BELT: Self = Self::new(0x414a5c, Pattern::Belt);

@@ -18,12 +18,12 @@ const LANES: [f64; 2] = [-1.5 * LANE, 2.5 * LANE];
 /// The two sides of one of four lanes, and the paint that says if the default options get up it.
 fn lane(index: usize, is_walkable: bool) -> (f64, f64, Paint) {
     let left = LANES[0] + index as f64 * LANE;
-    let paint = if is_walkable {
+    let shades = if is_walkable {
         Paint::WALKABLE
     } else {
         Paint::TOO_MUCH
     };
-    (left + 0.05, left + LANE - 0.05, paint)
+    (left + 0.05, left + LANE - 0.05, shades[index % 2])
 }
 
 pub(super) fn stairs(yard: &mut Builder) {
@@ -127,7 +127,7 @@ pub(super) fn crates(yard: &mut Builder) {
     ] {
         yard.level.cube("crate", [2.0, 0.0, z], side, mass);
         yard.paint(paint);
-        yard.level.sign(&format!("{mass} kg"), [2.0, side + 0.3, z]);
+        yard.weighed.push(yard.last());
     }
     for row in 0..4 {
         for column in 0..4 - row {
@@ -137,11 +137,7 @@ pub(super) fn crates(yard: &mut Builder) {
         }
     }
     yard.paint(Paint::LIGHT_CRATE);
-    let ball = yard.solid(
-        Shape::Ball(0.45),
-        Rigid::at([4.5, 0.45, -2.2]),
-        Paint::TOO_MUCH,
-    );
+    let ball = yard.solid(Shape::Ball(0.45), Rigid::at([4.5, 0.45, -2.2]), Paint::RED);
     (ball.kind, ball.mass) = (Kind::Dynamic, Some(6.0));
 }
 
@@ -201,7 +197,7 @@ fn board(yard: &mut Builder, base: Rigid) {
             DVec3::new(-0.1, 1.5, 0.0),
             DQuat::from_rotation_z(FRAC_PI_2),
         );
-        let paint = [Paint::TOO_MUCH, Paint::WHITE][ring as usize % 2];
+        let paint = [Paint::RED, Paint::WHITE][ring as usize % 2];
         // The rings are only to look at.
         yard.solid(disc, base * pose, paint).sensor = true;
     }

@@ -17,8 +17,8 @@ const TRIED: usize = 300;
 const KEPT: usize = 10;
 /// The gap under the feet at a spot, in metres: enough to clear a slope.
 const GAP: f32 = 0.15;
-/// How many ways a spot is looked out from, and how far, in metres.
-const BEARINGS: usize = 12;
+/// How many ways a spot is looked out from, and how far its floor counts, in metres.
+const BEARINGS: usize = 24;
 const SIGHT: f32 = 8.0;
 
 /// Reads an OBJ file. Knives stick in all of it.
@@ -54,14 +54,15 @@ fn spot(world: &PhysicsWorld, feet: Vector) -> Option<(f32, Spot)> {
     if overlaps.next().is_some() {
         return None;
     }
-    // A ray that dips finds floor as well as room, so the edge of a roof scores little.
-    let views = (0..BEARINGS).map(|bearing| {
-        let yaw = TAU * bearing as f32 / BEARINGS as f32;
-        let way = Rotation::from_rotation_y(yaw) * Vector::new(0.0, -1.0 / SIGHT, -1.0);
-        let hit = world.cast_ray(&Ray::new(centre, way), 2.0 * SIGHT, true, filter);
-        (hit.map_or(0.0, |(_, distance)| distance.min(SIGHT)), yaw)
-    });
-    let score = views.clone().map(|(distance, _)| distance.sqrt()).sum();
-    let (_, yaw) = views.max_by(|a, b| a.0.total_cmp(&b.0))?;
+    // A ray that meets nothing counts for nothing, so that a roof's edge or the sky is no view.
+    let view = |yaw: f32, dip: f32| {
+        let way = Rotation::from_rotation_y(yaw) * Vector::new(0.0, -dip, -1.0);
+        let hit = world.cast_ray(&Ray::new(centre, way), f32::MAX, true, filter);
+        hit.map_or(0.0, |(_, distance)| distance)
+    };
+    let yaws = (0..BEARINGS).map(|bearing| TAU * bearing as f32 / BEARINGS as f32);
+    let room = |yaw| view(yaw, 1.0 / SIGHT).min(SIGHT).sqrt();
+    let score = yaws.clone().map(room).sum();
+    let yaw = yaws.max_by(|&a, &b| view(a, 0.0).total_cmp(&view(b, 0.0)))?;
     Some((score, Spot { feet, yaw }))
 }

@@ -33,10 +33,15 @@ pub(crate) fn yard() -> Fallible<Place> {
     yard.station([4.0, 0.0, south], -90.0, stations::see_saw);
     yard.station([33.0, 0.0, north.midpoint(south)], 0.0, stations::knives);
     let mut place = yard.finish()?;
-    place.start = 1;
+    place.start = place.spots.len();
+    // The end of the avenue, with the stations in view.
+    place.spots.push(Spot {
+        feet: Vector::new(-0.5, 0.02, 16.5),
+        yaw: -68_f32.to_radians(),
+    });
     place.meadow = Some([
-        Vector::new(5.0, 0.02, north as f32 + 2.5),
-        Vector::new(24.0, 0.02, south as f32 - 2.5),
+        Vector::new(5.0, 0.02, north as f32 + 2.2),
+        Vector::new(29.0, 0.02, south as f32 - 2.2),
     ]);
     Ok(place)
 }

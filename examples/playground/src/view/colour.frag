@@ -15,7 +15,7 @@ uniform vec3 Horizon;
 uniform float BeltShift;
 
 // A surface is tested this far off itself, in metres, so that it does not shadow itself.
-const float SHADOW_LIFT = 0.075;
+const float SHADOW_LIFT = 0.055;
 
 float is_lit(vec2 texel, float depth) {
     vec2 bytes = floor(texture2D(ShadowMap, (texel + 0.5) / ShadowTexels).rg * 255.0 + 0.5);
@@ -24,7 +24,7 @@ float is_lit(vec2 texel, float depth) {
 
 // A smooth average of three by three texels. It fades out at the edge of the map.
 float sunlight(vec3 normal) {
-    vec3 at = (ShadowMatrix * vec4(point + normal * SHADOW_LIFT, 1.0)).xyz;
+    vec3 at = (ShadowMatrix * vec4(point + (normal + ToSun) * SHADOW_LIFT, 1.0)).xyz;
     vec2 place = (at.xy * 0.5 + 0.5) * ShadowTexels;
     vec2 texel = floor(place);
     vec2 part = place - texel;
@@ -70,9 +70,9 @@ void main() {
 
     vec3 sky = mix(vec3(0.3, 0.27, 0.26), vec3(0.33, 0.39, 0.52), normal.y * 0.5 + 0.5);
     // A little light comes from the eye, so that rooms with no sun keep their shape.
-    vec3 light = sky + 0.14 * toward_eye;
-    light += vec3(0.86, 0.76, 0.58) * max(dot(normal, ToSun), 0.0) * sunlight(normal);
-    colour *= pow(light, vec3(0.55));
+    vec3 light = sky + 0.18 * toward_eye;
+    light += vec3(0.8, 0.7, 0.53) * max(dot(normal, ToSun), 0.0) * sunlight(normal);
+    colour *= pow(light, vec3(0.52));
 
     float haze = 1.0 - exp(-max(range - 18.0, 0.0) * 0.007);
     gl_FragColor = vec4(mix(colour, Horizon, haze), 1.0);

@@ -12,7 +12,8 @@ use crate::game::{DT, Game};
 const NAMES: f32 = 72.0;
 const VALUES: f32 = 180.0;
 
-pub(super) fn draw(app: &App, pen: &Pen, has_mouse: bool) {
+/// Returns where its panels are.
+pub(super) fn draw(app: &App, pen: &Pen, has_mouse: bool) -> Vec<Rect> {
     let centre = vec2(screen_width(), screen_height()) / 2.0;
     draw_circle(centre.x, centre.y, 3.2, PANEL);
     draw_circle(centre.x, centre.y, 2.0, INK);
@@ -20,19 +21,18 @@ pub(super) fn draw(app: &App, pen: &Pen, has_mouse: bool) {
     if let Some(text) = app.game.notice().or(hint) {
         pen.bold.label(text, vec2(centre.x, 2.0 * MARGIN), INK);
     }
-    status(app, pen);
-    keys(pen);
+    vec![status(app, pen), keys(pen)]
 }
 
-fn status(app: &App, pen: &Pen) {
+fn status(app: &App, pen: &Pen) -> Rect {
     let mut rows = Vec::new();
     for (mut name, value, color) in figures(&app.game).into_iter().filter(|_| app.shows.overlay) {
         for line in pen.plain.wrap(&value, VALUES) {
             rows.push((std::mem::take(&mut name), line, color));
         }
     }
-    let size = vec2(NAMES + VALUES, (rows.len() + 1) as f32 * LINE);
-    panel(Vec2::splat(MARGIN), size + vec2(2.0, 1.5) * MARGIN, PANEL);
+    let size = vec2(NAMES + VALUES, (rows.len() + 1) as f32 * LINE) + vec2(2.0, 1.5) * MARGIN;
+    panel(Vec2::splat(MARGIN), size, PANEL);
     let mut at = vec2(2.0, 1.65) * MARGIN;
     match app.game.player.uses_rapier() {
         true => (pen.bold).write("Rapier's controller", at, Color::from_hex(0x7fb0ff)),
@@ -44,6 +44,7 @@ fn status(app: &App, pen: &Pen) {
         pen.plain.write(name, at, DIM);
         pen.plain.write(&value, at + vec2(NAMES, 0.0), color);
     }
+    Rect::new(MARGIN, MARGIN, size.x, size.y)
 }
 
 fn figures(game: &Game) -> [(&'static str, String, Color); 5] {
@@ -79,7 +80,7 @@ fn figures(game: &Game) -> [(&'static str, String, Color); 5] {
 }
 
 /// Two columns in the bottom left corner, where they do not cover the character's feet.
-fn keys(pen: &Pen) {
+fn keys(pen: &Pen) -> Rect {
     const PAD: f32 = 5.0;
     const CELL: Vec2 = vec2((NAMES + VALUES) / 2.0 - 12.0, LINE + 3.0);
     let size = vec2(
@@ -97,4 +98,5 @@ fn keys(pen: &Pen) {
             pen.plain.write(verb, at + vec2(cap.x + PAD, 0.0), DIM);
         }
     }
+    Rect::new(corner.x, corner.y, size.x, size.y)
 }

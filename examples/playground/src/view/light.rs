@@ -7,7 +7,7 @@ use macroquad::prelude::*;
 use super::mesh::batches;
 use crate::Fallible;
 
-const TO_SUN: Vec3 = vec3(-0.48, 0.72, 0.5);
+const TO_SUN: Vec3 = vec3(-0.55, 0.78, 0.27);
 const HORIZON: Vec3 = vec3(0.84, 0.9, 0.95);
 const ZENITH: Vec3 = vec3(0.27, 0.53, 0.9);
 /// The side of the shadow map in texels, and the side and depth of what it covers, in metres.

@@ -69,8 +69,8 @@ impl View {
             overlay::lines(app, &camera.matrix());
         }
         if app.shows.text {
-            overlay::signs(app, &camera.matrix(), &self.pen);
-            hud::draw(app, &self.pen, has_mouse);
+            let panels = hud::draw(app, &self.pen, has_mouse);
+            overlay::signs(app, &camera.matrix(), &self.pen, panels);
         }
         if app.shows.options
             && let Some(options) = self.sliders.draw(&app.game.options, &self.pen)

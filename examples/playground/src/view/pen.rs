@@ -13,6 +13,7 @@ pub(super) const PANEL: Color = Color::new(0.07, 0.09, 0.14, 0.82);
 /// The height of a line of text, and the gap around and inside a panel, in pixels.
 pub(super) const LINE: f32 = 20.0;
 pub(super) const MARGIN: f32 = 14.0;
+const LABEL_PAD: Vec2 = vec2(8.0, 2.0);
 
 pub(super) struct Pen {
     pub plain: Face,
@@ -62,14 +63,18 @@ impl Face {
 
     /// Writes one line on a panel of its own.
     pub(super) fn label(&self, text: &str, centre: Vec2, color: Color) {
-        let size = vec2(self.width(text), LINE);
-        let (corner, pad) = (centre - size / 2.0, vec2(8.0, 2.0));
+        let area = self.label_area(text, centre);
         panel(
-            corner - pad,
-            size + 2.0 * pad,
+            area.point(),
+            area.size(),
             PANEL.with_alpha(PANEL.a * color.a),
         );
-        self.write(text, corner, color);
+        self.write(text, area.point() + LABEL_PAD, color);
+    }
+
+    pub(super) fn label_area(&self, text: &str, centre: Vec2) -> Rect {
+        let size = vec2(self.width(text), LINE) + 2.0 * LABEL_PAD;
+        Rect::new(0.0, 0.0, size.x, size.y).offset(centre - size / 2.0)
     }
 }
 

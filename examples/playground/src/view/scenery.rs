@@ -109,7 +109,7 @@ fn robot(character: &Character, figure: &Figure, blend: f32, color: u32) -> Vec<
             Paint::WHITE,
         );
     }
-    let pack = Cuboid::new(Vector::new(0.55, 0.65, 0.25) * radius);
+    let pack = Cuboid::new(Vector::new(0.55, 0.65, 0.25) * radius.min(height / 6.0));
     let drop = (height / radius - 2.0).min(1.2);
     part(&pack, head(0.0, -drop, 0.95), 0.0, Paint::DARK);
     vertices

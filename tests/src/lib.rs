@@ -19,3 +19,7 @@ mod guide {}
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/from-rapier.md")]
 mod from_rapier {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/playground.md")]
+mod playground {}

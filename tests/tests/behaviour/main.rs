@@ -4,6 +4,7 @@ mod allocation;
 mod bad_input;
 mod characters;
 mod crowds;
+mod debug_lines;
 mod events;
 mod filters;
 mod fixture;

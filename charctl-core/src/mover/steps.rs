@@ -213,8 +213,9 @@ impl Mover<'_, '_> {
 
         // The ball comes in over the limit, so whatever is higher stops it.
         let mut before = -radius - size.probe;
-        let mut beyond =
-            self.reach + size.lookahead - contact.distance * contact.normal.xz().norm();
+        // It stays within what was gathered, or the answer would depend on the frame's heading.
+        let from_axis = contact.distance * contact.normal.xz().norm();
+        let mut beyond = self.reach + size.lookahead - radius - from_axis;
         let pass = inward * (beyond - before);
         if let Some((share, tag, at)) = self.sweep(ball(before), radius, pass, is_solid) {
             // A plane or a convex solid that is still steep up there is steep all the way.
@@ -226,17 +227,23 @@ impl Mover<'_, '_> {
             beyond = before + (beyond - before) * share - size.probe;
         }
 
-        let drop = V3::y() * (contact.point.y - size.probe - limit);
+        // A ball that rests on an edge hangs below it.
+        let lowest = contact.point.y - size.probe;
+        let drop = V3::y() * (lowest - radius * (1.0 - size.walkable) - limit);
         let mut ahead = beyond.min(0.0);
         for _ in 0..MAX_SAMPLES {
             if ahead < before {
                 return None;
             }
-            match self.sweep(ball(ahead), radius, drop, is_solid) {
-                Some((_, _, at)) if at.normal.y >= size.walkable => {
+            let rest = self
+                .sweep(ball(ahead), radius, drop, is_solid)
+                .map(|(_, _, at)| at);
+            match rest.filter(|at| at.point.y >= lowest) {
+                Some(at) if at.normal.y >= size.walkable => {
                     return (at.point.y <= limit).then_some(at);
                 }
-                Some((_, _, at)) if at.normal.dot(&inward) < 0.0 => before = ahead,
+                Some(at) if at.normal.dot(&inward) < 0.0 => before = ahead,
+                None if ahead < 0.0 => before = ahead,
                 _ => beyond = ahead,
             }
             ahead = (before + beyond) / 2.0;

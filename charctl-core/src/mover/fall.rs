@@ -9,7 +9,7 @@ use crate::math::{V3, unit};
 /// A contact whose normal has less Y than this is beside the capsule, and bears no weight.
 pub(super) const BEARING: f32 = 0.04;
 /// The shares of a rise or fall to try, if all of it has no answer.
-const SHARES: [f32; 2] = [1.0, 0.25];
+const SHARES: [f32; 3] = [1.0, 0.9, 0.25];
 /// How hard a wedge is pressed to see if it holds, in units of the touching distance.
 const PRESS: f32 = 4.0;
 
@@ -17,11 +17,13 @@ impl Mover<'_, '_> {
     /// Moves by `height`, sliding along what is in the way.
     pub(super) fn slide_vertically(&mut self, height: f32, aim: Aim) {
         let tolerance = self.size.tolerance;
+        // Sliding past a bulge must neither turn it back nor add to it.
+        let allowed = -2.0 * tolerance..=height.abs() + 2.0 * tolerance;
         for share in SHARES {
             let range = (height * share).abs() + 2.0 * tolerance;
             let target = self.feet + V3::y() * (height * share);
             if let Some(free) = self.project(target, aim, range)
-                && (free.y - self.feet.y) * height.signum() >= -2.0 * tolerance
+                && allowed.contains(&((free.y - self.feet.y) * height.signum()))
             {
                 self.feet = free;
                 return;
@@ -69,7 +71,8 @@ impl Mover<'_, '_> {
 
     /// Steep surfaces that between them push back as walkable ground would.
     fn wedge_below(&mut self) -> Option<Footing> {
-        let slope = *self.buffers.near.iter().find(|near| self.bears(near))?;
+        let slopes = self.buffers.near.iter().filter(|near| self.bears(near));
+        let slope = *slopes.min_by(|a, b| a.at.point.y.total_cmp(&b.at.point.y))?;
         // Press on by enough that the answer stands clear of the tolerance, however slow the fall.
         let press = self.size.touch * PRESS;
         let pressed = self.feet - V3::y() * press;

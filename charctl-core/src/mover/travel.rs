@@ -27,6 +27,7 @@ impl Mover<'_, '_> {
         } else {
             V3::y() * motion.y
         };
+        let began_grounded = self.footing.is_some();
         self.in_strides(motion, |mover, part| {
             let step = V3::new(part.x, 0.0, part.z);
             if rises {
@@ -36,7 +37,7 @@ impl Mover<'_, '_> {
                 mover.note_touches();
                 mover.walk(step, 0.0);
             } else {
-                mover.descend(step, (-part.y).max(0.0));
+                mover.descend(step, (-part.y).max(0.0), began_grounded);
             }
             mover.note_touches();
         })
@@ -82,7 +83,7 @@ impl Mover<'_, '_> {
 
     /// A stride that does not rise.
     #[inline]
-    fn descend(&mut self, step: V3, drop: f32) {
+    fn descend(&mut self, step: V3, drop: f32, began_grounded: bool) {
         let (from, footing) = (self.feet, self.footing);
         let catch_height = self.plan.stance.catch_height.take();
         if (step == V3::zeros() && self.stands_firm()) || self.walk(step, drop) {
@@ -95,10 +96,10 @@ impl Mover<'_, '_> {
 
         let walked = self.feet;
         self.fall(drop);
-        // From ground to ground, a slide must not take it farther than it was asked to go.
+        // A move from the ground goes no farther than was asked. A slide can start with the next.
         let asked = step.norm();
         let is_far = (self.feet - from).xz().norm() > asked + asked.min(2.0 * self.size.tolerance);
-        if footing.is_some() && self.footing.is_some() && is_far {
+        if began_grounded && is_far {
             self.feet = walked;
             self.fall(0.0);
         }

@@ -72,7 +72,8 @@ impl Cuboid {
         }
 
         let (mut height, mut offset) = (0.0, self.excess(base));
-        if dot(offset, up) < 0.0 {
+        // Along an upright side all points are as near; rounding must not choose among them.
+        if dot(offset, up) < -TOUCHING {
             height = self.nearest_height(base, axis.length);
             offset = self.excess(base + up * height);
         }

@@ -108,6 +108,25 @@ impl<'a> Pieces<'a> {
         (piece.0 as usize) < self.triangles.len()
     }
 
+    /// Whether it is all flat faces and edges, with no curves.
+    pub(crate) fn is_sharp(&self, piece: PieceId) -> bool {
+        let Some(index) = (piece.0 as usize).checked_sub(self.triangles.len()) else {
+            return true;
+        };
+        match index
+            .checked_sub(self.cuboids.len())
+            .map(|index| &self.solids[index])
+        {
+            None => self.cuboids[index].radius == 0.0,
+            Some(Entry {
+                shape: Solid::Convex(convex),
+                radius,
+                ..
+            }) => *radius == 0.0 && matches!(convex.support.shape, Shape::Hull(_)),
+            Some(_) => false,
+        }
+    }
+
     #[inline]
     pub(crate) fn add_triangle(&mut self, triangle: Triangle, tag: Tag) {
         self.triangles.push(triangle);

@@ -54,13 +54,15 @@ impl Mover<'_, '_> {
                     0.0
                 }
         };
-        if let Some(near) = walkable.min_by(|a, b| rank(a).total_cmp(&rank(b))) {
+        if let Some(&near) = walkable.min_by(|a, b| rank(a).total_cmp(&rank(b))) {
             let kind = if near.at.on_face {
                 FootingKind::Face
             } else {
                 FootingKind::Bend
             };
-            return Some(self.footing_on(near, self.feet, kind, near.at.normal));
+            let is_sharp = self.scene.pieces.is_sharp(near.piece);
+            let top = is_sharp.then(|| self.ledge_top(&near)).flatten();
+            return Some(self.footing_on(&near, self.feet, kind, top.unwrap_or(near.at.normal)));
         }
         (0..self.buffers.near.len()).find_map(|index| {
             let near = self.buffers.near[index];

@@ -197,6 +197,19 @@ impl Mover<'_, '_> {
         self.footing.is_some()
     }
 
+    /// Rolling over the edge of a face, the surface is still that face, whatever the contact says.
+    fn surface_normal(&self, stride: &Stride, holder: &Near) -> V3 {
+        let is_its_edge = |before: &Footing| {
+            let moved = holder.at.point - (stride.from + before.offset);
+            moved.dot(&before.normal).abs() <= self.size.tolerance
+                && self.scene.pieces.is_sharp(holder.piece)
+        };
+        stride
+            .footing
+            .filter(is_its_edge)
+            .map_or(holder.at.normal, |before| before.normal)
+    }
+
     #[inline(always)]
     fn footing_after(&self, stride: &Stride, holder: &Near) -> Footing {
         let before = stride.footing.as_ref();
@@ -205,7 +218,7 @@ impl Mover<'_, '_> {
             (Role::Step(top), _) => (FootingKind::Step, top.normal),
             _ if holder.at.on_face => (FootingKind::Face, holder.at.normal),
             (_, Some(before)) => (FootingKind::Step, before.normal),
-            _ => (FootingKind::Bend, holder.at.normal),
+            _ => (FootingKind::Bend, self.surface_normal(stride, holder)),
         };
         let mut footing = self.footing_on(holder, self.feet, kind, normal);
         if let (Role::Step(top), Some(before)) = (holder.role, before)

@@ -121,3 +121,19 @@ fn a_contact_names_the_child_of_a_compound() {
         );
     }
 }
+
+#[test]
+fn the_normal_on_a_nose_is_that_of_its_top_however_it_got_there() {
+    let mut scene = Scene::floor();
+    scene.block(v(-2.0, 0.0, -2.0), v(0.0, 0.28, 2.0));
+    scene.teleport(v(-0.3, 0.3, 0.0));
+    for _ in 0..120 {
+        near(
+            scene.glide(v(0.4, -0.2, 0.0)).ground.unwrap().normal,
+            Y,
+            1e-4,
+        );
+    }
+    scene.teleport(v(0.15, 0.4, 0.0));
+    near(scene.wait(0.5).ground.unwrap().normal, Y, 1e-4);
+}

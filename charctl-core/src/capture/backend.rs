@@ -163,10 +163,12 @@ pub struct ColliderState {
     pub solid: bool,
     /// How much farther than others the engine keeps bodies from it, in metres.
     pub skin: f32,
+    /// From how far away the engine may start to slow a body that comes at it, in metres.
+    pub margin: f32,
 }
 
 impl ColliderState {
-    /// A solid collider with no skin. Set the fields that differ.
+    /// A solid collider with no skin or margin. Set the fields that differ.
     #[inline]
     pub fn new(body: Option<BodyId>, pose: Isometry3<f32>) -> Self {
         Self {
@@ -174,6 +176,7 @@ impl ColliderState {
             pose,
             solid: true,
             skin: 0.0,
+            margin: 0.0,
         }
     }
 }

@@ -44,6 +44,7 @@ fn target(shape: Support<'static>) -> Near<'static> {
         kind: BodyKind::Fixed,
         flight: Flight::default(),
         standoff: 0.007,
+        margin: 0.04,
         penetrable: true,
         is_loose_tool: false,
     }
@@ -172,7 +173,7 @@ impl Throw {
             &self.at(pieces),
             &Case {
                 memory,
-                slice: self.slice,
+                urgent: self.slice,
                 owed: None,
                 predicted,
             },

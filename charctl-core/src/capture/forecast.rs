@@ -1,8 +1,9 @@
 //! When a flying tool must next be judged.
 
-use super::flight::Level;
-use super::memory::{Memory, RETREAT};
+use super::flight::{Gap, Level};
+use super::memory::Memory;
 use super::survey::{Contact, Near, Survey, earliest};
+use super::verdict::grace;
 use crate::backend::{BodyKind, ColliderId};
 
 /// How far a step reaches, in seconds from now.
@@ -15,14 +16,15 @@ pub(super) struct Span {
 }
 
 impl Span {
-    /// A hit this long before a split may fall on the other side of it.
-    fn caution(&self) -> f64 {
-        self.slice / 2.0
+    /// How long before a touch an engine that already has the contact may take the velocity. Rapier
+    /// ends each substep by slowing what would touch in the next.
+    fn warning(&self) -> f64 {
+        1.5 * self.slice
     }
 
-    /// How far ahead a forecast looks.
-    pub(super) fn horizon(&self) -> f64 {
-        self.rest + self.caution()
+    /// How far ahead a forecast for a tool at `speed` looks.
+    pub(super) fn horizon(&self, speed: f64) -> f64 {
+        self.rest + self.warning() + grace(speed)
     }
 }
 
@@ -32,10 +34,12 @@ pub(super) struct Forecast {
     pub deadline: Option<f64>,
     /// The sub-shapes of targets that it may hit.
     pub parts: Vec<(ColliderId, u32)>,
-    /// It is closing on a target that is within `capture_gap`.
+    /// Its tip is closing on a target that is within `capture_gap`.
     pub is_within_gap: bool,
     /// It is within the standoff of a target.
     pub is_touching: bool,
+    /// It will hit a target that is near enough for the engine to have a contact with it.
+    pub is_expected: bool,
     /// It hits something that is not penetrable first.
     pub hits_wall: bool,
 }
@@ -49,39 +53,51 @@ impl Forecast {
     pub(super) fn is_due(&self, span: Span) -> bool {
         self.hits_wall || self.meets_target(span)
     }
+
+    /// A hit up to this many seconds ahead cannot be left for the next segment.
+    pub(super) fn urgent(&self, span: Span) -> f64 {
+        span.slice
+            + if self.is_expected {
+                span.warning()
+            } else {
+                0.0
+            }
+    }
+
+    fn note(&mut self, near: &Near<'_>, deadline: f64, span: Span) {
+        if deadline <= span.rest {
+            self.deadline = Some(self.deadline.map_or(deadline, |other| other.min(deadline)));
+        }
+        self.parts.push((near.collider, near.part));
+    }
 }
 
 /// Looks ahead over the rest of the step. `gravity` is its strength, in m/s².
 pub(super) fn forecast(survey: &Survey<'_>, memory: &Memory, span: Span, gravity: f64) -> Forecast {
-    let blade = &survey.blade;
+    let horizon = span.horizon(survey.blade.flight.velocity.norm());
     let mut forecast = Forecast::default();
     for (part, now) in survey.pairs(|near| near.penetrable) {
         let near = now.near;
-        let is_touching = now.gap.distance <= near.standoff;
-        forecast.is_touching |= is_touching;
-        forecast.is_within_gap |= is_within_gap(survey, memory, &now);
-        let contact = if is_touching {
-            // A tool that lies on a target must not split every step.
-            let touch = survey.touch(part, near, Level::at(0.0), span.horizon());
-            let hit = touch.filter(|contact| blade.is_closing(contact));
-            hit.map(|hit| Contact {
-                time: (hit.time - span.caution()).max(0.0),
-                ..hit
-            })
-        } else {
-            let level = Level {
-                gap: near.standoff,
-                doubt: doubt(survey, near, gravity),
-            };
-            survey.touch(part, near, level, span.rest)
+        let reach = |level| {
+            survey
+                .touch(part, near, level, horizon)
+                .filter(|contact| !memory.has_refused(contact))
         };
-        if let Some(contact) = contact.filter(|contact| !memory.has_refused(contact)) {
-            forecast.deadline = Some(
-                forecast
-                    .deadline
-                    .map_or(contact.time, |t| t.min(contact.time)),
-            );
-            forecast.parts.push((near.collider, near.part));
+        forecast.is_within_gap |= is_within_gap(survey, memory, &now);
+        if now.gap.distance <= near.standoff {
+            // That alone is no deadline: a tool that lies on a target must not split every step.
+            forecast.is_touching = true;
+        } else if let Some(contact) = reach(Level {
+            gap: near.standoff,
+            doubt: doubt(survey, near, gravity),
+        }) {
+            forecast.note(near, contact.time, span);
+        }
+        if now.gap.distance <= near.standoff + near.margin
+            && let Some(hit) = reach(Level::at(0.0)).filter(|hit| survey.blade.is_closing(hit))
+        {
+            forecast.is_expected = true;
+            forecast.note(near, (hit.time - span.warning()).max(0.0), span);
         }
     }
     forecast.hits_wall = wall_hit(survey, memory, forecast.deadline.unwrap_or(span.rest)).is_some();
@@ -105,7 +121,13 @@ pub(super) fn is_within_gap(survey: &Survey<'_>, memory: &Memory, now: &Contact<
     let options = &survey.blade.options;
     !options.is_strict()
         && now.gap.distance <= options.capture_gap.into()
-        && survey.blade.is_closing(now)
+        && survey.blade.is_closing(&Contact {
+            gap: Gap {
+                point: survey.blade.tip,
+                ..now.gap
+            },
+            ..*now
+        })
         && !memory.has_refused(now)
 }
 
@@ -119,18 +141,16 @@ pub(super) fn wall_hit<'s>(
     earliest(hits.filter(|contact| !memory.has_refused(contact)))
 }
 
-/// Forgets the refusals of surfaces that the tool has left.
+/// Forgets the refusals of surfaces that the tool has left, by more than it needs to turn round in.
 pub(super) fn lift_refusals(survey: Option<&Survey<'_>>, memory: &mut Memory) {
     let Some(survey) = survey else {
         return memory.refusals.clear();
     };
-    let gap = f64::from(survey.blade.options.capture_gap);
+    let room = survey.blade.radius();
     memory.refusals.retain(|refusal| {
         survey
             .pairs(|near| near.collider == refusal.collider)
-            .any(|(_, now)| {
-                now.gap.distance <= now.near.standoff.max(gap) + RETREAT && refusal.covers(&now)
-            })
+            .any(|(_, now)| now.gap.distance <= now.near.standoff + room && refusal.covers(&now))
     });
 }
 

@@ -6,8 +6,8 @@ use super::survey::Contact;
 use crate::backend::{BodyState, ColliderId};
 use crate::math::{V3, V3d, narrow, widen};
 
-/// How far a tool must draw back from a surface or a blocker to try again, in metres.
-pub(super) const RETREAT: f64 = 0.01;
+/// How far a tool must draw back from a blocker to try again, in metres.
+const RETREAT: f64 = 0.01;
 /// How long the spin from before an impact stands in for the spin after it, in seconds.
 const EVIDENCE_LIFE: f32 = 0.05;
 /// The cosine of the angle within which two normals of one collider are of one surface.

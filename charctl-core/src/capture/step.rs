@@ -207,7 +207,7 @@ impl<'a, T: Types> Step<'a, T> {
                 self.movers.push(Mover::new(
                     bounds,
                     motion.as_ref(),
-                    span.horizon() as f32,
+                    span.horizon(0.0) as f32,
                     is_new,
                 ));
             }
@@ -232,9 +232,17 @@ impl<'a, T: Types> Step<'a, T> {
         let motion = world
             .motion(tool.body, span.rest as f32)
             .filter(|m| !m.asleep || !self.movers.is_empty());
-        let Some((motion, path)) =
-            motion.and_then(|m| Some((m, Path::new(world, (tool, &m), span.horizon(), 0.0)?)))
-        else {
+        let Some((motion, path)) = motion.and_then(|m| {
+            Some((
+                m,
+                Path::new(
+                    world,
+                    (tool, &m),
+                    span.horizon(widen(m.state.velocity).norm()),
+                    0.0,
+                )?,
+            ))
+        }) else {
             return Forecast::default();
         };
         if motion.asleep && path.crossed(&self.movers).next().is_none() {
@@ -299,7 +307,9 @@ impl<'a, T: Types> Step<'a, T> {
         let motion = world.motion(tool.body, span.rest as f32)?;
         let seconds = match question {
             Question::Wall(seconds) => seconds,
-            Question::Target => span.slice + grace(widen(motion.state.velocity).norm()),
+            Question::Target => {
+                flight.forecast.urgent(span) + grace(widen(motion.state.velocity).norm())
+            }
         };
         let options = &tool.tip.options;
         let ahead = f64::from(options.probe_length).min(MAX_REACH) + f64::from(options.max_depth);
@@ -313,7 +323,7 @@ impl<'a, T: Types> Step<'a, T> {
                 .map(|block| block.owed(tool.tip.in_world(&motion.state)));
             let case = Case {
                 memory: &tool.memory,
-                slice: span.slice,
+                urgent: flight.forecast.urgent(span),
                 owed,
                 predicted: &flight.predicted,
             };

@@ -30,7 +30,7 @@ pub(super) fn judge(
     let ruling = match crossing(survey, end) {
         Ok(Some(crossing)) => verify(survey, case, &crossing),
         // The next segment sees the whole of a hit that this one sees only the start of.
-        Ok(None) if contact.time > case.slice.max((case.slice + end) / 2.0) => {
+        Ok(None) if contact.time > case.urgent.max((case.urgent + end) / 2.0) => {
             return Verdict::Wait;
         }
         Ok(None) if contact.time > end => Err(Rejection::Unverified(bound).into()),
@@ -124,6 +124,7 @@ fn verify(survey: &Survey<'_>, case: &Case<'_>, crossing: &Contact<'_>) -> Resul
         .into());
     }
     let entry = verdict::entry(survey, crossing, AT_SURFACE)?;
+    let angle = rules::angle(entry.axis, entry.normal, &survey.blade.options)?;
     let mut predicted = case
         .predicted
         .iter()
@@ -132,7 +133,7 @@ fn verify(survey: &Survey<'_>, case: &Case<'_>, crossing: &Contact<'_>) -> Resul
     if predicted.peek().is_some() && !predicted.any(|(_, part)| *part == entry.near.part) {
         return Err(Rejection::OtherPart.into());
     }
-    let angle = rules::angle(entry.axis, entry.normal, &survey.blade.options)?;
+
     rules::depth(
         (entry.point() - entry.tip).dot(&entry.normal),
         rules::STRICT_DEPTH,

@@ -38,6 +38,8 @@ pub(super) struct Near<'w> {
     pub flight: Flight,
     /// How far short of it the engine may stop the tool.
     pub standoff: f64,
+    /// How much farther away than that the engine may have a contact between them.
+    pub margin: f64,
     pub penetrable: bool,
     /// It belongs to another tool that is not stuck.
     pub is_loose_tool: bool,
@@ -89,18 +91,21 @@ impl Blade<'_> {
             .fold(0.0, f64::max)
     }
 
-    pub(super) fn meets(&self, near: &Near<'_>) -> Encounter {
-        let pivot = self.flight.centre;
-        let radius = self
+    /// How far any of its points can be from its centre of mass.
+    pub(super) fn radius(&self) -> f64 {
+        let squares = self
             .corners
             .iter()
-            .map(|corner| (corner - pivot).norm())
-            .fold(0.0, f64::max);
-        let swing = self.swing() + near.flight.spin.norm() * radius;
+            .map(|corner| (corner - self.flight.centre).norm_squared());
+        squares.fold(0.0, f64::max).sqrt()
+    }
+
+    pub(super) fn meets(&self, near: &Near<'_>) -> Encounter {
+        let swing = self.swing() + near.flight.spin.norm() * self.radius();
         Encounter {
             tool: self.flight,
             other: near.flight,
-            pivot,
+            pivot: self.flight.centre,
             swing,
         }
     }

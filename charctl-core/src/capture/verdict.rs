@@ -18,8 +18,8 @@ const GRACE: (f64, f64) = (0.025, 0.15);
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Case<'a> {
     pub memory: &'a Memory,
-    /// The time to the next point where the step can be split.
-    pub slice: f64,
+    /// A hit up to this many seconds ahead cannot be left for the next segment.
+    pub urgent: f64,
     /// How far a blocked tip has yet to draw back.
     pub owed: Option<f64>,
     /// The sub-shapes that the tool was forecast to hit, earlier in this step.
@@ -101,7 +101,7 @@ pub(super) fn grace(speed: f64) -> f64 {
 
 /// Judges the hit on a target that the engine would act on within the next slice of the step.
 pub(super) fn judge(survey: &Survey<'_>, case: &Case<'_>) -> Verdict {
-    let end = case.slice + grace(survey.blade.flight.velocity.norm());
+    let end = case.urgent + grace(survey.blade.flight.velocity.norm());
     let hits = survey.hits(end, |near| near.penetrable);
     let contact = earliest(hits.filter(|contact| !case.memory.has_refused(contact)));
     match contact {

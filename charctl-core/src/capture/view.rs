@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use nalgebra::UnitQuaternion;
 
 use super::flight::{Flight, Pose, moved, widen_pose};
-use super::memory::RETREAT;
+
 use super::survey::{Blade, Near, Survey};
 use super::tool::{State, Tool};
 use super::{CaptureBackend, Motion};
@@ -20,7 +20,7 @@ use crate::math::{V3, V3d, is_finite, narrow, widen};
 /// No tool reaches farther than this from its body, in metres.
 const LARGEST_TOOL: f32 = 1e3;
 /// Covers any usual standoff and skin, in metres.
-const MARGIN: f64 = 0.04;
+const MARGIN: f64 = 0.05;
 
 /// Whether the engine would stop the first collider at the second.
 pub(super) type Collide<'a, W> = &'a dyn Fn(&W, ColliderId, ColliderId) -> bool;
@@ -122,9 +122,15 @@ impl Path {
             axes * widen(min + max) / 2.0,
             axes.abs() * widen(max - min) / 2.0,
         );
-        let radius = (centre - flight.centre).norm() + half.norm() + ahead;
-        let turning = radius * (flight.spin.norm() * seconds).min(2.0);
-        let near = MARGIN + RETREAT + f64::from(tool.tip.options.capture_gap);
+        let radius = (centre - flight.centre).norm() + half.norm();
+        let turning = (radius + ahead) * (flight.spin.norm() * seconds).min(2.0);
+        // A surface that has refused it is kept in sight until it is left.
+        let sight = if tool.memory.refusals.is_empty() {
+            0.0
+        } else {
+            radius
+        };
+        let near = MARGIN + sight + f64::from(tool.tip.options.capture_gap);
         let region = Region::new(narrow(centre - half), narrow(centre + half))
             .swept(narrow(flight.velocity * seconds))
             .swept(narrow(acceleration * (seconds * seconds / 2.0)))
@@ -279,7 +285,10 @@ impl<'a, T: Types, W: CaptureBackend<T>> View<'a, T, W> {
             return None;
         }
         let motion = owner.body.and_then(|body| world.motion(body, outlook.rest));
-        let skins = world.collider(tool.tip.collider)?.skin + world.collider(owner.collider)?.skin;
+        let (own, other) = (
+            world.collider(tool.tip.collider)?,
+            world.collider(owner.collider)?,
+        );
         Some(Near {
             piece: Piece::HalfSpace {
                 normal: V3::y(),
@@ -291,7 +300,8 @@ impl<'a, T: Types, W: CaptureBackend<T>> View<'a, T, W> {
             flight: motion
                 .map(|motion| Flight::coasting(&motion, path.origin))
                 .unwrap_or_default(),
-            standoff: (outlook.standoff + skins).into(),
+            standoff: (outlook.standoff + own.skin + other.skin).into(),
+            margin: (own.margin + other.margin).into(),
             penetrable: outlook.state.toughness(owner.collider).is_some(),
             is_loose_tool: is_loose_tool(outlook.state, owner),
         })

@@ -102,7 +102,12 @@ macro_rules! capture_backend {
 
             #[inline]
             fn collider(&self, collider: ColliderId) -> Option<ColliderState> {
-                read::collider(&self.bodies, &self.colliders, collider)
+                read::collider(
+                    &self.bodies,
+                    &self.colliders,
+                    &self.integration_parameters,
+                    collider,
+                )
             }
 
             fn collider_bounds(&self, collider: ColliderId) -> Option<Bounds> {

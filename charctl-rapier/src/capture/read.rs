@@ -74,6 +74,7 @@ pub(super) fn pose(bodies: &RigidBodySet, collider: &Collider) -> Pose {
 pub(super) fn collider(
     bodies: &RigidBodySet,
     colliders: &ColliderSet,
+    parameters: &IntegrationParameters,
     id: ColliderId,
 ) -> Option<ColliderState> {
     let collider = colliders.get(Rapier::collider(id))?;
@@ -83,6 +84,9 @@ pub(super) fn collider(
     );
     state.solid = is_solid(collider);
     state.skin = collider.contact_skin();
+    let body = collider.parent().and_then(|body| bodies.get(body));
+    state.margin =
+        parameters.prediction_distance() + body.map_or(0.0, RigidBody::soft_ccd_prediction);
     Some(state)
 }
 

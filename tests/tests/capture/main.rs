@@ -1,0 +1,11 @@
+//! Tools that stick, in a Rapier world. The rules alone are tested beside their code.
+
+mod bad_input;
+mod bystanders;
+mod character;
+mod filters;
+mod history;
+mod range;
+mod rollback;
+mod stuck;
+mod throws;

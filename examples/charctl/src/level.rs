@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use crate::scene::{Body, Kind, Rigid, Scene, Shape, Triple};
+use crate::scene::{Body, Kind, Rigid, Scene, Shape, Tip, Triple};
 
 /// A level under construction. [`Stage::new`](crate::stage::Stage::new) makes a world of its scene.
 #[derive(Clone, Debug, Default)]
@@ -85,6 +85,28 @@ impl Level {
             mass: Some(mass),
             ..body
         })
+    }
+
+    /// Adds a grabbable knife, 30 cm long, that lies on `base` and points along Z.
+    pub fn knife(&mut self, name: &str, base: Triple) -> &mut Body {
+        const POINT: Triple = [0.0, 0.0, 0.15];
+        let section = |z| {
+            [
+                [-0.02, -0.01, z],
+                [-0.02, 0.01, z],
+                [0.02, -0.01, z],
+                [0.02, 0.01, z],
+            ]
+        };
+        let body = self.cube(name, base, 0.02, 0.2);
+        body.shape = Shape::Hull([&section(-0.15)[..], &section(0.05), &[POINT]].concat());
+        body.grabbable = true;
+        body.tip = Some(Tip {
+            point: POINT,
+            axis: [0.0, 0.0, 1.0],
+            ..Tip::default()
+        });
+        body
     }
 
     /// Adds a kinematic box between two opposite corners, at rest.

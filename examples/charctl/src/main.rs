@@ -3,6 +3,7 @@
 mod heap;
 
 use std::error::Error;
+use std::fmt::Display;
 use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -15,6 +16,7 @@ use charctl_cli::scene::Scene;
 use charctl_cli::soak::{self, UserLevel};
 use charctl_cli::tour;
 use clap::{Args, Parser, Subcommand, value_parser};
+use serde::Serialize;
 
 type Outcome = Result<(), Box<dyn Error>>;
 
@@ -73,6 +75,9 @@ struct BenchArgs {
     /// Time a crowd of N characters instead
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100_000), conflicts_with_all = ["levels", "only"])]
     crowd: Option<u32>,
+    /// Time a step with 1,000 stuck arrows and 100 in flight instead
+    #[arg(long, conflicts_with_all = ["levels", "only", "crowd"])]
+    arrows: bool,
     /// Levels to add as scenes, with Y up and in metres
     #[arg(value_name = "LEVEL.obj")]
     levels: Vec<PathBuf>,
@@ -134,13 +139,10 @@ fn bench(args: &BenchArgs) -> Outcome {
     }
     let mut out = io::stdout();
     if let Some(count) = args.crowd {
-        let report = bench::crowd(count as usize, heap::measure)?;
-        let text = if args.json {
-            serde_json::to_string(&report)?
-        } else {
-            report.to_string()
-        };
-        return Ok(writeln!(out, "{text}")?);
+        return print(&bench::crowd(count as usize, heap::measure)?, args.json);
+    }
+    if args.arrows {
+        return print(&bench::arrows()?, args.json);
     }
     let mut heading = Some(Row::HEADING);
     bench::scenes(&args.levels, &args.only, heap::measure, |row| {
@@ -151,7 +153,21 @@ fn bench(args: &BenchArgs) -> Outcome {
             .take()
             .map_or(Ok(()), |heading| writeln!(out, "{heading}"))?;
         writeln!(out, "{row}")
-    })
+    })?;
+    // Every line of the JSON has the same keys, so the arrows are left to `--arrows` there.
+    if !args.json && args.only.is_empty() {
+        writeln!(out, "\n{}", bench::arrows()?)?;
+    }
+    Ok(())
+}
+
+fn print(report: &(impl Display + Serialize), as_json: bool) -> Outcome {
+    let text = if as_json {
+        serde_json::to_string(report)?
+    } else {
+        report.to_string()
+    };
+    Ok(writeln!(io::stdout(), "{text}")?)
 }
 
 fn soak(args: &SoakArgs) -> Outcome {

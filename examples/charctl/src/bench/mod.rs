@@ -1,5 +1,6 @@
 //! Times charctl's move beside Rapier's controller, and a crowd on one thread and on all.
 
+mod arrows;
 mod crowd;
 mod levels;
 mod single;
@@ -9,6 +10,7 @@ use std::error::Error;
 use std::path::PathBuf;
 use std::time::Duration;
 
+pub use arrows::{ArrowReport, arrows};
 pub use crowd::{CrowdReport, crowd};
 pub use single::Row;
 

@@ -280,7 +280,7 @@ pub enum TipModel {
 }
 
 /// A point that can stick in a target. An option that is not given has the library's default.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Tip {
     /// The point, in the body's frame.

@@ -17,6 +17,7 @@ pub(super) const STATIONS: &[Station] = &[
     ("lift", lift),
     ("jump", jump),
     ("throw", grab_and_throw),
+    ("knife", throw_knife),
 ];
 
 /// How far the body called `lift` rises to meet the upper deck, in metres.
@@ -30,6 +31,8 @@ const TUNNEL_HEIGHT: f64 = 1.3;
 const LIFT: [f64; 2] = [17.5, 19.5];
 const GAP: [f64; 2] = [21.5, 23.7];
 const PARCEL_X: f64 = 27.5;
+const KNIFE_X: f64 = 31.5;
+const BOARD_X: f64 = 35.3;
 const END: f64 = 36.0;
 /// How far from its target a height may be, in metres. The feet rest 2 cm up.
 const NEAR: f32 = 0.05;
@@ -60,7 +63,7 @@ pub fn level() -> Level {
     level.sign("jump", [22.6, -1.0, 0.0]);
     level.block([GAP[1], 0.0, -SIDE], [END, LIFT_HEIGHT, SIDE]);
 
-    level.sign("grab and throw", [30.0, -1.0, 0.0]);
+    level.sign("grab and throw", [28.5, -1.0, 0.0]);
     level
         .cube("parcel", [PARCEL_X, LIFT_HEIGHT, 0.0], 0.3, 2.0)
         .grabbable = true;
@@ -68,6 +71,15 @@ pub fn level() -> Level {
         [END - 0.4, LIFT_HEIGHT, -SIDE],
         [END, LIFT_HEIGHT + 3.0, SIDE],
     );
+
+    level.sign("knife", [34.0, -1.0, 0.0]);
+    level.knife("knife", [KNIFE_X, LIFT_HEIGHT, 1.4]);
+    level
+        .block(
+            [BOARD_X, LIFT_HEIGHT + 0.6, 0.8],
+            [END - 0.4, LIFT_HEIGHT + 2.2, SIDE],
+        )
+        .penetrable = true;
     level
 }
 
@@ -242,4 +254,45 @@ fn grab_and_throw(visitor: &mut Visitor) -> Verdict {
         "lifted {mass:.0} kg by {lift:.2} m and threw it at {speed:.1} m/s; it ended {flown:.2} m on"
     );
     Ok((held && lift > 1.0 && flown > 4.0, story))
+}
+
+fn throw_knife(visitor: &mut Visitor) -> Verdict {
+    let knife = visitor.handle("knife")?;
+    visitor.walk_to(KNIFE_X as f32 - 1.0, 1.4)?;
+    visitor.wait(0.3)?;
+    visitor
+        .hero
+        .set_look(visitor.position(knife) - visitor.hero.eye())?;
+    if let Err(refusal) = visitor
+        .hero
+        .grab(&visitor.stage.world, |body| body == knife)?
+    {
+        return Ok((false, format!("could not pick up the knife: {refusal}")));
+    }
+    visitor.hero.set_look(Vector::new(1.0, 0.1, 0.0))?;
+    visitor.wait(1.0)?;
+    visitor.pose_for_portrait();
+    let start = visitor.position(knife);
+    visitor.hero.throw(&mut visitor.stage.world)?;
+    visitor.until(
+        |_| Input::new(Vector::ZERO),
+        |visitor| !visitor.tips.events().is_empty(),
+    )?;
+    let hit = visitor
+        .tips
+        .events()
+        .first()
+        .map_or("hit nothing".to_owned(), ToString::to_string);
+    visitor.wait(1.0)?;
+    let (flown, stuck) = (
+        visitor.position(knife).x - start.x,
+        visitor.tips.stuck(knife),
+    );
+    let depth = stuck.map_or(String::new(), |stuck| {
+        format!(", {:.1} cm into the board", stuck.depth * 100.0)
+    });
+    Ok((
+        stuck.is_some(),
+        format!("threw it {flown:.2} m; it {hit}{depth}"),
+    ))
 }

@@ -6,6 +6,7 @@ use charctl_rapier::prelude::*;
 
 use crate::scene::{Kind, Scene};
 use crate::stage::{Stage, vector};
+use crate::tips::tips;
 
 /// The length of a tick, in seconds.
 pub(super) const DT: f32 = 1.0 / 60.0;
@@ -28,6 +29,7 @@ pub(super) struct Visitor<'a> {
     scene: &'a Scene,
     pub(super) stage: Stage,
     pub(super) hero: Character,
+    pub(super) tips: Tips,
     pub(super) path: Vec<Moment>,
     /// Each moving body's index in the scene, and its pose on every tick.
     pub(super) trails: Vec<(usize, Vec<Pose>)>,
@@ -53,6 +55,7 @@ impl<'a> Visitor<'a> {
         }];
         Ok(Self {
             scene,
+            tips: tips(scene, &stage)?,
             stage,
             hero,
             path,
@@ -83,7 +86,8 @@ impl<'a> Visitor<'a> {
     }
 
     pub(super) fn tick(&mut self, input: Input) -> Fallible<Moment> {
-        self.stage.world.step();
+        self.tips.watch(&mut self.hero);
+        self.tips.step(&mut self.stage.world)?;
         let grounded = self.hero.drive(&mut self.stage.world, input, DT)?.grounded;
         self.path.push(Moment {
             feet: self.hero.feet(),

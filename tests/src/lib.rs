@@ -23,3 +23,7 @@ mod from_rapier {}
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/playground.md")]
 mod playground {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/capture.md")]
+mod capture {}

@@ -3,13 +3,14 @@
 //! An engine reports a contact only after it has bounced the tool, so [`Tips::step`] looks ahead.
 //! At the start of each segment of a step it
 //!
-//! 1. surveys the pieces that each flying tool can reach (`survey`),
+//! 1. surveys the pieces that each flying tool can reach (`view`, `survey`),
 //! 2. forecasts when the tool comes within the engine's standoff of a target (`forecast`),
 //! 3. judges the hits that cannot wait (`leading_support`, `strict_predictive`, `rules`),
 //! 4. pins the tools that passed (`lodging`, `momentum`), and
 //! 5. ends the segment before the next hit (`step`).
 //!
-//! Only the first and the last two touch the world.
+//! The second and the third are pure functions. A game needs only [`Tips`] and its events; the
+//! rest of this module is for a [`CaptureBackend`].
 
 mod backend;
 mod event;

@@ -187,3 +187,20 @@ fn a_games_own_struct_gives_a_tip_its_options() {
     range.run(10);
     assert_eq!(range.tips.stuck(tool).map(|stuck| stuck.depth), Some(0.02));
 }
+
+#[test]
+fn a_stuck_spear_stops_a_character_and_stays_in() {
+    let mut game = Game::new();
+    game.range.target(wall(1.2));
+    let shaft = ColliderBuilder::cuboid(1.0, 0.03, 0.03)
+        .translation(Vector::X * -0.85)
+        .mass(2.0);
+    let spear = game.range.tool(
+        flying(Vector::new(1.0, 1.0, 2.0), Vector::X * 30.0),
+        shaft,
+        Config::default(),
+    );
+    game.play(120, Vector::Z);
+    assert_near(game.hero.feet(), Vector::new(0.0, 0.02, 1.65), 5e-3);
+    assert!(game.range.stuck_in(spear).is_some(), "{:?}", game.range.log);
+}

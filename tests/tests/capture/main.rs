@@ -3,6 +3,7 @@
 mod bad_input;
 mod bystanders;
 mod character;
+mod course;
 mod filters;
 mod history;
 mod range;

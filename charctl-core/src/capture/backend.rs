@@ -30,6 +30,13 @@ pub trait CaptureBackend<T: Types = Plain>: Backend<T> {
     /// removed.
     fn motion(&self, body: BodyId, seconds: f32) -> Option<Motion>;
 
+    /// Whether a body is in the world, and the step will leave it alone unless something wakes it.
+    /// It is asked of every stuck tool at every step, so it should be quick.
+    fn is_asleep(&self, body: BodyId) -> bool {
+        let _ = body;
+        false
+    }
+
     /// How a body answers an impulse, or `None` if it has been removed.
     fn inertia(&self, body: BodyId) -> Option<Inertia>;
 
@@ -121,20 +128,17 @@ pub struct Segment {
 pub struct Motion {
     /// The body. One that the game steers by its pose has the velocity that takes it there.
     pub state: BodyState,
-    /// From gravity and added forces, in m/s².
+    /// From gravity and added forces, in m/s². A sleeping body has none.
     pub acceleration: Vector3<f32>,
-    /// Whether the step will leave it alone unless something wakes it.
-    pub asleep: bool,
 }
 
 impl Motion {
-    /// An awake body with no acceleration. Set the fields that differ.
+    /// A body with no acceleration. Set the fields that differ.
     #[inline]
     pub fn new(state: BodyState) -> Self {
         Self {
             state,
             acceleration: Vector3::zeros(),
-            asleep: false,
         }
     }
 }

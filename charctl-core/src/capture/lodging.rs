@@ -107,6 +107,13 @@ impl Lodging {
         })
     }
 
+    /// Whether a sleeping tool needs nothing before a step, given its target as it is now.
+    #[inline]
+    pub(super) fn is_undisturbed(&self, target: &ColliderState) -> bool {
+        let is_quiet = |grip: &Grip| !grip.is_released && grip.is_settled(target);
+        target.can_hold(self.target_body) && self.grip.as_ref().is_some_and(is_quiet)
+    }
+
     /// Readies a stuck tool for a step of `dt` seconds, or says why it comes loose.
     #[inline]
     pub(super) fn before_step<T: Types>(
@@ -123,12 +130,9 @@ impl Lodging {
         }
         let target = world
             .collider(self.target)
-            .filter(|target| target.solid && target.body == self.target_body);
+            .filter(|target| target.can_hold(self.target_body));
         let target = target.ok_or(Release::Removed)?;
-        let is_settled = grip.sinking.is_none() && target.pose == grip.target_pose;
-        if is_settled && motion.asleep {
-            return Ok(());
-        }
+
         let load = world.pin_load(grip.pin, body).ok_or(Release::Removed)?;
         let is_away = |pose| grip.is_off_seat(pose, &motion.state, TELEPORT);
         if motion.state.kind != BodyKind::Dynamic
@@ -140,7 +144,7 @@ impl Lodging {
         if grip.is_pulled(load) || grip.is_yanked(&motion.state, carrier.as_ref(), dt) {
             return Err(Release::Pulled);
         }
-        if !is_settled {
+        if !grip.is_settled(&target) {
             grip.advance(world, body, (self.target, &target), dt.into());
         }
         Ok(())
@@ -152,17 +156,16 @@ impl Lodging {
         &mut self,
         world: &mut impl CaptureBackend<T>,
         body: BodyId,
-        motion: &Motion,
     ) {
         let Some(grip) = &mut self.grip else {
             return;
         };
-        grip.velocity = motion.state.velocity;
-        if !motion.asleep
-            && let Some(target) = world.collider(self.target)
-        {
+        if world.is_asleep(body) {
+            grip.velocity = V3::zeros();
+        } else if let Some((tool, target)) = world.body(body).zip(world.collider(self.target)) {
+            grip.velocity = tool.velocity;
             grip.target_pose = target.pose;
-            if grip.is_off_seat(&target.pose, &motion.state, DRIFT) {
+            if grip.is_off_seat(&target.pose, &tool, DRIFT) {
                 world.set_pose(body, &narrow_pose(&grip.seat_in_world(&target.pose)));
             }
         }
@@ -181,7 +184,20 @@ impl Lodging {
     }
 }
 
+impl ColliderState {
+    /// Whether it is still a solid on the body that a tool was pinned to.
+    #[inline]
+    fn can_hold(&self, body: Option<BodyId>) -> bool {
+        self.solid && self.body == body
+    }
+}
+
 impl Grip {
+    #[inline]
+    fn is_settled(&self, target: &ColliderState) -> bool {
+        self.sinking.is_none() && target.pose == self.target_pose
+    }
+
     fn seat(&self) -> Pose {
         let entry = widen_pose(&self.entry);
         shifted(

@@ -3,14 +3,13 @@
 mod hits;
 mod upkeep;
 
-use self::upkeep::{recall, tend};
+use self::upkeep::{Role, is_at_rest, prepare};
 use super::forecast::{Forecast, Span, forecast, lift_refusals};
 use super::lodging::Lodging;
-use super::memory::Memory;
 use super::tool::State;
 use super::view::{Collide, Mover, Outlook, Path, View};
 use super::{CaptureBackend, CaptureEvent, Segment, Timing};
-use crate::backend::{BodyId, BodyKind, ColliderId, Plain, Types};
+use crate::backend::{BodyId, ColliderId, Plain, Types};
 use crate::math::{V3, widen};
 
 /// The most segments in a step, however many tools are in flight.
@@ -31,7 +30,7 @@ pub struct Step<'a, T: Types = Plain> {
 }
 
 /// A tool that can stick in this step.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 struct InFlight {
     /// Into the tools.
     index: usize,
@@ -57,7 +56,9 @@ impl<'a, T: Types> Step<'a, T> {
         self.find_movers(world, !flights.is_empty());
         for flight in &mut flights {
             flight.predicted = std::mem::take(&mut flight.forecast.parts);
-            flight.forecast = self.look_ahead(world, collide, flight.index);
+            flight.forecast = self
+                .look_ahead(world, collide, flight.index)
+                .unwrap_or_default();
         }
         self.judge_due(world, collide, &mut flights);
         flights.retain(|flight| self.state.tools[flight.index].lodging.is_none());
@@ -99,24 +100,16 @@ impl<'a, T: Types> Step<'a, T> {
         state: &'a mut State,
         events: &'a mut Vec<CaptureEvent<T>>,
     ) -> Self {
-        let (mut flights, mut index) = (Vec::new(), 0);
+        let (mut flights, mut index, mut last_target) = (Vec::new(), 0, None);
         state.tools.retain_mut(|tool| {
-            let motion = world.motion(tool.body, timing.dt);
-            events.extend(tend(world, tool, motion.as_ref(), timing));
-            let is_held = std::mem::take(&mut tool.held);
-            let Some(motion) = motion.filter(|_| !tool.retired || tool.lodging.is_some()) else {
-                return false;
-            };
-            if tool.lodging.is_none() {
-                if !tool.enabled || is_held || motion.state.kind != BodyKind::Dynamic {
-                    tool.memory = Memory::default();
-                } else if timing.dt > 0.0 {
-                    recall(world, tool, &motion, timing.dt);
-                    flights.push(InFlight {
+            if !is_at_rest(world, tool, &mut last_target) {
+                match prepare(world, tool, timing, events) {
+                    Role::Gone => return false,
+                    Role::Idle => {}
+                    Role::Flying => flights.push(InFlight {
                         index,
-                        forecast: Forecast::default(),
-                        predicted: Vec::new(),
-                    });
+                        ..InFlight::default()
+                    }),
                 }
             }
             index += 1;
@@ -141,10 +134,8 @@ impl<'a, T: Types> Step<'a, T> {
             }
         }
         for tool in &mut self.state.tools {
-            if let Some(lodging) = &mut tool.lodging
-                && let Some(motion) = world.motion(tool.body, 0.0)
-            {
-                lodging.after_step(world, tool.body, &motion);
+            if let Some(lodging) = &mut tool.lodging {
+                lodging.after_step(world, tool.body);
             }
         }
     }
@@ -221,26 +212,18 @@ impl<'a, T: Types> Step<'a, T> {
         world: &mut W,
         collide: Collide<'_, W>,
         index: usize,
-    ) -> Forecast {
+    ) -> Option<Forecast> {
         let (span, tool) = (self.span(), &self.state.tools[index]);
-        let motion = world
-            .motion(tool.body, span.rest as f32)
-            .filter(|m| !m.asleep || !self.movers.is_empty());
-        let Some((motion, path)) = motion.and_then(|m| {
-            Some((
-                m,
-                Path::new(
-                    world,
-                    (tool, &m),
-                    span.horizon(widen(m.state.velocity).norm()),
-                    0.0,
-                )?,
-            ))
-        }) else {
-            return Forecast::default();
-        };
-        if motion.asleep && path.crossed(&self.movers).next().is_none() {
-            return Forecast::default();
+        // Only a target that comes to it can make a sleeping tool stick.
+        let is_asleep = world.is_asleep(tool.body);
+        if is_asleep && self.movers.is_empty() {
+            return None;
+        }
+        let motion = world.motion(tool.body, span.rest as f32)?;
+        let horizon = span.horizon(widen(motion.state.velocity).norm());
+        let path = Path::new(world, (tool, &motion), horizon, 0.0)?;
+        if is_asleep && path.crossed(&self.movers).next().is_none() {
+            return None;
         }
         if path.crossed(&self.movers).any(|mover| mover.is_new) {
             self.refresh(world);
@@ -256,6 +239,6 @@ impl<'a, T: Types> Step<'a, T> {
             .map(|survey| forecast(&survey, memory, span, gravity))
             .unwrap_or_default();
         memory.witness(motion.state.spin, found.is_touching);
-        found
+        Some(found)
     }
 }

@@ -108,11 +108,7 @@ impl Path {
                 f64::from(if corner >> i & 1 == 0 { min[i] } else { max[i] })
             })
         });
-        let acceleration = if motion.asleep {
-            V3d::zeros()
-        } else {
-            widen(motion.acceleration)
-        };
+        let acceleration = widen(motion.acceleration);
         let flight = Flight {
             acceleration,
             ..Flight::coasting(motion, origin)

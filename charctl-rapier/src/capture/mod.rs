@@ -5,7 +5,7 @@ mod pin;
 mod read;
 mod segments;
 
-use charctl_core::backend::{BodyId, Bounds, ColliderId, Gather};
+use charctl_core::backend::{BodyId, Bounds, ColliderId, Gather, Types};
 use charctl_core::capture::{CaptureBackend, ColliderState, Inertia, Motion, Pin, Step, Timing};
 use charctl_core::nalgebra::{Isometry3, Vector3};
 use rapier3d::prelude::*;
@@ -94,6 +94,13 @@ macro_rules! capture_backend {
             fn motion(&self, body: BodyId, seconds: f32) -> Option<Motion> {
                 let state = charctl_core::Backend::body(self, body)?;
                 read::motion(&self.bodies, body, state, (self.gravity, seconds))
+            }
+
+            #[inline]
+            fn is_asleep(&self, body: BodyId) -> bool {
+                self.bodies
+                    .get(Rapier::body(body))
+                    .is_some_and(read::is_asleep)
             }
 
             fn inertia(&self, body: BodyId) -> Option<Inertia> {

@@ -18,8 +18,7 @@ pub(super) fn motion(
 ) -> Option<Motion> {
     let body = bodies.get(Rapier::body(id))?;
     let mut motion = Motion::new(state);
-    motion.asleep = body.is_sleeping() || !body.is_enabled();
-    if body.is_dynamic() {
+    if body.is_dynamic() && !is_asleep(body) {
         let give = body.mass_properties().effective_inv_mass;
         let fall = Vector::select(
             give.cmpgt(Vector::ZERO),
@@ -39,6 +38,11 @@ pub(super) fn motion(
         motion.state.spin = (turn.to_scaled_axis() / seconds).into();
     }
     Some(motion)
+}
+
+#[inline]
+pub(super) fn is_asleep(body: &RigidBody) -> bool {
+    body.is_sleeping() || !body.is_enabled()
 }
 
 pub(super) fn inertia(bodies: &RigidBodySet, id: BodyId) -> Option<Inertia> {

@@ -1,14 +1,78 @@
 //! What each tool needs before a step.
 
-use crate::backend::Types;
+use crate::backend::{BodyKind, ColliderId, Types};
+use crate::capture::memory::Memory;
 use crate::capture::tool::Tool;
-use crate::capture::{CaptureBackend, CaptureEvent, Motion, Release, Timing, leaving};
+use crate::capture::{
+    CaptureBackend, CaptureEvent, ColliderState, Motion, Release, Timing, leaving,
+};
 use crate::math::V3;
+
+/// A tool's part in a step.
+pub(super) enum Role {
+    /// It is no longer a tool.
+    Gone,
+    Idle,
+    /// It can stick.
+    Flying,
+}
+
+/// Whether a tool sleeps in a target that is as it was, as most do. `last_target` is the one that
+/// was looked up last, since the next tool is likely to be in it too.
+#[inline]
+pub(super) fn is_at_rest<T: Types>(
+    world: &impl CaptureBackend<T>,
+    tool: &Tool,
+    last_target: &mut Option<(ColliderId, ColliderState)>,
+) -> bool {
+    let Some(lodging) = tool
+        .lodging
+        .as_ref()
+        .filter(|_| !tool.held && world.is_asleep(tool.body))
+    else {
+        return false;
+    };
+    if last_target
+        .as_ref()
+        .is_none_or(|(id, _)| *id != lodging.target)
+    {
+        *last_target = world
+            .collider(lodging.target)
+            .map(|target| (lodging.target, target));
+    }
+    last_target
+        .as_ref()
+        .is_some_and(|(_, target)| lodging.is_undisturbed(target))
+}
+
+pub(super) fn prepare<T: Types>(
+    world: &mut impl CaptureBackend<T>,
+    tool: &mut Tool,
+    timing: Timing,
+    events: &mut Vec<CaptureEvent<T>>,
+) -> Role {
+    let motion = world.motion(tool.body, timing.dt);
+    events.extend(tend(world, tool, motion.as_ref(), timing));
+    let is_held = std::mem::take(&mut tool.held);
+    match motion {
+        None => Role::Gone,
+        Some(_) if tool.lodging.is_some() => Role::Idle,
+        Some(_) if tool.retired => Role::Gone,
+        Some(motion) if !tool.enabled || is_held || motion.state.kind != BodyKind::Dynamic => {
+            tool.memory = Memory::default();
+            Role::Idle
+        }
+        Some(_) if timing.dt == 0.0 => Role::Idle,
+        Some(motion) => {
+            recall(world, tool, &motion, timing.dt);
+            Role::Flying
+        }
+    }
+}
 
 /// Looks after a tool that is in a target, and says if it comes loose. `motion` is `None` for one
 /// that has been removed.
-#[inline]
-pub(super) fn tend<T: Types>(
+fn tend<T: Types>(
     world: &mut impl CaptureBackend<T>,
     tool: &mut Tool,
     motion: Option<&Motion>,
@@ -38,12 +102,7 @@ pub(super) fn tend<T: Types>(
 }
 
 /// Brings a free tool's memory up to date for a step of `dt` seconds.
-pub(super) fn recall<T: Types>(
-    world: &impl CaptureBackend<T>,
-    tool: &mut Tool,
-    motion: &Motion,
-    dt: f32,
-) {
+fn recall<T: Types>(world: &impl CaptureBackend<T>, tool: &mut Tool, motion: &Motion, dt: f32) {
     tool.memory.notice(&motion.state);
     tool.memory.block = tool.memory.block.and_then(|block| {
         let mut block = block.followed(tool.tip.in_world(&motion.state))?;

@@ -40,8 +40,8 @@ pub(super) struct Forecast {
     pub is_touching: bool,
     /// It will hit a target that is near enough for the engine to have a contact with it.
     pub is_expected: bool,
-    /// It hits something that is not penetrable first.
-    pub hits_wall: bool,
+    /// It first hits something that is not penetrable, within so many seconds.
+    pub wall: Option<f64>,
 }
 
 impl Forecast {
@@ -51,7 +51,7 @@ impl Forecast {
     }
 
     pub(super) fn is_due(&self, span: Span) -> bool {
-        self.hits_wall || self.meets_target(span)
+        self.wall.is_some() || self.meets_target(span)
     }
 
     /// A hit up to this many seconds ahead cannot be left for the next segment.
@@ -74,7 +74,8 @@ impl Forecast {
 
 /// Looks ahead over the rest of the step. `gravity` is its strength, in m/s².
 pub(super) fn forecast(survey: &Survey<'_>, memory: &Memory, span: Span, gravity: f64) -> Forecast {
-    let horizon = span.horizon(survey.blade.flight.velocity.norm());
+    let speed = survey.blade.flight.velocity.norm();
+    let horizon = span.horizon(speed);
     let mut forecast = Forecast::default();
     for (part, now) in survey.pairs(|near| near.penetrable) {
         let near = now.near;
@@ -100,7 +101,10 @@ pub(super) fn forecast(survey: &Survey<'_>, memory: &Memory, span: Span, gravity
             forecast.note(near, (hit.time - span.warning()).max(0.0), span);
         }
     }
-    forecast.hits_wall = wall_hit(survey, memory, forecast.deadline.unwrap_or(span.rest)).is_some();
+    // A hit just after the step may be stopped in it. Its refusal must outlast the wait.
+    let after = span.warning().min(survey.blade.radius() / speed);
+    let end = forecast.deadline.unwrap_or(span.rest + after);
+    forecast.wall = wall_hit(survey, memory, end).map(|_| end);
     forecast
 }
 

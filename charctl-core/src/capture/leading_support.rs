@@ -3,7 +3,7 @@
 use super::flight::{Gap, shifted};
 use super::forecast::is_within_gap;
 use super::rules;
-use super::survey::{BRUSH, Contact, Entry, Survey};
+use super::survey::{BRUSH, Contact, Entry, FLUSH, Survey};
 use super::verdict::{self, Case, Fault, Hit, MAX_REACH, Verdict};
 use crate::math::widen;
 
@@ -78,8 +78,10 @@ fn leading_support(survey: &Survey<'_>, entry: &Entry<'_>) -> Gap {
         normal,
         point: entry.tip,
     };
+    // On a seam, the face and its neighbour's edge are met together. The face is the surface.
+    let rank = |(drop, gap): &(f64, Gap)| drop - FLUSH * gap.normal.dot(&normal);
     landings
-        .min_by(|a, b| a.0.total_cmp(&b.0))
+        .min_by(|a, b| rank(a).total_cmp(&rank(b)))
         .map_or(fall_back, |(drop, gap)| Gap {
             distance: drop - lift,
             point: gap.point + normal * (drop - lift),

@@ -64,8 +64,11 @@ pub(super) struct Refusal {
 
 impl Refusal {
     pub(super) fn covers(&self, contact: &Contact<'_>) -> bool {
-        self.collider == contact.near.collider
-            && widen(self.normal).dot(&contact.gap.normal) > SAME_SURFACE
+        self.is_of(contact.near.collider, contact.gap.normal)
+    }
+
+    fn is_of(&self, collider: ColliderId, normal: V3d) -> bool {
+        self.collider == collider && widen(self.normal).dot(&normal) > SAME_SURFACE
     }
 }
 
@@ -131,7 +134,13 @@ impl Memory {
     }
 
     pub(super) fn has_refused(&self, contact: &Contact<'_>) -> bool {
-        self.refusals.iter().any(|refusal| refusal.covers(contact))
+        self.bars(contact.near.collider, contact.gap.normal)
+    }
+
+    pub(super) fn bars(&self, collider: ColliderId, normal: V3d) -> bool {
+        self.refusals
+            .iter()
+            .any(|refusal| refusal.is_of(collider, normal))
     }
 
     pub(super) fn refuse(&mut self, refusal: Refusal) {

@@ -13,8 +13,8 @@ use crate::math::{V3d, narrow, widen};
 pub(super) const BRUSH: f64 = 1e-3;
 /// How far behind the tip an entry is looked for, beyond the overlap that is allowed, in metres.
 const LOOK_BEHIND: f64 = 0.05;
-/// A target this far behind another solid, in metres, is flush with it.
-const FLUSH: f64 = 1e-4;
+/// Surfaces within this of each other, in metres, are flush.
+pub(super) const FLUSH: f64 = 1e-4;
 
 /// A tool as it lies now, from an origin at its body.
 #[derive(Debug)]
@@ -239,7 +239,7 @@ impl Survey<'_> {
                 .piece
                 .ray(narrow(tip - axis * behind), narrow(axis * (behind + ahead)))?;
             let ahead = f64::from(hit.fraction) * (behind + ahead) - behind;
-            let normal = face_normal(&near.piece, axis).unwrap_or(widen(hit.normal));
+            let normal = widen(hit.normal);
             Some(Entry {
                 near,
                 time,
@@ -257,7 +257,31 @@ impl Survey<'_> {
             .iter()
             .filter(|near| wanted(near))
             .filter_map(enter);
-        entries.min_by(|a, b| rank(a).total_cmp(&rank(b)))
+        let entry = entries.min_by(|a, b| rank(a).total_cmp(&rank(b)))?;
+        let normal =
+            face_normal(&entry.near.piece, entry.axis).or_else(|| self.normal_over_seam(&entry));
+        Some(Entry {
+            normal: normal.unwrap_or(entry.normal),
+            ..entry
+        })
+    }
+
+    /// If the entry is on a seam between parts, where a ray may meet an edge first, the normal of
+    /// the part that is nearest just before it.
+    fn normal_over_seam(&self, entry: &Entry<'_>) -> Option<V3d> {
+        let before = Shape::Point(narrow(entry.point() - entry.axis * (FLUSH / 2.0))).into();
+        let siblings = self
+            .pieces
+            .iter()
+            .filter(|near| near.collider == entry.near.collider);
+        let gaps = siblings
+            .map(|near| Gap::between(&before, &near.piece))
+            .filter(|gap| gap.distance <= FLUSH);
+        gaps.clone().nth(1)?;
+        Some(
+            gaps.min_by(|a, b| a.distance.total_cmp(&b.distance))?
+                .normal,
+        )
     }
 }
 

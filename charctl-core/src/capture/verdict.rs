@@ -6,7 +6,7 @@ use super::memory::{Memory, Refusal};
 use super::survey::{BRUSH, Contact, Entry, Near, Survey, earliest, in_the_way};
 use super::{Rejection, SearchBound, leading_support, rules, strict_predictive};
 use crate::backend::ColliderId;
-use crate::math::{V3d, narrow};
+use crate::math::{V3d, narrow, widen};
 
 /// The longest ray along an axis, and the farthest that a strict tip is followed, in metres.
 pub(super) const MAX_REACH: f64 = 4.0;
@@ -94,6 +94,13 @@ fn refusal(contact: &Contact<'_>) -> Refusal {
     }
 }
 
+fn refusal_at(entry: &Entry<'_>) -> Refusal {
+    Refusal {
+        collider: entry.near.collider,
+        normal: narrow(entry.normal),
+    }
+}
+
 /// The time past the end of a slice in which a tool at `speed` crosses the standoff.
 pub(super) fn grace(speed: f64) -> f64 {
     GRACE.0.min(GRACE.1 / speed)
@@ -104,7 +111,7 @@ pub(super) fn judge(survey: &Survey<'_>, case: &Case<'_>) -> Verdict {
     let end = case.urgent + grace(survey.blade.flight.velocity.norm());
     let hits = survey.hits(end, |near| near.penetrable);
     let contact = earliest(hits.filter(|contact| !case.memory.has_refused(contact)));
-    match contact {
+    let mut verdict = match contact {
         Some(contact) if !survey.complete => Verdict::on(
             &contact,
             Err(Rejection::Unverified(SearchBound::Geometry).into()),
@@ -115,7 +122,29 @@ pub(super) fn judge(survey: &Survey<'_>, case: &Case<'_>) -> Verdict {
         Some(contact) => Verdict::on(&contact, leading_support::judge(survey, case, &contact)),
         None if survey.complete => leading_support::judge_early(survey, case),
         None => Verdict::Wait,
+    };
+    // A touch on a seam has the normal of an edge, so refusals go by the face that the axis enters too.
+    let face = match (&verdict, contact) {
+        (Verdict::Capture(hit), _) => Some(Refusal {
+            collider: hit.target,
+            normal: narrow(hit.normal),
+        }),
+        (Verdict::Reject(..), Some(contact)) => {
+            let is_touched = |near: &Near<'_>| near.collider == contact.near.collider;
+            survey
+                .entry(contact.time, survey.blade.radius(), is_touched)
+                .as_ref()
+                .map(refusal_at)
+        }
+        _ => None,
+    };
+    if face.is_some_and(|face| case.memory.bars(face.collider, widen(face.normal))) {
+        return Verdict::Wait;
     }
+    if let Verdict::Reject(_, refusals) = &mut verdict {
+        refusals.extend(face);
+    }
+    verdict
 }
 
 /// Says why a hit on something that is not penetrable, up to `end`, does not stick.
@@ -127,13 +156,10 @@ pub(super) fn judge_wall(survey: &Survey<'_>, memory: &Memory, end: f64) -> Verd
     let first = survey.entry(contact.time, probe, |_| true);
     let target = survey.entry(contact.time, probe, |near| near.penetrable);
     match first.filter(|first| !first.near.penetrable).zip(target) {
-        Some((first, target)) => {
-            let behind = Refusal {
-                collider: target.near.collider,
-                normal: narrow(target.normal),
-            };
-            Verdict::Reject(Fault::blocked(first.near), vec![refusal(&contact), behind])
-        }
+        Some((first, target)) => Verdict::Reject(
+            Fault::blocked(first.near),
+            vec![refusal(&contact), refusal_at(&target)],
+        ),
         None => Verdict::on(&contact, Err(Rejection::NotPenetrable.into())),
     }
 }

@@ -345,6 +345,22 @@ fn no_strict_throw_that_breaks_a_rule_sticks() {
     );
 }
 
+/// Rarer than one in a thousand: three land on a seam to within microns, and Rapier stops one short
+/// of its blocker.
+#[test]
+fn throws_on_a_knife_edge_go_as_they_should() {
+    let [support, strict] = MODELS;
+    let throws = [
+        (9584, support, None),
+        (3495, support, Some(Flaw::Slip)),
+        (9961, strict, Some(Flaw::Angle)),
+        (3227, support, Some(Flaw::Blocker)),
+    ];
+    for (seed, model, flaw) in throws {
+        assert_eq!(Throw::draw(seed, model, flaw).play(), Ok(()), "seed {seed}");
+    }
+}
+
 #[test]
 fn a_wobbling_knife_sticks_whenever_it_arrives_well_within_the_angle() {
     let mut arrived = 0;

@@ -43,8 +43,8 @@ impl<T: Types> Step<'_, T> {
         due.sort_by(|a, b| deadline(a).total_cmp(&deadline(b)));
         let mut arrivals = Vec::new();
         for flight in due {
-            if flight.forecast.hits_wall {
-                self.rule(world, collide, flight, Question::Wall(deadline(flight)));
+            if let Some(seconds) = flight.forecast.wall {
+                self.rule(world, collide, flight, Question::Wall(seconds));
             }
             if flight.forecast.meets_target(span) {
                 self.refresh(world);

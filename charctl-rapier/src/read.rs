@@ -77,8 +77,9 @@ impl<'w> Reader<'w> {
             #[inline(never)]
             |leaf, node| {
                 if let Some((collider, handle)) = self.colliders.get_unknown_gen(leaf)
-                    && may_matter(collider, &tight, node)
+                    && (collider.parent().is_some() || tight.touches(node))
                     && filter.test(self.bodies, handle, collider)
+                    && !is_far_character(collider, &tight, node)
                 {
                     self.add(handle, collider, tight.touches(node), out);
                 }
@@ -158,16 +159,11 @@ fn avatar_capsule(collider: &Collider) -> Option<&Capsule> {
     is_unsolved.then(|| collider.shape().as_capsule()).flatten()
 }
 
-/// Rules out what it can without fetching the collider's body, which in a crowd is a cache miss.
+/// Tells without fetching the collider's body, which in a crowd is a cache miss.
 #[inline]
-fn may_matter(collider: &Collider, tight: &Probe, leaf: &BvhNode) -> bool {
-    match (collider.parent(), avatar_capsule(collider)) {
-        (None, _) => tight.touches(leaf),
-        // A character's leaf is much larger than it is.
-        (Some(_), Some(capsule)) => {
-            tight.touches(leaf)
-                && tight.touches(&BvhNode::leaf(capsule.aabb(collider.position()), 0))
-        }
-        (Some(_), None) => true,
-    }
+fn is_far_character(collider: &Collider, tight: &Probe, leaf: &BvhNode) -> bool {
+    // A character's leaf is much larger than it is.
+    avatar_capsule(collider).is_some_and(|capsule| {
+        !tight.touches(leaf) || !tight.touches(&BvhNode::leaf(capsule.aabb(collider.position()), 0))
+    })
 }

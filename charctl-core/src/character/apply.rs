@@ -2,7 +2,7 @@
 
 use super::Character;
 use crate::backend::{Backend, BodyChange, Types};
-use crate::math::{V3, narrow};
+use crate::math::V3;
 use crate::mover::{Lists, Plan, Request, Work, share};
 
 impl<T: Types> Character<T> {
@@ -39,13 +39,13 @@ impl<T: Types> Character<T> {
         self.note_events(request, plan, lists);
         let before = &self.state.stance;
         let ground_velocity = before.ground.as_ref().map(|ground| ground.velocity);
-        let moved = narrow(plan.stance.feet - before.feet);
+
         self.state.stance = plan.stance;
         self.place(world);
         if request.dt > 0.0 {
             self.press(world, ground_velocity, request.dt);
             if self
-                .steer_held(world, moved, request.dt, work)
+                .steer_held(world, plan.translation, request.dt, work)
                 .is_some_and(|kept| !kept)
             {
                 self.lose_held();

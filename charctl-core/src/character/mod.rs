@@ -97,7 +97,7 @@ impl<T: Types> Character<T> {
         Scratch::with(|scratch| {
             scratch.lists.clear();
             let plan = self.plan(world, &request, &mut scratch.work, &mut scratch.lists)?;
-            Ok(Outcome::new(&self.state.stance.feet, &plan, &scratch.lists))
+            Ok(Outcome::new(&plan, &scratch.lists))
         })
     }
 
@@ -165,7 +165,7 @@ impl<T: Types> Character<T> {
         Scratch::with(|scratch| {
             scratch.lists.clear();
             let plan = self.plan(world, request, &mut scratch.work, &mut scratch.lists)?;
-            let outcome = Outcome::new(&self.state.stance.feet, &plan, &scratch.lists);
+            let outcome = Outcome::new(&plan, &scratch.lists);
             solved(self, &plan, &scratch.lists);
             self.apply(world, request, &plan, &scratch.lists, &mut scratch.work);
             Ok(outcome)

@@ -2,7 +2,7 @@
 
 use crate::Limit;
 use crate::backend::{BodyId, ColliderId, Plain, Types};
-use crate::math::{V3, V3d, narrow};
+use crate::math::{V3, narrow};
 use crate::mover::{Lists, Plan, Stance, share};
 
 const MAX_CONTACTS: usize = 8;
@@ -81,7 +81,7 @@ impl<T: Types> Outcome<T> {
     }
 
     #[inline]
-    pub(super) fn new(from: &V3d, plan: &Plan, lists: &Lists) -> Self {
+    pub(super) fn new(plan: &Plan, lists: &Lists) -> Self {
         let touches = share(&lists.touches, &plan.touches);
         let unused = Contact::<Plain> {
             collider: ColliderId(0),
@@ -94,14 +94,14 @@ impl<T: Types> Outcome<T> {
         for (contact, touch) in contacts.iter_mut().zip(touches) {
             *contact = Contact {
                 collider: touch.collider,
-                body: touch.body,
+                body: touch.body(),
                 part: touch.part,
                 point: touch.point,
                 normal: touch.normal,
             };
         }
         Self {
-            translation: narrow(plan.stance.feet - from).into(),
+            translation: plan.translation.into(),
             grounded: plan.stance.ground.is_some(),
             ground: Ground::of(&plan.stance),
             sliding: plan.sliding,

@@ -195,6 +195,7 @@ impl<'a, 'w> Mover<'a, 'w> {
         let feet = self.frame.point_out(self.feet);
         // Only a world with NaN in it gets here; staying put is the safe answer.
         if is_finite(narrow(feet)) {
+            self.plan.translation = narrow(feet - self.plan.stance.feet);
             self.plan.stance.feet = feet;
             self.plan.stance.height = self.height;
             self.plan.stance.ground = self.standing(narrow(feet));

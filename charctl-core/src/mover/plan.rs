@@ -47,6 +47,7 @@ pub(crate) struct Request {
 #[derive(Clone, Debug)]
 pub(crate) struct Plan {
     pub stance: Stance,
+    pub translation: V3,
     /// The part of the translation that was not the ground's doing, a shove or recovery.
     pub walked: V3,
     /// The velocity of the ground that the move began on.
@@ -71,15 +72,18 @@ pub(crate) struct Lists {
     pub sensors: Vec<(ColliderId, bool)>,
 }
 
-/// A contact, along the world's axes.
+/// A contact, along the world's axes. A crowd holds many, so it is kept small.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Touched {
     pub collider: ColliderId,
-    pub body: Option<BodyId>,
+    /// Good only if `has_body`.
+    pub(super) body: BodyId,
+    pub(super) has_body: bool,
     pub part: u32,
     pub point: V3,
     pub normal: V3,
-    pub gap: f32,
+    /// It is at the skin, not merely near it as a seam's next edge is.
+    pub(super) is_tight: bool,
     /// It is a wall or a ceiling, not something to stand on.
     pub blocks: bool,
     pub is_loose: bool,
@@ -94,6 +98,13 @@ pub(crate) struct Push {
     pub shift: V3,
 }
 
+impl Touched {
+    #[inline]
+    pub(crate) fn body(&self) -> Option<BodyId> {
+        self.has_body.then_some(self.body)
+    }
+}
+
 impl Plan {
     /// A move that goes nowhere and touches nothing, with its lists at the end of `lists`.
     #[inline]
@@ -105,6 +116,7 @@ impl Plan {
                 fresh: false,
                 ..*stance
             },
+            translation: V3::zeros(),
             walked: V3::zeros(),
             start_velocity: V3::zeros(),
             stepped: 0.0,

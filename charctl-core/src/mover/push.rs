@@ -31,7 +31,7 @@ impl Mover<'_, '_> {
         let touches = self.plan.touches.start as usize..self.lists.touches.len();
         for index in touches.clone() {
             let touch = &self.lists.touches[index];
-            let Some(body) = touch.body.filter(|_| touch.is_loose && touch.blocks) else {
+            let Some(body) = touch.body().filter(|_| touch.is_loose && touch.blocks) else {
                 continue;
             };
             let pushes = &self.lists.pushes[self.plan.pushes.start as usize..];
@@ -43,7 +43,7 @@ impl Mover<'_, '_> {
             }
             let inward = self.lists.touches[touches.clone()]
                 .iter()
-                .filter(|other| other.body == Some(body) && other.blocks)
+                .filter(|other| other.body() == Some(body) && other.blocks)
                 .map(|other| across(-other.normal, self.subject.stance.up))
                 .filter(|level| level.norm() > LEAST_LEVEL && self.wanted_speed(*level) > 0.0)
                 .filter_map(unit);

@@ -3,7 +3,7 @@
 use super::stance::{Footing, FootingKind};
 use super::steps::Role;
 use super::{Mover, Touched};
-use crate::backend::{BodyKind, Owner, Surface};
+use crate::backend::{BodyId, BodyKind, Owner, Surface};
 use crate::geometry::capsule::{Axis, Proximity};
 use crate::geometry::pieces::{PieceId, Tag};
 use crate::geometry::planes::MAX_PLANES;
@@ -275,11 +275,12 @@ impl Mover<'_, '_> {
             self.plan.head_hit |= near.at.normal.y < HEAD_HIT;
             let touch = Touched {
                 collider: owner.collider,
-                body: owner.body,
+                body: owner.body.unwrap_or(BodyId(0)),
+                has_body: owner.body.is_some(),
                 part: near.tag.part,
                 point: narrow(self.frame.point_out(near.at.point)),
                 normal: self.frame.vector_out(near.at.normal),
-                gap: near.gap,
+                is_tight: near.gap <= self.size.tolerance,
                 blocks: near.role == Role::Wall,
                 is_loose: owner.kind == BodyKind::Dynamic,
             };
@@ -289,7 +290,7 @@ impl Mover<'_, '_> {
                 other.collider == touch.collider && other.normal.dot(&touch.normal) > SAME_CONTACT
             };
             match known.iter_mut().find(is_same) {
-                Some(same) if touch.gap <= same.gap + self.size.tolerance => *same = touch,
+                Some(same) if touch.is_tight || !same.is_tight => *same = touch,
                 None if count < MAX_TOUCHES => self.lists.touches.push(touch),
                 _ => {}
             }

@@ -16,8 +16,8 @@ use self::clashes::{Grid, Spot};
 use super::{Character, Outcome};
 use crate::backend::{Backend, Plain, Types};
 
-use crate::math::{V3d, widen};
-use crate::motor::Input;
+use crate::math::widen;
+use crate::motor::{Decision, Input};
 use crate::mover::{Lists, Plan, Request, Scratch};
 use crate::{Error, check};
 
@@ -64,19 +64,15 @@ pub enum CrowdError {
 
 #[derive(Debug, Default)]
 struct Batch {
-    moves: Vec<Move>,
+    plans: Vec<Plan>,
     lists: Lists,
     /// The greatest height, skin included, in metres.
     longest: f32,
     error: Option<Error>,
 }
 
-#[derive(Debug)]
-struct Move {
-    from: V3d,
-    request: Request,
-    plan: Plan,
-}
+/// A character's move and, if a motor chose it, that motor's decision.
+type Intent = Result<(Request, Option<Decision>), Error>;
 
 impl<T: Types> Default for Crowd<T> {
     fn default() -> Self {
@@ -107,11 +103,9 @@ impl<T: Types> Crowd<T> {
         translations: &[T::Vector],
         dt: f32,
     ) -> Result<(), CrowdError> {
-        let request =
-            |index: usize, character: &Character<T>| character.request(translations[index], dt);
-        self.solve(world, characters, translations.len(), request)?;
-        self.apply(world, characters, |_, _, _, _| {});
-        Ok(())
+        self.run(world, characters, translations.len(), |index, character| {
+            Ok((character.request(translations[index], dt)?, None))
+        })
     }
 
     /// [`Character::drive`] for each character, with the input at the same index.
@@ -127,36 +121,28 @@ impl<T: Types> Crowd<T> {
         dt: f32,
     ) -> Result<(), CrowdError> {
         let gravity = world.gravity();
-        let decide = |index: usize, character: &Character<T>| {
-            character.decide(gravity, &inputs[index], check::dt(dt)?)
-        };
-        self.solve(world, characters, inputs.len(), |index, character| {
-            Ok(decide(index, character)?.request)
-        })?;
-        self.apply(world, characters, |index, character, plan, lists| {
-            if let Ok(decision) = decide(index, character) {
-                character.follow(&decision, plan, lists);
-            }
-        });
-        Ok(())
+        self.run(world, characters, inputs.len(), |index, character| {
+            let decision = character.decide(gravity, &inputs[index], check::dt(dt)?)?;
+            Ok((decision.request, Some(decision)))
+        })
     }
 
     /// The outcomes of the last call, in the characters' order. There are none after an error.
     pub fn outcomes(&self) -> impl Iterator<Item = Outcome<T>> + '_ {
         self.batches.iter().flat_map(|batch| {
             batch
-                .moves
+                .plans
                 .iter()
-                .map(|done| Outcome::new(&done.from, &done.plan, &batch.lists))
+                .map(|plan| Outcome::new(plan, &batch.lists))
         })
     }
 
-    fn solve(
+    fn run(
         &mut self,
         world: &mut (impl Backend<T> + Sync),
-        characters: &[Character<T>],
+        characters: &mut [Character<T>],
         moves: usize,
-        request: impl Fn(usize, &Character<T>) -> Result<Request, Error> + Sync,
+        intent: impl Fn(usize, &Character<T>) -> Intent + Sync,
     ) -> Result<(), CrowdError> {
         if moves != characters.len() {
             self.batches.clear();
@@ -171,8 +157,18 @@ impl<T: Types> Crowd<T> {
         {
             world.refresh();
         }
+        self.solve(world, characters, &intent)?;
+        self.find_waits(characters);
+        self.apply(world, characters, &intent);
+        Ok(())
+    }
 
-        let world = &*world;
+    fn solve(
+        &mut self,
+        world: &(impl Backend<T> + Sync),
+        characters: &[Character<T>],
+        intent: impl Fn(usize, &Character<T>) -> Intent + Sync,
+    ) -> Result<(), CrowdError> {
         self.batches
             .resize_with(characters.len().div_ceil(BATCH), Batch::default);
         in_parallel(&mut self.batches, 1, |number, batch| {
@@ -181,27 +177,25 @@ impl<T: Types> Crowd<T> {
                 .enumerate()
                 .skip(number * BATCH)
                 .take(BATCH);
-            batch[0].solve(world, members, &request);
+            batch[0].solve(world, members, &intent);
         });
         let mut batches = self.batches.iter().enumerate();
         if let Some(error) = batches.find_map(|(number, batch)| batch.failure(number)) {
             self.batches.clear();
             return Err(error);
         }
-
-        self.find_waits(characters);
         Ok(())
     }
 
     /// Marks each character that would end where an earlier one has planned to be.
     fn find_waits(&mut self, characters: &[Character<T>]) {
-        let move_of = |index: usize| &self.batches[index / BATCH].moves[index % BATCH];
+        let plan = |index: usize| &self.batches[index / BATCH].plans[index % BATCH];
         let centre = |index: usize| {
-            let stance = &move_of(index).plan.stance;
+            let stance = &plan(index).stance;
             stance.feet + widen(stance.up * (stance.height / 2.0))
         };
         let spot = |index: usize| {
-            let (config, stance) = (characters[index].config(), &move_of(index).plan.stance);
+            let (config, stance) = (characters[index].config(), &plan(index).stance);
             Spot {
                 feet: stance.feet,
                 up: stance.up,
@@ -221,7 +215,7 @@ impl<T: Types> Crowd<T> {
             for (index, wait) in (number * BATCH..).zip(waits) {
                 let (ours, middle) = (spot(index), centre(index));
                 // After a long move, two may have gone through each other and ended apart.
-                *wait = (ours.feet - move_of(index).from).norm() > f64::from(ours.radius)
+                *wait = plan(index).translation.norm() > ours.radius
                     || self.grid.around(middle).any(|other| {
                         other < index
                             && (centre(other) - middle).norm_squared() < f64::from(range * range)
@@ -235,23 +229,28 @@ impl<T: Types> Crowd<T> {
         &mut self,
         world: &mut impl Backend<T>,
         characters: &mut [Character<T>],
-        solved: impl Fn(usize, &mut Character<T>, &Plan, &Lists),
+        intent: impl Fn(usize, &Character<T>) -> Intent,
     ) {
         Scratch::with(|Scratch { work, .. }| {
             for waiting in [false, true] {
                 for index in (0..characters.len()).filter(|&index| self.waits[index] == waiting) {
                     let character = &mut characters[index];
-                    let Batch { moves, lists, .. } = &mut self.batches[index / BATCH];
-                    let Move { request, plan, .. } = &mut moves[index % BATCH];
+                    let Batch { plans, lists, .. } = &mut self.batches[index / BATCH];
+                    let plan = &mut plans[index % BATCH];
+                    // Asking again is cheaper than keeping the answer, which was good the first time.
+                    let Ok((request, decision)) = &intent(index, character) else {
+                        continue;
+                    };
                     if waiting {
                         lists.make_room();
-
                         // Its new path may come near a shape that cannot be read. It stays, then.
                         *plan = character
                             .plan(world, request, work, lists)
                             .unwrap_or_else(|_| Plan::staying(&character.state.stance, lists));
                     }
-                    solved(index, character, plan, lists);
+                    if let Some(decision) = decision {
+                        character.follow(decision, plan, lists);
+                    }
                     character.apply(world, request, plan, lists, work);
                 }
             }
@@ -265,25 +264,21 @@ impl Batch {
         world: &impl Backend<T>,
         members: impl Iterator<Item = (usize, &'a Character<T>)>,
 
-        request: impl Fn(usize, &Character<T>) -> Result<Request, Error>,
+        intent: impl Fn(usize, &Character<T>) -> Intent,
     ) {
-        self.moves.clear();
-        self.moves.reserve_exact(BATCH);
+        self.plans.clear();
+        self.plans.reserve_exact(BATCH);
         self.lists.clear();
         self.longest = 0.0;
         let solved = Scratch::with(|scratch| {
             for (index, character) in members {
                 self.lists.make_room();
-                let request = request(index, character)?;
+                let (request, _) = intent(index, character)?;
                 let plan = character.plan(world, &request, &mut scratch.work, &mut self.lists)?;
                 self.longest = self
                     .longest
                     .max(plan.stance.height + character.config().skin_width());
-                self.moves.push(Move {
-                    from: character.state.stance.feet,
-                    request,
-                    plan,
-                });
+                self.plans.push(plan);
             }
             Ok(())
         });
@@ -291,7 +286,7 @@ impl Batch {
     }
 
     fn failure(&self, number: usize) -> Option<CrowdError> {
-        let index = number * BATCH + self.moves.len();
+        let index = number * BATCH + self.plans.len();
         self.error
             .map(|cause| CrowdError::Character { index, cause })
     }

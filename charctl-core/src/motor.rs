@@ -234,9 +234,7 @@ impl<T: Types> Character<T> {
             motor.rise = motor.rise.min(0.0);
         } else if motor.rise > 0.0 {
             // Height that a ramp gave comes out of the jump.
-            let given = (plan.walked - decision.request.translation)
-                .dot(&up)
-                .max(0.0);
+            let given = (plan.climbed - decision.request.translation.dot(&up)).max(0.0);
             motor.rise = (motor.rise * motor.rise - 2.0 * decision.gravity * given)
                 .max(0.0)
                 .sqrt();

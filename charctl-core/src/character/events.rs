@@ -7,8 +7,8 @@ use crate::backend::{ColliderId, Plain, Types};
 use crate::mover::{Lists, Plan, Request, share};
 
 /// Room for a corner's colliders, so that a warm move does not allocate.
-const RESERVED_CONTACTS: usize = 4;
-const RESERVED_SENSORS: usize = 4;
+const RESERVED_CONTACTS: usize = 3;
+const RESERVED_SENSORS: usize = 2;
 
 /// Something that happened in a move.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,8 +48,8 @@ pub(super) struct Company {
 
 impl Company {
     pub(super) fn reserve(&mut self) {
-        self.touching.reserve(RESERVED_CONTACTS);
-        self.sensors.reserve(RESERVED_SENSORS);
+        self.touching.reserve_exact(RESERVED_CONTACTS);
+        self.sensors.reserve_exact(RESERVED_SENSORS);
     }
 
     /// As `clone_from`, in the memory that it has.

@@ -56,6 +56,10 @@ impl Planes {
                     continue;
                 }
                 let inward = second.normal - first.normal * first.normal.dot(&second.normal);
+                // Between parallel planes this is only rounding, and points anywhere.
+                if inward.norm_squared() <= PARALLEL {
+                    return None;
+                }
                 x = step_onto(second, on_plane, inward)?;
                 let crease = first.normal.cross(&second.normal).normalize();
                 for third in &planes[..j] {
@@ -75,7 +79,7 @@ impl Planes {
 /// Where the line through `from` along `direction` meets `plane`.
 fn step_onto(plane: &Plane, from: V3, direction: V3) -> Option<V3> {
     let rate = plane.normal.dot(&direction);
-    let crosses = rate * rate > PARALLEL * direction.norm_squared().max(PARALLEL);
+    let crosses = rate * rate > PARALLEL * direction.norm_squared();
     crosses.then(|| from + direction * (plane.shortfall(from) / rate))
 }
 
@@ -103,6 +107,15 @@ mod tests {
     fn lets_go_of_a_plane_that_a_later_one_makes_needless() {
         let found = nearest(&[([1., 0., 1.], 0.1), ([1., 0., 0.], 1.)], [0.; 3]);
         assert_eq!(found, Some(V3::x()));
+    }
+
+    #[test]
+    fn planes_that_face_each_other_but_for_rounding_allow_nothing() {
+        for step in 0..1000 {
+            let [x, z] = [step as f32 * 0.013, 1.0];
+            let planes = [([x, 0., z], 0.01), ([-3. * x, 0., -3. * z], 0.01)];
+            assert_eq!(nearest(&planes, [0.; 3]), None, "at {x}");
+        }
     }
 
     #[test]

@@ -174,7 +174,7 @@ impl<'a, 'w> Mover<'a, 'w> {
         let start = self.frame.point_out(self.feet);
         let travelled = self.travel(wanted + conveyed);
         let walked = narrow(self.frame.point_out(self.feet) - start);
-        self.plan.walked = walked - self.frame.vector_out(conveyed);
+        self.plan.climbed = walked.dot(&self.subject.stance.up);
         self.push();
         travelled
     }

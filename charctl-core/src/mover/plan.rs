@@ -6,7 +6,7 @@ use super::{Stance, Tuning};
 use crate::backend::{Avatar, BodyId, ColliderId, SurfaceHook};
 use crate::math::V3;
 
-const USUAL_TOUCHES: usize = 5;
+const USUAL_TOUCHES: usize = 3;
 
 /// A bound that cut a move short. The character stopped on the safe side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,8 +48,8 @@ pub(crate) struct Request {
 pub(crate) struct Plan {
     pub stance: Stance,
     pub translation: V3,
-    /// The part of the translation that was not the ground's doing, a shove or recovery.
-    pub walked: V3,
+    /// How far it went along `up`, but for the ground's doing, a shove or recovery.
+    pub climbed: f32,
     /// The velocity of the ground that the move began on.
     pub start_velocity: V3,
     pub stepped: f32,
@@ -117,7 +117,7 @@ impl Plan {
                 ..*stance
             },
             translation: V3::zeros(),
-            walked: V3::zeros(),
+            climbed: 0.0,
             start_velocity: V3::zeros(),
             stepped: 0.0,
             turned: 0.0,

@@ -152,7 +152,9 @@ impl Mover<'_, '_> {
             return self.find_top(near, inward, limit);
         }
         let needed = self.way_to_touch(stride, near, inward) + self.size.min_width;
-        if self.is_walled(stride.from + inward * needed, inward, limit) {
+        if self.slopes_past(&near.at, inward, limit)
+            || self.is_walled(stride.from + inward * needed, inward, limit)
+        {
             return None;
         }
         let top = self.find_top(near, inward, limit)?;
@@ -167,6 +169,25 @@ impl Mover<'_, '_> {
             .max(0.0)
             .sqrt();
         ((near.at.point - stride.from).dot(&inward) - touches_from).max(0.0)
+    }
+
+    /// Whether a steep face carries on as it is to above `limit`, which two short looks can tell.
+    fn slopes_past(&mut self, contact: &Proximity, inward: V3, limit: f32) -> bool {
+        let (probe, walkable) = (self.size.probe, self.size.walkable);
+        let run = contact.normal.y / contact.normal.xz().norm();
+        let uphill = (V3::y() + inward * run) * (limit + 2.0 * probe - contact.point.y);
+        // Halfway as well, as the bevels of a steep stair may line up.
+        contact.on_face
+            && contact.normal.y > BEARING
+            && [1.0, 0.5].into_iter().all(|share| {
+                let beside = Axis::point(contact.point + uphill * share + contact.normal * probe);
+                self.nearest(&beside, 2.0 * probe, |_, owner| owner.solid)
+                    .is_some_and(|at| {
+                        at.on_face
+                            && at.normal.y < walkable
+                            && at.normal.dot(&contact.normal) > SAME_WAY
+                    })
+            })
     }
 
     /// Whether the round bottom would be in a wall at `place` even on top of the highest step. Most

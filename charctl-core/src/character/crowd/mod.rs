@@ -262,12 +262,12 @@ impl Batch {
     fn solve<'a, T: Types>(
         &mut self,
         world: &impl Backend<T>,
-        members: impl Iterator<Item = (usize, &'a Character<T>)>,
+        members: impl ExactSizeIterator<Item = (usize, &'a Character<T>)>,
 
         intent: impl Fn(usize, &Character<T>) -> Intent,
     ) {
         self.plans.clear();
-        self.plans.reserve_exact(BATCH);
+        self.plans.reserve_exact(members.len());
         self.lists.clear();
         self.longest = 0.0;
         let solved = Scratch::with(|scratch| {

@@ -41,7 +41,7 @@ impl Mover<'_, '_> {
     }
 
     /// Walkable ground or a ledge among what was last sensed.
-    fn ground_below(&mut self) -> Option<Footing> {
+    pub(super) fn ground_below(&mut self) -> Option<Footing> {
         let touching = |near: &&Near| near.gap <= self.size.touch;
         let walkable = self.buffers.near.iter().filter(touching);
         let walkable = walkable.filter(|near| near.at.normal.y >= self.size.walkable);

@@ -95,7 +95,11 @@ impl Mover<'_, '_> {
         self.highest_ledge = highest.map_or(f32::INFINITY, |height| height + self.size.tolerance);
 
         let walked = self.feet;
-        self.fall(drop);
+        // A ledge that is caught near the equator would be lost within the solver's tolerance.
+        self.footing = footing.and_then(|_| self.ground_below());
+        if self.footing.is_none() {
+            self.fall(drop);
+        }
         // A move from the ground goes no farther than was asked. A slide can start with the next.
         let asked = step.norm();
         let is_far = (self.feet - from).xz().norm() > asked + asked.min(2.0 * self.size.tolerance);

@@ -18,8 +18,9 @@ use crate::stage::{Shapes, Stage};
 const WALKS: usize = 24;
 /// The ticks of a walk.
 const TICKS: usize = 360;
-/// How often each walk is repeated. A move's time is the median of its repeats.
-const ROUNDS: usize = 3;
+/// How often each walk is repeated. A move does the same work each time and a busy machine only
+/// adds to it, so its time is the least of its repeats, for both controllers.
+const ROUNDS: usize = 5;
 /// The gap under the feet at the start of a walk, in metres: enough to clear a slope.
 const START_GAP: f32 = 0.15;
 
@@ -244,8 +245,10 @@ fn stopwatch(code: &mut dyn FnMut()) -> f64 {
 /// Each move's nanoseconds, less what reading the clock takes, from the least to the greatest.
 fn move_times(rounds: &[Round]) -> Vec<f64> {
     let clock = median((0..1000).map(|_| stopwatch(&mut || {})));
-    let time =
-        |index: usize| (median(rounds.iter().map(|round| round.figures[index])) - clock).max(0.0);
+    let time = |index: usize| {
+        let repeats = rounds.iter().map(|round| round.figures[index]);
+        (repeats.fold(f64::INFINITY, f64::min) - clock).max(0.0)
+    };
     let mut times: Vec<f64> = (0..rounds[0].figures.len()).map(time).collect();
     times.sort_by(f64::total_cmp);
     times

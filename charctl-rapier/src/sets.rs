@@ -175,7 +175,8 @@ impl Sets<'_> {
             .set_aabb(self.integration_parameters, collider, roomy);
     }
 
-    pub(crate) fn remove(&mut self, avatar: Avatar) {
+    /// Removes a body with its colliders and joints.
+    pub(crate) fn remove(&mut self, body: RigidBodyHandle) {
         let Self {
             islands,
             colliders,
@@ -185,7 +186,7 @@ impl Sets<'_> {
             ..
         } = self;
         self.bodies.remove(
-            Rapier::body(avatar.body),
+            body,
             islands,
             colliders,
             impulse_joints,

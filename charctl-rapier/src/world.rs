@@ -126,7 +126,7 @@ macro_rules! backend {
             }
 
             fn remove_avatar(&mut self, avatar: Avatar) {
-                self.sets().remove(avatar);
+                self.sets().remove(Rapier::body(avatar.body));
             }
 
             #[inline]

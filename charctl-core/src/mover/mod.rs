@@ -9,6 +9,7 @@
 
 mod carry;
 mod fall;
+mod footing;
 mod gather;
 mod plan;
 mod project;
@@ -20,6 +21,7 @@ mod shove;
 mod size;
 mod stance;
 mod steps;
+mod touches;
 mod travel;
 mod tuning;
 mod walk;

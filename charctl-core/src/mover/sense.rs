@@ -1,23 +1,17 @@
 //! What the mover can ask of the gathered pieces.
 
-use super::stance::{Footing, FootingKind};
+use super::Mover;
 use super::steps::Role;
-use super::{Mover, Touched};
-use crate::backend::{BodyId, BodyKind, Owner, Surface};
+use crate::backend::Owner;
 use crate::geometry::capsule::{Axis, Proximity};
 use crate::geometry::pieces::{PieceId, Tag};
 use crate::geometry::planes::MAX_PLANES;
-use crate::math::{V3, is_finite, narrow};
+use crate::math::V3;
 
 /// What one look at the pieces costs, besides the pieces, in units of one distance.
 const LOOK_COST: usize = 16;
 /// Only a sweep that grazes an edge needs more than a few.
 const MAX_SWEEP_STEPS: usize = 24;
-/// A normal that points down by more than about 6° is a ceiling's.
-const HEAD_HIT: f32 = -0.1;
-/// Contacts with one collider whose normals are within about 8° are one contact.
-const SAME_CONTACT: f32 = 0.99;
-const MAX_TOUCHES: usize = 32;
 
 /// A piece near the capsule.
 #[derive(Clone, Copy, Debug)]
@@ -234,93 +228,5 @@ impl Mover<'_, '_> {
         let tightest = self.nearest(&now, self.reach, is_solid);
         let least = tightest.map_or(self.reach, |at| at.distance.max(self.size.radius));
         overhead.distance >= least - self.size.tolerance
-    }
-
-    /// The footing that `near` gives, for feet at `feet`.
-    #[inline(always)]
-    pub(super) fn footing_on(
-        &self,
-        near: &Near,
-        feet: V3,
-        kind: FootingKind,
-        normal: V3,
-    ) -> Footing {
-        let owner = self.owner(near);
-        Footing {
-            collider: owner.collider,
-            body: owner.body.filter(|_| owner.kind != BodyKind::Character),
-            kind,
-            offset: near.at.point - feet,
-            contact_normal: near.at.normal,
-            normal,
-            base: near.at.point.y - feet.y,
-            conveyor: match owner.surface {
-                Surface::Conveyor(velocity) if is_finite(velocity) => {
-                    self.frame.vector_in(velocity)
-                }
-                _ => V3::zeros(),
-            },
-        }
-    }
-
-    /// Adds what was last sensed, and is touching, to the move's contacts.
-    pub(super) fn note_touches(&mut self) {
-        for near in self
-            .buffers
-            .near
-            .iter()
-            .filter(|near| near.gap <= self.size.touch)
-        {
-            let owner = &self.scene.owners[near.tag.owner as usize];
-            self.plan.head_hit |= near.at.normal.y < HEAD_HIT;
-            let touch = Touched {
-                collider: owner.collider,
-                body: owner.body.unwrap_or(BodyId(0)),
-                has_body: owner.body.is_some(),
-                part: near.tag.part,
-                point: narrow(self.frame.point_out(near.at.point)),
-                normal: self.frame.vector_out(near.at.normal),
-                is_tight: near.gap <= self.size.tolerance,
-                blocks: near.role == Role::Wall,
-                is_loose: owner.kind == BodyKind::Dynamic,
-            };
-            let known = &mut self.lists.touches[self.plan.touches.start as usize..];
-            let count = known.len();
-            let is_same = |other: &&mut Touched| {
-                other.collider == touch.collider && other.normal.dot(&touch.normal) > SAME_CONTACT
-            };
-            match known.iter_mut().find(is_same) {
-                Some(same) if touch.is_tight || !same.is_tight => *same = touch,
-                None if count < MAX_TOUCHES => self.lists.touches.push(touch),
-                _ => {}
-            }
-        }
-    }
-
-    /// Notes which sensors the capsule is in.
-    pub(super) fn note_sensors(&mut self) {
-        let first = self.plan.sensors.start as usize;
-        let sensors = &mut self.lists.sensors;
-        sensors[first..]
-            .iter_mut()
-            .for_each(|(_, inside)| *inside = false);
-        if !self.has_sensors {
-            return;
-        }
-        let (axis, owners) = (self.axis(self.feet), &self.scene.owners);
-        let sensors = &mut self.lists.sensors;
-        let is_sensor = |owner: u32| owners[owner as usize].sensor;
-        self.scene
-            .pieces
-            .near(&axis, self.size.radius, is_sensor, |_, tag, _| {
-                let collider = owners[tag.owner as usize].collider;
-                match sensors[first..]
-                    .iter_mut()
-                    .find(|(known, _)| *known == collider)
-                {
-                    Some((_, inside)) => *inside = true,
-                    None => sensors.push((collider, true)),
-                }
-            });
     }
 }

@@ -81,23 +81,7 @@ impl Sets<'_> {
             .map(Rapier::body)
             .filter(|&body| self.bodies.get(body).is_some_and(is_bare))
         {
-            let Self {
-                islands,
-                colliders,
-                impulse_joints,
-                multibody_joints,
-                soft_bodies,
-                ..
-            } = self;
-            self.bodies.remove(
-                anchor,
-                islands,
-                colliders,
-                impulse_joints,
-                multibody_joints,
-                soft_bodies,
-                true,
-            );
+            self.remove(anchor);
         }
     }
 

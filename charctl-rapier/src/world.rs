@@ -24,7 +24,7 @@ pub trait World: Backend<Rapier> + Access {
     /// last step. Rapier's queries otherwise find them only after the next one.
     ///
     /// It visits every collider. A character's first move after a spawn or a teleport does this by
-    /// itself where colliders have been added.
+    /// itself for a newly built level. In a large world it may not notice a few replaced colliders.
     fn refresh_queries(&mut self) {
         self.sets().show_all();
     }

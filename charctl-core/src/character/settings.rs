@@ -16,7 +16,8 @@ pub(super) const MAX_HEIGHT: f32 = 1000.0;
 
 impl<T: Types> Character<T> {
     /// Makes the capsule `height` metres long, feet in place. Returns `false`, and changes nothing,
-    /// if it would grow and there is no room.
+    /// if it would grow and there is no room. [`drive`](Self::drive) sets the height itself, and so
+    /// undoes this.
     ///
     /// # Errors
     ///

@@ -22,7 +22,7 @@ const GROUND_RADIUS: f32 = 0.4;
 /// # fn draw_line(_: [Vector3<f32>; 2], _: [f32; 4]) {}
 /// fn draw(hero: &Character, outcome: &Outcome) {
 ///     for line in hero.capsule().debug_lines().chain(outcome.debug_lines()) {
-///         draw_line(line.ends, line.kind.color());
+///         draw_line(line.ends, line.kind.colour());
 ///     }
 /// }
 /// ```
@@ -53,7 +53,7 @@ pub enum DebugKind {
 
 impl DebugKind {
     /// A colour that tells it from the others: sRGB and alpha, from 0 to 1.
-    pub const fn color(self) -> [f32; 4] {
+    pub const fn colour(self) -> [f32; 4] {
         match self {
             Self::Capsule => [1.0, 1.0, 1.0, 0.6],
             Self::Contact | Self::ContactNormal => [1.0, 0.15, 0.45, 1.0],

@@ -20,7 +20,7 @@ pub use charctl_core::{CrowdError, Error, GrabRefusal, Limit, Snapshot, self_hit
 pub use charctl_core::{DebugKind, GroundState};
 pub use sets::Sets;
 pub use types::Rapier;
-pub use world::{CharacterExt, World};
+pub use world::{CharacterExt, RapierWorld};
 
 pub use charctl_core::{
     CaptureModel, Config, ConfigBuilder, ConfigError, Field, Rule, Setting, Unit, Value, Violation,
@@ -73,6 +73,6 @@ pub mod prelude {
 
     pub use crate::{
         CaptureEvent, CaptureModel, Character, CharacterExt, Config, ControllerConfig, Crowd,
-        Event, Input, Limit, Outcome, Sets, Surface, Tips, Touch, World,
+        Event, Input, Limit, Outcome, RapierWorld, Sets, Surface, Tips, Touch,
     };
 }

@@ -102,10 +102,7 @@ impl Sets<'_> {
             .colliders
             .insert_with_parent(collider, body, self.bodies);
         self.show(collider);
-        Avatar {
-            body: Rapier::body_id(body),
-            collider: Rapier::collider_id(collider),
-        }
+        Avatar::new(Rapier::body_id(body), Rapier::collider_id(collider))
     }
 
     pub(crate) fn place(&mut self, avatar: Avatar, placement: &Placement) {
@@ -200,6 +197,8 @@ impl Sets<'_> {
     /// so a large world is searched only if its tree is plainly out of date.
     pub(crate) fn show_new(&mut self) {
         let (count, tree) = (self.colliders.len(), self.reader().tree());
+        // Disabled colliders have no leaf.
+        let leaves = tree.leaf_count() as usize;
         let is_misplaced = |index: usize| {
             let found = self.colliders.get_unknown_gen(index as u32);
             found
@@ -209,7 +208,7 @@ impl Sets<'_> {
                 })
         };
         if count <= SMALL_WORLD
-            || tree.leaf_count() as usize != count
+            || (leaves != count && leaves != self.colliders.iter_enabled().count())
             || (0..count).step_by(count / SAMPLES).any(is_misplaced)
         {
             self.show_all();

@@ -11,7 +11,7 @@ use crate::read::Reader;
 use crate::{Character, Error, Rapier, Sets};
 
 pub(crate) mod sealed {
-    /// Not nameable outside, so that [`World`](super::World) can grow.
+    /// Not nameable outside, so that [`RapierWorld`](super::RapierWorld) can grow.
     pub trait Access {
         /// The world as its sets.
         fn sets(&mut self) -> crate::Sets<'_>;
@@ -19,7 +19,7 @@ pub(crate) mod sealed {
 }
 
 /// A Rapier world in either form: a `PhysicsWorld`, or [`Sets`].
-pub trait World: Backend<Rapier> + Access {
+pub trait RapierWorld: Backend<Rapier> + Access {
     /// Lets characters see colliders that were added, and bodies that were teleported, since the
     /// last step. Rapier's queries otherwise find them only after the next one.
     ///
@@ -37,14 +37,18 @@ pub trait CharacterExt: Sized + private::Sealed {
     /// # Errors
     ///
     /// If the character's body has been removed.
-    fn set_groups(&self, world: &mut impl World, groups: InteractionGroups) -> Result<(), Error>;
+    fn set_groups(
+        &self,
+        world: &mut impl RapierWorld,
+        groups: InteractionGroups,
+    ) -> Result<(), Error>;
 
     /// Sets the `user_data` of its body and its collider.
     ///
     /// # Errors
     ///
     /// If the character's body has been removed.
-    fn set_user_data(&self, world: &mut impl World, user_data: u128) -> Result<(), Error>;
+    fn set_user_data(&self, world: &mut impl RapierWorld, user_data: u128) -> Result<(), Error>;
 }
 
 mod private {
@@ -53,7 +57,11 @@ mod private {
 }
 
 impl CharacterExt for Character {
-    fn set_groups(&self, world: &mut impl World, groups: InteractionGroups) -> Result<(), Error> {
+    fn set_groups(
+        &self,
+        world: &mut impl RapierWorld,
+        groups: InteractionGroups,
+    ) -> Result<(), Error> {
         let sets = world.sets();
         sets.colliders
             .get_mut(self.collider())
@@ -62,7 +70,7 @@ impl CharacterExt for Character {
         Ok(())
     }
 
-    fn set_user_data(&self, world: &mut impl World, user_data: u128) -> Result<(), Error> {
+    fn set_user_data(&self, world: &mut impl RapierWorld, user_data: u128) -> Result<(), Error> {
         let sets = world.sets();
         let both = sets
             .bodies
@@ -77,7 +85,7 @@ impl CharacterExt for Character {
 /// Both forms have fields of the same names, so one body of code serves them.
 macro_rules! backend {
     ($world:ty) => {
-        impl World for $world {}
+        impl RapierWorld for $world {}
 
         impl Access for $world {
             #[inline]

@@ -91,6 +91,7 @@ pub struct BodyChange {
 
 /// A character's own body and collider in the world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Avatar {
     /// Its body.
     pub body: BodyId,
@@ -104,6 +105,11 @@ impl Avatar {
         body: BodyId(u64::MAX),
         collider: ColliderId(u64::MAX),
     };
+
+    /// A body, and the capsule on it.
+    pub fn new(body: BodyId, collider: ColliderId) -> Self {
+        Self { body, collider }
+    }
 }
 
 /// Where a character's capsule is.

@@ -188,9 +188,17 @@ impl ColliderState {
 /// What a backend needs to find a stuck tool's joint again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Pin {
     /// The backend's own name for the joint.
     pub joint: u64,
     /// A body that the backend made for it, as for a target that has none.
     pub anchor: Option<BodyId>,
+}
+
+impl Pin {
+    /// The backend's joint, and the body that it made for it, if any.
+    pub fn new(joint: u64, anchor: Option<BodyId>) -> Self {
+        Self { joint, anchor }
+    }
 }

@@ -91,6 +91,7 @@ pub enum Rejection {
     /// The collider is not marked penetrable.
     NotPenetrable,
     /// The axis was too far from the inward normal. A hit with the back has an angle near π.
+    #[non_exhaustive]
     Angle {
         /// In radians.
         angle: f32,
@@ -98,6 +99,7 @@ pub enum Rejection {
         limit: f32,
     },
     /// The tip was not moving both along its axis and into the surface.
+    #[non_exhaustive]
     Motion {
         /// In m/s.
         axial: f32,
@@ -105,6 +107,7 @@ pub enum Rejection {
         inward: f32,
     },
     /// Too much of the velocity lay outside the wedge between the axis and the inward normal.
+    #[non_exhaustive]
     Slip {
         /// In m/s.
         speed: f32,
@@ -112,6 +115,7 @@ pub enum Rejection {
         limit: f32,
     },
     /// It turned too fast, relative to the target.
+    #[non_exhaustive]
     Spin {
         /// In rad/s.
         spin: f32,
@@ -121,6 +125,7 @@ pub enum Rejection {
     /// The tool touched the target, but its axis does not enter it.
     NoEntry,
     /// The leading support was too far short of the surface.
+    #[non_exhaustive]
     TooFar {
         /// In metres.
         gap: f32,
@@ -128,6 +133,7 @@ pub enum Rejection {
         limit: f32,
     },
     /// It was already too far into the surface.
+    #[non_exhaustive]
     TooDeep {
         /// In metres.
         depth: f32,
@@ -135,6 +141,7 @@ pub enum Rejection {
         limit: f32,
     },
     /// The surface faces one way where the tool touched, and another where the axis enters.
+    #[non_exhaustive]
     NormalsDisagree {
         /// In radians.
         angle: f32,
@@ -142,6 +149,7 @@ pub enum Rejection {
         limit: f32,
     },
     /// Some other part of the tool landed first.
+    #[non_exhaustive]
     NotLeading {
         /// For `LeadingSupport`, how far behind the tip that part is. For `StrictPredictive`, how
         /// far the tip is from the tool's leading surface. In metres.
@@ -152,6 +160,7 @@ pub enum Rejection {
     /// Another solid was in the way.
     Blocked,
     /// It has been blocked, and has not drawn back since.
+    #[non_exhaustive]
     MustRetreat {
         /// How far it has yet to go, in metres.
         distance: f32,

@@ -62,10 +62,10 @@ impl Sets<'_> {
             .insert(carrier, tool, joint, false)
             .into_raw_parts();
         let anchor = parent.is_none().then(|| Rapier::body_id(carrier));
-        Some(Pin {
-            joint: u64::from(generation) << 32 | u64::from(index),
+        Some(Pin::new(
+            u64::from(generation) << 32 | u64::from(index),
             anchor,
-        })
+        ))
     }
 
     pub(super) fn unpin(&mut self, pin: Pin, tool: BodyId) {

@@ -45,7 +45,7 @@ impl Backend for BlockWorld {
     fn insert_avatar(&mut self, placement: &Placement, _like: Option<Avatar>) -> Avatar {
         let body = self.insert(capsule(placement));
         let collider = ColliderId(body.0);
-        Avatar { body, collider }
+        Avatar::new(body, collider)
     }
 
     fn place_avatar(&mut self, avatar: Avatar, placement: &Placement) {

@@ -6,6 +6,9 @@ use wide::f32x4;
 use super::{Axis, Proximity, TOUCHING};
 use crate::math::{Affine, V3, V3d, from_lanes, narrow, to_lanes, unit, widen};
 
+/// A side is upright if the squared sine of its lean is under this, which is rounding.
+const UPRIGHT: f32 = 1e-12;
+
 /// A box as its six planes. They are measured from the frame's origin, not from the box's centre,
 /// so that the faces near the character are exact however large the box is.
 ///
@@ -73,7 +76,8 @@ impl Cuboid {
 
         let (mut height, mut offset) = (0.0, self.excess(base));
         // Along an upright side all points are as near; rounding must not choose among them.
-        if dot(offset, up) < -TOUCHING {
+        let slope = dot(offset, up);
+        if slope < 0.0 && slope * slope > UPRIGHT * dot(offset, offset) {
             height = self.nearest_height(base, axis.length);
             offset = self.excess(base + up * height);
         }

@@ -27,7 +27,7 @@ pub(super) fn lines(app: &App, view: &Mat4) {
         let [Some(a), Some(b)] = ends.map(|end| on_screen(view, end + shift)) else {
             continue;
         };
-        let color = Color::from(kind.color());
+        let color = Color::from(kind.colour());
         let width = if kind == DebugKind::Capsule { 1.2 } else { 2.5 };
         draw_line(a.x, a.y, b.x, b.y, width, color);
         if matches!(kind, DebugKind::ContactNormal | DebugKind::GroundNormal) {

@@ -31,7 +31,18 @@ pub(super) fn check(
     }
     let slope = stride * site.gradient + slack;
     let floor = to.feet.dot(site.up) - 1.25 * site.skin - slope;
-    let stood = stood_at(site, from, stride) + rise.max(0.0);
+    let mut stood = stood_at(site, from, stride) + rise.max(0.0);
+    if stride > site.scene.config.min_step_width {
+        // It has had room to take a step that was in reach, and to start on another.
+        let within_a_step = stood + site.scene.config.max_step_height;
+        let near = site.near(from.feet, from.height, stride);
+        let treads = near
+            .iter()
+            .filter_map(|near| foothold(site, near, within_a_step));
+        stood = treads
+            .filter(|&height| height <= within_a_step)
+            .fold(stood, f64::max);
+    }
     let steps = if stride <= ONE_STEP_WALK * site.radius {
         1.0
     } else {

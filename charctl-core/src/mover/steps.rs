@@ -148,18 +148,20 @@ impl Mover<'_, '_> {
         let inward = unit(-level(near.at.normal))?;
         let is_on_it =
             footing.kind == FootingKind::Step && self.is_same_feature(stride, footing, near);
-        if !climbs || is_on_it {
+        if is_on_it {
             return self.find_top(near, inward, limit);
         }
         let needed = self.way_to_touch(stride, near, inward) + self.size.min_width;
-        if self.slopes_past(&near.at, inward, limit)
-            || self.is_walled(stride.from + inward * needed, inward, limit)
+        let ahead = stride.from + inward * needed;
+        if climbs
+            && (self.slopes_past(&near.at, inward, limit) || self.is_walled(ahead, inward, limit))
         {
             return None;
         }
+        // A low contact may still be the side of something higher.
         let top = self.find_top(near, inward, limit)?;
-        self.is_wide(stride.from, inward, needed, top.height)
-            .then_some(top)
+        let is_down = top.height <= base + self.size.tolerance;
+        (is_down || self.is_wide(stride.from, inward, needed, top.height)).then_some(top)
     }
 
     /// How far the capsule has to go along `inward` before it first touches.

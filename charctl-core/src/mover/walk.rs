@@ -8,7 +8,7 @@ use super::steps::Role;
 use crate::geometry::planes::Planes;
 use crate::math::{V3, capped};
 
-/// Tries besides those spent on looking down for the ground.
+/// Tries besides those spent on hopping up a step or down to the ground.
 const MAX_CORRECTIONS: usize = 12;
 /// A wall that faces across `up` by less than this cannot be left by a level move.
 const LEAST_LEVEL: f32 = 1e-3;
@@ -54,15 +54,16 @@ impl Mover<'_, '_> {
         let mut feet = V3::new(target.x, self.expected_height(stride), target.z);
         let (mut walls, mut look) = (Active::default(), size.glance);
         let mut corrections = 0;
-        while corrections < MAX_CORRECTIONS && !self.is_spent() {
+        let most = MAX_CORRECTIONS + (size.climb / size.stride) as usize;
+        while corrections < most && !self.is_spent() {
             self.sense(feet, look);
             let open = (feet.y - look).max(stride.lowest);
             let (height, holder) = self.find_holder(stride, &walls, feet, open)?;
             let is_sinking = holder.is_none() && open > stride.lowest;
-            // Sinking on into walls that cannot be slid out of could pass through them.
+            // Going on into walls that cannot be slid out of could pass through them.
             let is_buried =
                 |near: &Near| near.gap < -size.stride / 2.0 && walls.contains(near.piece);
-            if is_sinking && self.buffers.near.iter().any(is_buried) {
+            if !walls.is_empty() && self.buffers.near.iter().any(is_buried) {
                 return None;
             }
             self.find_wall(&mut walls, feet, height);
@@ -204,12 +205,8 @@ impl Mover<'_, '_> {
             if matches!(near.role, Role::Floor | Role::Step(_))
                 && let Some(rest) = self.rest_height(near, sensed, place)
             {
-                // A step's headroom has been checked; a floor's has not, so it lifts by hops.
-                let rest = if near.role == Role::Floor {
-                    rest.min(sensed.y + self.size.stride)
-                } else {
-                    rest
-                };
+                // It lifts by hops, so that a ceiling is met and not skipped.
+                let rest = rest.min(sensed.y + self.size.stride);
                 // A face wins a tie with the edge beside it.
                 let rank = rest
                     + if near.at.on_face {

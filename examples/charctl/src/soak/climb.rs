@@ -14,6 +14,8 @@ const LONGEST_WALK: f64 = 2.0;
 const ONE_STEP_WALK: f64 = 0.5;
 /// The most probes up one steep surface. One that has no end by then gets the benefit of the doubt.
 const MAX_PROBES: usize = 1000;
+/// The widest gap to what is stood on, in skins.
+const RESTING: f64 = 1.07;
 
 pub(super) fn check(
     site: &Site,
@@ -76,12 +78,14 @@ pub(super) fn check(
 /// The height of the highest thing that the character can be said to have stood on.
 fn stood_at(site: &Site, from: &Stance, stride: f64) -> f64 {
     let height = |near: &Near| near.point.dot(site.up);
-    // A steep face that is merely within the skin is not what it stands on, unless it is wedged.
-    let has_ground = from.touches.iter().any(|touch| site.is_ground(touch));
+    // A steep face, or a floor that the feet hang just over, is not what it stands on.
+    let resting = site.radius + RESTING * site.skin + 2.0 * site.noise;
+    let bears = |touch: &Near| site.is_ground(touch) && touch.distance <= resting;
+    let has_ground = from.touches.iter().any(bears);
     let holders = from
         .touches
         .iter()
-        .filter(|touch| !has_ground || site.is_ground(touch));
+        .filter(|touch| !has_ground || bears(touch));
     let lowest = holders.map(height).min_by(f64::total_cmp);
     // From the air it may catch any edge that is under its round bottom.
     let Some(lowest) = lowest.filter(|_| from.grounded) else {

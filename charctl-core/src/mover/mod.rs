@@ -36,6 +36,7 @@ use self::gather::Obstacles;
 use self::scratch::Buffers;
 use self::size::Size;
 use self::stance::Footing;
+use self::walk::level;
 use crate::Error;
 use crate::backend::{Frame, Region, Scene, Source};
 use crate::math::{V3, is_finite, narrow, turn_from_y};
@@ -165,7 +166,7 @@ impl<'a, 'w> Mover<'a, 'w> {
             .map_or(V3::zeros(), |f| f.conveyor * self.request.dt);
         let wanted = self.limited(self.request.translation);
         let wanted = self.frame.vector_in(wanted);
-        let conveyed = self.limited(V3::new(conveyed.x, 0.0, conveyed.z));
+        let conveyed = self.limited(level(conveyed));
 
         self.cover(V3::zeros(), carried + wanted + conveyed)?;
         self.carry(carried)?;

@@ -2,6 +2,7 @@
 //! so each body's path is swept here, and the two share the hit by mass.
 
 use super::gather::Obstacles;
+use super::walk::level;
 use super::{Mover, Stop};
 use crate::backend::{BodyId, BodyKind, Owner, Surface};
 use crate::geometry::capsule::{Axis, Proximity};
@@ -113,7 +114,7 @@ impl Mover<'_, '_> {
         // The round bottom would press a rolling ball into the floor.
         let mut normal = hit.at.normal;
         if self.footing.is_some() && normal.y > 0.0 {
-            normal = unit(V3::new(normal.x, 0.0, normal.z)).unwrap_or(normal);
+            normal = unit(level(normal)).unwrap_or(normal);
         }
         let direction = self.frame.vector_out(-normal);
         let wanted = self.wanted_speed(direction);

@@ -2,7 +2,7 @@
 
 use super::project::Aim;
 use super::stance::FootingKind;
-use super::walk::Stride;
+use super::walk::{Stride, level};
 use super::{Mover, Stop};
 use crate::math::V3;
 
@@ -18,16 +18,16 @@ const ATTEMPTS: [(bool, f32); 4] = [(true, 1.0), (false, 1.0), (true, 0.25), (fa
 impl Mover<'_, '_> {
     /// The character's own move.
     pub(super) fn travel(&mut self, motion: V3) -> Result<(), Stop> {
-        let level = motion.xz().norm();
-        let rises = motion.y > LEVEL * level;
-        let motion = if level > UPRIGHT * motion.y.abs() {
+        let across = motion.xz().norm();
+        let rises = motion.y > LEVEL * across;
+        let motion = if across > UPRIGHT * motion.y.abs() {
             motion
         } else {
             V3::y() * motion.y
         };
         let began_grounded = self.footing.is_some();
         self.in_strides(motion, |mover, part| {
-            let step = V3::new(part.x, 0.0, part.z);
+            let step = level(part);
             if rises {
                 (mover.footing, mover.plan.stance.catch_height) = (None, None);
                 // Rising first means that a ramp lifts only by what the jump has not.
@@ -46,7 +46,7 @@ impl Mover<'_, '_> {
         self.in_strides(motion, |mover, part| {
             let footing = mover.footing.take();
             mover.slide_vertically(part.y, if part.y > 0.0 { Aim::Rise } else { Aim::Fall });
-            mover.walk(V3::new(part.x, 0.0, part.z), 0.0);
+            mover.walk(level(part), 0.0);
             mover.footing = footing;
         })
     }

@@ -6,6 +6,7 @@ pub mod geometry;
 pub mod judge;
 pub mod level;
 pub mod obj;
+pub mod peer;
 mod progress;
 pub mod random;
 pub mod runner;

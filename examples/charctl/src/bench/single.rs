@@ -5,12 +5,13 @@ use std::fmt;
 use std::time::{Duration, Instant};
 
 use charctl_rapier::prelude::*;
-use rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
+use rapier3d::control::KinematicCharacterController;
 use serde::Serialize;
 
 use super::levels::Level;
 use super::wander::{DT, Wander};
 use super::{HeapMeter, median, rounded};
+use crate::peer;
 use crate::scene::Scene;
 use crate::stage::{Shapes, Stage};
 
@@ -122,18 +123,7 @@ struct Theirs {
 
 impl Theirs {
     fn new(world: PhysicsWorld, config: &Config) -> Self {
-        let controller = KinematicCharacterController {
-            offset: CharacterLength::Absolute(config.skin_width()),
-            autostep: Some(CharacterAutostep {
-                max_height: CharacterLength::Absolute(config.max_step_height()),
-                min_width: CharacterLength::Absolute(config.min_step_width()),
-                include_dynamic_bodies: true,
-            }),
-            max_slope_climb_angle: config.max_slope(),
-            min_slope_slide_angle: config.max_slope(),
-            snap_to_ground: Some(CharacterLength::Absolute(config.snap_distance())),
-            ..KinematicCharacterController::default()
-        };
+        let controller = peer::controller(config);
         let capsule = Capsule::new_y(config.height() / 2.0 - config.radius(), config.radius());
         Self {
             world,

@@ -1,11 +1,10 @@
 //! Rapier's own controller with the same options, and the small motor that it needs.
 
+use charctl_cli::peer::controller;
 use std::time::{Duration, Instant};
 
 use charctl_rapier::prelude::*;
-use charctl_rapier::rapier3d::control::{
-    CharacterAutostep, CharacterCollision, CharacterLength, KinematicCharacterController,
-};
+use charctl_rapier::rapier3d::control::CharacterCollision;
 use charctl_rapier::{DebugKind, GroundState};
 
 use super::{DT, Report};
@@ -118,21 +117,6 @@ impl Rival {
         }
         self.jump_was_down = input.jump;
         self.velocity.y = (self.velocity.y - gravity * DT).max(-config.max_fall_speed());
-    }
-}
-
-fn controller(config: &Config) -> KinematicCharacterController {
-    KinematicCharacterController {
-        offset: CharacterLength::Absolute(config.skin_width()),
-        autostep: Some(CharacterAutostep {
-            max_height: CharacterLength::Absolute(config.max_step_height()),
-            min_width: CharacterLength::Absolute(config.min_step_width()),
-            include_dynamic_bodies: true,
-        }),
-        max_slope_climb_angle: config.max_slope(),
-        min_slope_slide_angle: config.max_slope(),
-        snap_to_ground: Some(CharacterLength::Absolute(config.snap_distance())),
-        ..KinematicCharacterController::default()
     }
 }
 

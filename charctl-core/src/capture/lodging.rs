@@ -1,7 +1,6 @@
 //! A tool in a target: pinning it, keeping it in its seat, and finding when it comes loose.
 
 use nalgebra::Isometry3;
-use serde::{Deserialize, Serialize};
 
 use super::flight::{Pose, narrow_pose, place, shifted, widen_pose};
 use super::sinking::Sinking;
@@ -20,8 +19,7 @@ const ROUNDING: f64 = 3e-7;
 const TELEPORT: f64 = 0.02;
 
 /// A tool that passes through one collider: because it is stuck in it, or not yet clear of it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Lodging {
     pub target: ColliderId,
     pub target_body: Option<BodyId>,
@@ -33,8 +31,7 @@ pub(super) struct Lodging {
     pub grip: Option<Grip>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Grip {
     pub pin: Pin,
     /// The tool's pose at a depth of 0, in the target's frame.

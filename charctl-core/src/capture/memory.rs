@@ -1,7 +1,5 @@
 //! What a tool that is not stuck remembers from one step to the next.
 
-use serde::{Deserialize, Serialize};
-
 use super::survey::Contact;
 use crate::backend::{BodyState, ColliderId};
 use crate::math::{V3, V3d, narrow, widen};
@@ -15,8 +13,7 @@ const SAME_SURFACE: f64 = 0.7;
 /// A tool can touch only a few surfaces at once.
 pub(super) const MAX_REFUSALS: usize = 8;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Memory {
     /// The body as the last step left it, to tell what the game has done since.
     pub left: Option<Stamp>,
@@ -27,8 +24,7 @@ pub(super) struct Memory {
     pub block: Option<Block>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Stamp {
     pub position: V3,
     pub rotation: [f32; 4],
@@ -48,15 +44,13 @@ impl Stamp {
 }
 
 /// The tool's spin when it was last clear of every target.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Evidence {
     pub spin: V3,
     pub age: f32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Refusal {
     pub collider: ColliderId,
     pub normal: V3,
@@ -73,8 +67,7 @@ impl Refusal {
 }
 
 /// A blocker that a strict tip has seen, and must draw back from.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Block {
     pub blocker: ColliderId,
     /// The tip's axis then.

@@ -27,7 +27,7 @@ mod options;
 mod rules;
 mod sinking;
 mod step;
-mod storage;
+mod stored;
 mod strict_predictive;
 mod survey;
 mod tips;

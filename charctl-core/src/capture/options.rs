@@ -1,12 +1,9 @@
 //! The options that a tip keeps.
 
-use serde::{Deserialize, Serialize};
-
 use crate::{CaptureModel, Config, ConfigError};
 
 /// The part of a [`Config`] that a hit is judged by, so that a thousand arrows stay small.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Options {
     pub capture_model: CaptureModel,
     pub max_angle: f32,

@@ -2,11 +2,8 @@
 //!
 //! It is computed and not simulated: a joint with a limit and a motor lets a fast tool overshoot.
 
-use serde::{Deserialize, Serialize};
-
 /// A tool that slows at a steady rate from where its tip enters.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Sinking {
     /// At entry, in m/s.
     pub speed: f64,

@@ -1,8 +1,11 @@
 //! The tips and targets of one world, as a game sees them.
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
 use super::memory::Memory;
 use super::options::Options;
-use super::tool::{State, Target, Tip, Tool};
+use super::stored::envelope;
+use super::tool::{State, TOUGHNESS, Target, Tip, Tool};
 use super::view::View;
 use super::{CaptureBackend, CaptureEvent, Step, Timing};
 use crate::backend::{BodyId, BodyKind, ColliderId, Plain, Types};
@@ -10,8 +13,6 @@ use crate::geometry::{Shape, separation};
 use crate::math::V3;
 use crate::{Character, Config, Error, check};
 
-/// The range of a target's scale on `resistance`.
-pub(super) const TOUGHNESS: [f32; 2] = [1e-6, 1e6];
 /// What single precision adds to the distance from a tip to its tool, in metres.
 const SURFACE_ERROR: f32 = 1e-6;
 
@@ -25,8 +26,8 @@ const SURFACE_ERROR: f32 = 1e-6;
 /// loading refuses one that is newer, corrupt or invalid. Its [events](Self::events) are not stored.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tips<T: Types = Plain> {
-    pub(super) state: State,
-    pub(super) events: Vec<CaptureEvent<T>>,
+    state: State,
+    events: Vec<CaptureEvent<T>>,
 }
 
 /// Where a tool is stuck.
@@ -42,6 +43,21 @@ pub struct Stuck<T: Types = Plain> {
 impl<T: Types> Default for Tips<T> {
     fn default() -> Self {
         Self::new()
+    }
+}
+
+impl<T: Types> Serialize for Tips<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        envelope::save(&self.state, serializer)
+    }
+}
+
+impl<'de, T: Types> Deserialize<'de> for Tips<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(Self {
+            state: envelope::load(deserializer)?,
+            events: Vec::new(),
+        })
     }
 }
 

@@ -1,7 +1,5 @@
 //! The tools and the targets, as they are kept between steps.
 
-use serde::{Deserialize, Serialize};
-
 use super::flight::{place, widen_pose};
 use super::lodging::Lodging;
 use super::memory::Memory;
@@ -9,8 +7,10 @@ use super::options::Options;
 use crate::backend::{BodyId, BodyState, ColliderId};
 use crate::math::{V3, V3d, widen};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+/// The range of a target's scale on `resistance`.
+pub(super) const TOUGHNESS: [f32; 2] = [1e-6, 1e6];
+
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Tool {
     pub body: BodyId,
     pub tip: Tip,
@@ -24,8 +24,7 @@ pub(super) struct Tool {
 }
 
 /// In the frame of the tool's body.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Tip {
     pub point: V3,
     pub axis: V3,
@@ -54,8 +53,7 @@ impl Tool {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Target {
     pub collider: ColliderId,
     /// Scales `resistance`.
@@ -67,8 +65,7 @@ pub(super) struct Target {
 }
 
 /// Both lists are sorted by id, which fixes the order of everything in a step.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct State {
     pub targets: Vec<Target>,
     pub tools: Vec<Tool>,

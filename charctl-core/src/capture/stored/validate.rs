@@ -1,85 +1,34 @@
-//! [`Tips`] through serde: a format version, and then a state that is checked as it is loaded.
-
-use std::fmt::Display;
+//! Checks a loaded state, so that a corrupt file cannot put bad numbers into the world.
+//!
+//! Messages name each field as it is stored.
 
 use nalgebra::Isometry3;
-use serde::de::Error as _;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::Tips;
-use super::lodging::{Grip, Lodging};
-use super::memory::{MAX_REFUSALS, Memory};
-use super::tips::TOUGHNESS;
-use super::tool::{State, Tool};
 use crate::Error;
-use crate::backend::Types;
+use crate::capture::lodging::{Grip, Lodging};
+use crate::capture::memory::{MAX_REFUSALS, Memory};
+use crate::capture::tool::{State, TOUGHNESS, Tool};
 use crate::check::{self, MAX_COORDINATE};
 use crate::math::V3;
 
-/// The format that this version writes. It reads this one and all before it.
-const VERSION: u32 = 1;
 /// No stored length is greater, in metres.
 const FAR: f32 = 1e3 * MAX_COORDINATE;
 
-#[derive(Serialize)]
-#[serde(rename = "Tips")]
-struct Saved<'a> {
-    version: u32,
-    tips: &'a State,
-}
-
-#[derive(Deserialize)]
-#[serde(rename = "Tips", deny_unknown_fields)]
-struct Loaded {
-    #[serde(rename = "version", deserialize_with = "known_version")]
-    _version: (),
-    tips: State,
-}
-
-impl<T: Types> Serialize for Tips<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Saved {
-            version: VERSION,
-            tips: &self.state,
-        }
-        .serialize(serializer)
+pub(super) fn state(state: &State) -> Result<(), Box<dyn std::error::Error>> {
+    if !state.tools.is_sorted_by(|a, b| a.body < b.body) {
+        return Err("`tools` is not in rising order".into());
     }
-}
-
-impl<'de, T: Types> Deserialize<'de> for Tips<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let state = Loaded::deserialize(deserializer)?.tips;
-        let invalid = |cause: &dyn Display| {
-            D::Error::custom(format_args!("the saved tips are invalid: {cause}"))
-        };
-        if !state.tools.is_sorted_by(|a, b| a.body < b.body) {
-            return Err(invalid(&"`tools` is not in rising order"));
-        }
-        if !state.targets.is_sorted_by(|a, b| a.collider < b.collider) {
-            return Err(invalid(&"`targets` is not in rising order"));
-        }
-        for target in &state.targets {
-            check::number("toughness", target.toughness, TOUGHNESS[0], TOUGHNESS[1])
-                .map_err(|e| invalid(&e))?;
-        }
-        for tool in &state.tools {
-            tool.tip.options.check().map_err(|error| invalid(&error))?;
-            check_tool(tool).map_err(|error| invalid(&error))?;
-        }
-        Ok(Self {
-            state,
-            events: Vec::new(),
-        })
+    if !state.targets.is_sorted_by(|a, b| a.collider < b.collider) {
+        return Err("`targets` is not in rising order".into());
     }
-}
-
-fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<(), D::Error> {
-    match u32::deserialize(deserializer)? {
-        1..=VERSION => Ok(()),
-        version => Err(D::Error::custom(format_args!(
-            "the saved tips have format version {version}; this charctl reads 1 to {VERSION}"
-        ))),
+    for target in &state.targets {
+        check::number("toughness", target.toughness, TOUGHNESS[0], TOUGHNESS[1])?;
     }
+    for tool in &state.tools {
+        tool.tip.options.check()?;
+        check_tool(tool)?;
+    }
+    Ok(())
 }
 
 fn check_tool(tool: &Tool) -> Result<(), Error> {

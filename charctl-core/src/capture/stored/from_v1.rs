@@ -1,0 +1,166 @@
+//! Converts format version 1 to the live state, which must then be validated.
+
+use nalgebra::{Isometry3, UnitQuaternion};
+
+use super::v1;
+use crate::CaptureModel;
+use crate::backend::{BodyId, ColliderId};
+use crate::capture::backend::Pin;
+use crate::capture::lodging::{Grip, Lodging};
+use crate::capture::memory::{Block, Evidence, Memory, Refusal, Stamp};
+use crate::capture::options::Options;
+use crate::capture::sinking::Sinking;
+use crate::capture::tool::{State, Target, Tip, Tool};
+
+pub(super) fn state(stored: v1::State) -> State {
+    State {
+        targets: stored.targets.into_iter().map(target).collect(),
+        tools: stored.tools.into_iter().map(tool).collect(),
+    }
+}
+
+fn target(stored: v1::Target) -> Target {
+    Target {
+        collider: collider(stored.collider),
+        toughness: stored.toughness,
+        has_body: stored.has_body,
+        is_new: stored.is_new,
+    }
+}
+
+fn tool(stored: v1::Tool) -> Tool {
+    Tool {
+        body: body(stored.body),
+        tip: tip(stored.tip),
+        enabled: stored.enabled,
+        held: stored.held,
+        retired: stored.retired,
+        memory: memory(stored.memory),
+        lodging: stored.lodging.map(lodging),
+    }
+}
+
+fn tip(stored: v1::Tip) -> Tip {
+    Tip {
+        point: stored.point.into(),
+        axis: stored.axis.into(),
+        collider: collider(stored.collider),
+        options: options(stored.options),
+    }
+}
+
+fn options(stored: v1::Options) -> Options {
+    Options {
+        capture_model: model(stored.capture_model),
+        max_angle: stored.max_angle,
+        capture_gap: stored.capture_gap,
+        capture_overlap: stored.capture_overlap,
+        probe_length: stored.probe_length,
+        max_spin: stored.max_spin,
+        resistance: stored.resistance,
+        max_depth: stored.max_depth,
+    }
+}
+
+fn memory(stored: v1::Memory) -> Memory {
+    Memory {
+        left: stored.left.map(stamp),
+        evidence: stored.evidence.map(evidence),
+        refusals: stored.refusals.into_iter().map(refusal).collect(),
+        block: stored.block.map(block),
+    }
+}
+
+fn stamp(stored: v1::Stamp) -> Stamp {
+    Stamp {
+        position: stored.position.into(),
+        rotation: stored.rotation,
+        velocity: stored.velocity.into(),
+        spin: stored.spin.into(),
+    }
+}
+
+fn evidence(stored: v1::Evidence) -> Evidence {
+    Evidence {
+        spin: stored.spin.into(),
+        age: stored.age,
+    }
+}
+
+fn refusal(stored: v1::Refusal) -> Refusal {
+    Refusal {
+        collider: collider(stored.collider),
+        normal: stored.normal.into(),
+    }
+}
+
+fn block(stored: v1::Block) -> Block {
+    Block {
+        blocker: collider(stored.blocker),
+        direction: stored.direction.into(),
+        farthest: stored.farthest.into(),
+    }
+}
+
+fn lodging(stored: v1::Lodging) -> Lodging {
+    Lodging {
+        target: collider(stored.target),
+        target_body: stored.target_body.map(body),
+        point: stored.point.into(),
+        normal: stored.normal.into(),
+        watched: stored.watched.into_iter().map(collider).collect(),
+        grip: stored.grip.map(grip),
+    }
+}
+
+fn grip(stored: v1::Grip) -> Grip {
+    Grip {
+        pin: pin(stored.pin),
+        entry: pose(stored.entry),
+        axis: stored.axis.into(),
+        depth: stored.depth,
+        sinking: stored.sinking.map(sinking),
+        resistance: stored.resistance,
+        target_pose: pose(stored.target_pose),
+        velocity: stored.velocity.into(),
+        was_strained: stored.was_strained,
+        is_released: stored.is_released,
+    }
+}
+
+fn pin(stored: v1::Pin) -> Pin {
+    Pin {
+        joint: stored.joint,
+        anchor: stored.anchor.map(body),
+    }
+}
+
+fn sinking(stored: v1::Sinking) -> Sinking {
+    Sinking {
+        speed: stored.speed,
+        braking: stored.braking,
+        room: stored.room,
+        clock: stored.clock,
+    }
+}
+
+fn model(stored: v1::CaptureModel) -> CaptureModel {
+    match stored {
+        v1::CaptureModel::LeadingSupport => CaptureModel::LeadingSupport,
+        v1::CaptureModel::StrictPredictive => CaptureModel::StrictPredictive,
+    }
+}
+
+fn pose(stored: v1::Isometry) -> Isometry3<f32> {
+    // Normalising would change the last bits, and a replay with them.
+    let rotation = UnitQuaternion::new_unchecked(stored.rotation.into());
+    Isometry3::from_parts(stored.translation.into(), rotation)
+}
+
+fn body(stored: v1::BodyId) -> BodyId {
+    BodyId(stored.0)
+}
+
+fn collider(stored: v1::ColliderId) -> ColliderId {
+    ColliderId(stored.0)
+}

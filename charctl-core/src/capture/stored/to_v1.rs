@@ -1,0 +1,167 @@
+//! Converts the live state to format version 1.
+
+use nalgebra::Isometry3;
+
+use super::v1;
+use crate::CaptureModel;
+use crate::backend::{BodyId, ColliderId};
+use crate::capture::backend::Pin;
+use crate::capture::lodging::{Grip, Lodging};
+use crate::capture::memory::{Block, Evidence, Memory, Refusal, Stamp};
+use crate::capture::options::Options;
+use crate::capture::sinking::Sinking;
+use crate::capture::tool::{State, Target, Tip, Tool};
+
+pub(super) fn state(live: &State) -> v1::State {
+    v1::State {
+        targets: live.targets.iter().map(target).collect(),
+        tools: live.tools.iter().map(tool).collect(),
+    }
+}
+
+fn target(live: &Target) -> v1::Target {
+    v1::Target {
+        collider: collider(&live.collider),
+        toughness: live.toughness,
+        has_body: live.has_body,
+        is_new: live.is_new,
+    }
+}
+
+fn tool(live: &Tool) -> v1::Tool {
+    v1::Tool {
+        body: body(&live.body),
+        tip: tip(&live.tip),
+        enabled: live.enabled,
+        held: live.held,
+        retired: live.retired,
+        memory: memory(&live.memory),
+        lodging: live.lodging.as_ref().map(lodging),
+    }
+}
+
+fn tip(live: &Tip) -> v1::Tip {
+    v1::Tip {
+        point: live.point.into(),
+        axis: live.axis.into(),
+        collider: collider(&live.collider),
+        options: options(&live.options),
+    }
+}
+
+fn options(live: &Options) -> v1::Options {
+    v1::Options {
+        capture_model: model(&live.capture_model),
+        max_angle: live.max_angle,
+        capture_gap: live.capture_gap,
+        capture_overlap: live.capture_overlap,
+        probe_length: live.probe_length,
+        max_spin: live.max_spin,
+        resistance: live.resistance,
+        max_depth: live.max_depth,
+    }
+}
+
+fn memory(live: &Memory) -> v1::Memory {
+    v1::Memory {
+        left: live.left.as_ref().map(stamp),
+        evidence: live.evidence.as_ref().map(evidence),
+        refusals: live.refusals.iter().map(refusal).collect(),
+        block: live.block.as_ref().map(block),
+    }
+}
+
+fn stamp(live: &Stamp) -> v1::Stamp {
+    v1::Stamp {
+        position: live.position.into(),
+        rotation: live.rotation,
+        velocity: live.velocity.into(),
+        spin: live.spin.into(),
+    }
+}
+
+fn evidence(live: &Evidence) -> v1::Evidence {
+    v1::Evidence {
+        spin: live.spin.into(),
+        age: live.age,
+    }
+}
+
+fn refusal(live: &Refusal) -> v1::Refusal {
+    v1::Refusal {
+        collider: collider(&live.collider),
+        normal: live.normal.into(),
+    }
+}
+
+fn block(live: &Block) -> v1::Block {
+    v1::Block {
+        blocker: collider(&live.blocker),
+        direction: live.direction.into(),
+        farthest: live.farthest.into(),
+    }
+}
+
+fn lodging(live: &Lodging) -> v1::Lodging {
+    v1::Lodging {
+        target: collider(&live.target),
+        target_body: live.target_body.as_ref().map(body),
+        point: live.point.into(),
+        normal: live.normal.into(),
+        watched: live.watched.iter().map(collider).collect(),
+        grip: live.grip.as_ref().map(grip),
+    }
+}
+
+fn grip(live: &Grip) -> v1::Grip {
+    v1::Grip {
+        pin: pin(&live.pin),
+        entry: pose(&live.entry),
+        axis: live.axis.into(),
+        depth: live.depth,
+        sinking: live.sinking.as_ref().map(sinking),
+        resistance: live.resistance,
+        target_pose: pose(&live.target_pose),
+        velocity: live.velocity.into(),
+        was_strained: live.was_strained,
+        is_released: live.is_released,
+    }
+}
+
+fn pin(live: &Pin) -> v1::Pin {
+    v1::Pin {
+        joint: live.joint,
+        anchor: live.anchor.as_ref().map(body),
+    }
+}
+
+fn sinking(live: &Sinking) -> v1::Sinking {
+    v1::Sinking {
+        speed: live.speed,
+        braking: live.braking,
+        room: live.room,
+        clock: live.clock,
+    }
+}
+
+fn model(live: &CaptureModel) -> v1::CaptureModel {
+    match live {
+        CaptureModel::LeadingSupport => v1::CaptureModel::LeadingSupport,
+        CaptureModel::StrictPredictive => v1::CaptureModel::StrictPredictive,
+    }
+}
+
+fn pose(live: &Isometry3<f32>) -> v1::Isometry {
+    v1::Isometry {
+        rotation: live.rotation.coords.into(),
+        translation: live.translation.vector.into(),
+    }
+}
+
+fn body(live: &BodyId) -> v1::BodyId {
+    v1::BodyId(live.0)
+}
+
+fn collider(live: &ColliderId) -> v1::ColliderId {
+    v1::ColliderId(live.0)
+}

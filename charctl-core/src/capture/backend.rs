@@ -1,10 +1,10 @@
 //! What capture needs from an engine, beyond what walking needs.
 
-use nalgebra::{Isometry3, Matrix3, Vector3};
-use serde::{Deserialize, Serialize};
+use nalgebra::{Isometry3, Vector3};
 
-use super::Step;
-use crate::backend::{Backend, BodyId, BodyState, Bounds, ColliderId, Gather, Plain, Types};
+use super::step::stepper::Stepper;
+use super::world::{ColliderState, Inertia, Motion, Pin, Segment, Timing, World};
+use crate::backend::{Backend, BodyId, Bounds, ColliderId, Gather, Plain, Types};
 
 /// A world that [`Tips`](super::Tips) can step, and pin tools in.
 pub trait CaptureBackend<T: Types = Plain>: Backend<T> {
@@ -89,116 +89,99 @@ pub trait CaptureBackend<T: Types = Plain>: Backend<T> {
     }
 }
 
-/// The length and grain of an engine's step.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Timing {
-    /// In seconds.
-    pub dt: f32,
-    /// How many equal substeps the solver makes of it. A step is only split between them.
-    pub substeps: u32,
-    /// How far short of a surface a body can stop without losing velocity to it, in metres.
-    pub standoff: f32,
-}
+/// A step under way, as [`CaptureBackend::run`] sees it.
+#[derive(Debug)]
+pub struct Step<'a, T: Types = Plain>(pub(super) Stepper<'a, T>);
 
-impl Timing {
-    /// A step of `dt` seconds with one substep and no standoff. Set the fields that differ.
-    pub fn new(dt: f32) -> Self {
-        Self {
-            dt,
-            substeps: 1,
-            standoff: 0.0,
-        }
+impl<T: Types> Step<'_, T> {
+    /// Captures and rejects the hits that cannot wait, and gives the next part of the step to
+    /// advance `world` by. `collide` says whether the engine would stop the first collider at the
+    /// second, for reasons that a gather does not know, such as the game's hooks.
+    pub fn next_segment<W: CaptureBackend<T>>(
+        &mut self,
+        world: &mut W,
+        collide: &dyn Fn(&W, ColliderId, ColliderId) -> bool,
+    ) -> Option<Segment> {
+        self.0.next_segment(world, collide)
     }
-}
 
-/// A run of whole substeps, counted from the start of the step.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Segment {
-    /// How many substeps are done when it starts.
-    pub start: u32,
-    /// How many are done when it ends.
-    pub end: u32,
-}
-
-/// How a body is about to move.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Motion {
-    /// The body. One that the game steers by its pose has the velocity that takes it there.
-    pub state: BodyState,
-    /// From gravity and added forces, in m/s². A sleeping body has none.
-    pub acceleration: Vector3<f32>,
-}
-
-impl Motion {
-    /// A body with no acceleration. Set the fields that differ.
+    /// Whether `tool` is in `collider`, so that the two must not collide.
     #[inline]
-    pub fn new(state: BodyState) -> Self {
-        Self {
-            state,
-            acceleration: Vector3::zeros(),
-        }
+    pub fn passes_through(&self, tool: BodyId, collider: ColliderId) -> bool {
+        self.0
+            .lodging(tool)
+            .is_some_and(|lodging| lodging.target == collider)
     }
-}
 
-/// How a body answers an impulse, along the world's axes and about its centre of mass.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Inertia {
-    /// The inertia tensor, in kg·m².
-    pub tensor: Matrix3<f32>,
-    /// The inverse of the tensor; zero about locked axes, and for a body that is not dynamic.
-    pub inverse_tensor: Matrix3<f32>,
-    /// The inverse of the mass along each axis, in 1/kg; zero where `inverse_tensor` would be.
-    pub inverse_mass: Vector3<f32>,
-}
-
-/// A collider at one moment.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct ColliderState {
-    /// Its body. With none it is fixed.
-    pub body: Option<BodyId>,
-    /// Where it is in the world, in metres, even if its body has just been teleported.
-    pub pose: Isometry3<f32>,
-    /// False for a sensor, and for one that is switched off.
-    pub solid: bool,
-    /// How much farther than others the engine keeps bodies from it, in metres.
-    pub skin: f32,
-    /// From how far away the engine may start to slow a body that comes at it, in metres.
-    pub margin: f32,
-}
-
-impl ColliderState {
-    /// A solid collider with no skin or margin. Set the fields that differ.
+    /// Whether [`CaptureBackend::watch_pairs`] marked this collider of `tool`, and the game did not.
     #[inline]
-    pub fn new(body: Option<BodyId>, pose: Isometry3<f32>) -> Self {
-        Self {
-            body,
-            pose,
-            solid: true,
-            skin: 0.0,
-            margin: 0.0,
-        }
+    pub fn watches(&self, tool: BodyId, collider: ColliderId) -> bool {
+        self.0
+            .lodging(tool)
+            .is_some_and(|lodging| lodging.watched.contains(&collider))
     }
 }
 
-/// What a backend needs to find a stuck tool's joint again.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Pin {
-    /// The backend's own name for the joint.
-    pub joint: u64,
-    /// A body that the backend made for it, as for a target that has none.
-    pub anchor: Option<BodyId>,
-}
+impl<T: Types, W: CaptureBackend<T>> World<T> for W {
+    fn motion(&self, body: BodyId, seconds: f32) -> Option<Motion> {
+        CaptureBackend::motion(self, body, seconds)
+    }
 
-impl Pin {
-    /// The backend's joint, and the body that it made for it, if any.
-    pub fn new(joint: u64, anchor: Option<BodyId>) -> Self {
-        Self { joint, anchor }
+    fn is_asleep(&self, body: BodyId) -> bool {
+        CaptureBackend::is_asleep(self, body)
+    }
+
+    fn inertia(&self, body: BodyId) -> Option<Inertia> {
+        CaptureBackend::inertia(self, body)
+    }
+
+    fn collider(&self, collider: ColliderId) -> Option<ColliderState> {
+        CaptureBackend::collider(self, collider)
+    }
+
+    fn collider_bounds(&self, collider: ColliderId) -> Option<Bounds> {
+        CaptureBackend::collider_bounds(self, collider)
+    }
+
+    fn body_bounds(&self, body: BodyId) -> Option<Bounds> {
+        CaptureBackend::body_bounds(self, body)
+    }
+
+    fn gather_body<'w>(&'w self, body: BodyId, out: &mut Gather<'_, 'w>) {
+        CaptureBackend::gather_body(self, body, out)
+    }
+
+    fn set_pose(&mut self, body: BodyId, pose: &Isometry3<f32>) {
+        CaptureBackend::set_pose(self, body, pose)
+    }
+
+    fn set_velocity(&mut self, body: BodyId, velocity: Vector3<f32>, spin: Vector3<f32>) {
+        CaptureBackend::set_velocity(self, body, velocity, spin)
+    }
+
+    fn pin(
+        &mut self,
+        old: Option<Pin>,
+        tool: BodyId,
+        target: ColliderId,
+        seat: &Isometry3<f32>,
+    ) -> Option<Pin> {
+        CaptureBackend::pin(self, old, tool, target, seat)
+    }
+
+    fn pin_load(&self, pin: Pin, tool: BodyId) -> Option<Vector3<f32>> {
+        CaptureBackend::pin_load(self, pin, tool)
+    }
+
+    fn unpin(&mut self, pin: Pin, tool: BodyId) {
+        CaptureBackend::unpin(self, pin, tool)
+    }
+
+    fn watch_pairs(&mut self, body: BodyId) -> Vec<ColliderId> {
+        CaptureBackend::watch_pairs(self, body)
+    }
+
+    fn unwatch_pairs(&mut self, colliders: &[ColliderId]) {
+        CaptureBackend::unwatch_pairs(self, colliders)
     }
 }

@@ -1,41 +1,36 @@
 //! Tools that stick: knives, arrows, spears and nails.
 //!
 //! An engine reports a contact only after it has bounced the tool, so [`Tips::step`] looks ahead.
-//! At the start of each segment of a step it
+//! It splits the engine's step into segments, and before each one it
 //!
-//! 1. surveys the pieces that each flying tool can reach (`view`, `survey`),
-//! 2. forecasts when the tool comes within the engine's standoff of a target (`forecast`),
-//! 3. judges the hits that cannot wait (`leading_support`, `strict_predictive`, `rules`),
-//! 4. pins the tools that passed (`lodging`, `momentum`), and
-//! 5. ends the segment before the next hit (`step`).
+//! 1. finds when each flying tool will next come near a surface (`find`),
+//! 2. judges the hits that cannot wait for the next segment (`judge`),
+//! 3. pins the tools that passed (`hold`), and
+//! 4. ends the segment before the next hit (`step`).
 //!
-//! The second and the third are pure functions. A game needs only [`Tips`] and its events; the
-//! rest of this module is for a [`CaptureBackend`].
+//! A game needs only [`Tips`] and its events; the rest of this module is for a [`CaptureBackend`].
+
+// Each module uses only those in the groups above it.
+mod event;
+mod pose;
+mod world;
+
+mod state;
+
+mod find;
+mod stored;
+
+mod judge;
+
+mod hold;
+
+mod step;
 
 mod backend;
-mod event;
-#[cfg(test)]
-mod fixture;
-mod flight;
-mod forecast;
-mod leading_support;
-mod leaving;
-mod lodging;
-mod memory;
-mod momentum;
-mod options;
-mod rules;
-mod sinking;
-mod step;
-mod stored;
-mod strict_predictive;
-mod survey;
-mod tips;
-mod tool;
-mod verdict;
-mod view;
 
-pub use backend::{CaptureBackend, ColliderState, Inertia, Motion, Pin, Segment, Timing};
+mod tips;
+
+pub use backend::{CaptureBackend, Step};
 pub use event::{CaptureEvent, Rejection, Release, SearchBound};
-pub use step::Step;
 pub use tips::{Stuck, Tips};
+pub use world::{ColliderState, Inertia, Motion, Pin, Segment, Timing};

@@ -2,12 +2,15 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::memory::Memory;
-use super::options::Options;
+use super::backend::{CaptureBackend, Step};
+use super::event::CaptureEvent;
+use super::find::gather::View;
+use super::state::memory::Memory;
+use super::state::options::Options;
+use super::state::tool::{State, TOUGHNESS, Target, Tip, Tool};
+use super::step::stepper::Stepper;
 use super::stored::envelope;
-use super::tool::{State, TOUGHNESS, Target, Tip, Tool};
-use super::view::View;
-use super::{CaptureBackend, CaptureEvent, Step, Timing};
+use super::world::Timing;
 use crate::backend::{BodyId, BodyKind, ColliderId, Plain, Types};
 use crate::geometry::{Shape, separation};
 use crate::math::V3;
@@ -268,9 +271,14 @@ impl<T: Types> Tips<T> {
             ..timing
         };
         self.events.clear();
-        let mut step = Step::begin(world, timing, &mut self.state, &mut self.events);
+        let mut step = Step(Stepper::begin(
+            world,
+            timing,
+            &mut self.state,
+            &mut self.events,
+        ));
         world.run(&mut step, callbacks);
-        step.finish(world);
+        step.0.finish(world);
         Ok(())
     }
 }

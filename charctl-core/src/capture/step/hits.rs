@@ -1,13 +1,19 @@
 //! Judging the hits that are due at one point of a step, and acting on the verdicts.
 
-use super::{InFlight, Step};
+use super::context::Context;
+use super::look_ahead::InFlight;
 use crate::backend::{BodyId, BodyKind, BodyState, ColliderId, Types};
-use crate::capture::lodging::Lodging;
-use crate::capture::memory::{Block, Memory};
-use crate::capture::tool::Tool;
-use crate::capture::verdict::{Case, Fault, Hit, MAX_REACH, Verdict, grace, judge, judge_wall};
-use crate::capture::view::{Collide, Path, View};
-use crate::capture::{CaptureBackend, CaptureEvent, Rejection, momentum};
+use crate::capture::event::{CaptureEvent, Rejection};
+use crate::capture::find::forecast::grace;
+use crate::capture::find::gather::{Collide, View};
+use crate::capture::find::path::Path;
+use crate::capture::hold::attach::attach;
+use crate::capture::hold::momentum;
+use crate::capture::judge::decide::{judge, judge_wall};
+use crate::capture::judge::verdict::{Case, Fault, Hit, MAX_REACH, Verdict};
+use crate::capture::state::memory::{Block, Memory};
+use crate::capture::state::tool::Tool;
+use crate::capture::world::World;
 use crate::math::{narrow, widen};
 
 #[derive(Clone, Copy)]
@@ -25,167 +31,165 @@ struct Arrival {
     incoming: BodyState,
 }
 
-impl<T: Types> Step<'_, T> {
-    /// Judges the tools that hit something before the step can next be split, earliest first, so
-    /// that one that sticks is in the way of the next.
-    pub(super) fn judge_due<W: CaptureBackend<T>>(
-        &mut self,
-        world: &mut W,
-        collide: Collide<'_, W>,
-        flights: &mut [InFlight],
-    ) {
-        let span = self.span();
-        let mut due: Vec<_> = flights
-            .iter_mut()
-            .filter(|flight| flight.forecast.is_due(span))
-            .collect();
-        let deadline = |flight: &InFlight| flight.forecast.deadline.unwrap_or(span.rest);
-        due.sort_by(|a, b| deadline(a).total_cmp(&deadline(b)));
-        let mut arrivals = Vec::new();
-        for flight in due {
-            if let Some(seconds) = flight.forecast.wall {
-                self.rule(world, collide, flight, Question::Wall(seconds));
-            }
-            if flight.forecast.meets_target(span) {
-                self.refresh(world);
-                arrivals.extend(self.rule(world, collide, flight, Question::Target));
-            }
+/// Judges the tools that hit something before the step can next be split, earliest first, so
+/// that one that sticks is in the way of the next.
+pub(crate) fn judge_due<T: Types, W: World<T>>(
+    context: &mut Context<'_, T>,
+    world: &mut W,
+    collide: Collide<'_, W>,
+    flights: &mut [InFlight],
+) {
+    let span = context.span();
+    let mut due: Vec<_> = flights
+        .iter_mut()
+        .filter(|flight| flight.forecast.is_due(span))
+        .collect();
+    let deadline = |flight: &InFlight| flight.forecast.deadline.unwrap_or(span.rest);
+    due.sort_by(|a, b| deadline(a).total_cmp(&deadline(b)));
+    let mut arrivals = Vec::new();
+    for flight in due {
+        if let Some(seconds) = flight.forecast.wall {
+            rule(context, world, collide, flight, Question::Wall(seconds));
         }
-        arrivals.sort_by_key(|arrival| (arrival.target, arrival.index));
-        for arrivals in arrivals.chunk_by(|a, b| a.target == b.target) {
-            self.share_momentum(world, arrivals);
+        if flight.forecast.meets_target(span) {
+            context.refresh(world);
+            arrivals.extend(rule(context, world, collide, flight, Question::Target));
         }
     }
+    arrivals.sort_by_key(|arrival| (arrival.target, arrival.index));
+    for arrivals in arrivals.chunk_by(|a, b| a.target == b.target) {
+        share_momentum(context, world, arrivals);
+    }
+}
 
-    fn rule<W: CaptureBackend<T>>(
-        &mut self,
-        world: &mut W,
-        collide: Collide<'_, W>,
-        flight: &InFlight,
-        question: Question,
-    ) -> Option<Arrival> {
-        let (span, tool) = (self.span(), &self.state.tools[flight.index]);
-        let motion = world.motion(tool.body, span.rest as f32)?;
-        let seconds = match question {
-            Question::Wall(seconds) => seconds,
-            Question::Target => {
-                flight.forecast.urgent(span) + grace(widen(motion.state.velocity).norm())
-            }
+fn rule<T: Types, W: World<T>>(
+    context: &mut Context<'_, T>,
+    world: &mut W,
+    collide: Collide<'_, W>,
+    flight: &InFlight,
+    question: Question,
+) -> Option<Arrival> {
+    let (span, tool) = (context.span(), &context.state.tools[flight.index]);
+    let motion = world.motion(tool.body, span.rest as f32)?;
+    let seconds = match question {
+        Question::Wall(seconds) => seconds,
+        Question::Target => {
+            flight.forecast.urgent(span) + grace(widen(motion.state.velocity).norm())
+        }
+    };
+    let options = &tool.tip.options;
+    let ahead = f64::from(options.probe_length).min(MAX_REACH) + f64::from(options.max_depth);
+    let path = Path::new(world, (tool, &motion), seconds, ahead)?;
+    let verdict = {
+        let view = View::new(&*world);
+        let survey = view.survey(&context.outlook(collide), tool, &path)?;
+        let owed = tool
+            .memory
+            .block
+            .map(|block| block.owed(tool.tip.in_world(&motion.state)));
+        let case = Case {
+            memory: &tool.memory,
+            urgent: flight.forecast.urgent(span),
+            owed,
+            predicted: &flight.predicted,
         };
-        let options = &tool.tip.options;
-        let ahead = f64::from(options.probe_length).min(MAX_REACH) + f64::from(options.max_depth);
-        let path = Path::new(world, (tool, &motion), seconds, ahead)?;
-        let verdict = {
-            let view = View::new(&*world);
-            let survey = view.survey(&self.outlook(collide), tool, &path)?;
-            let owed = tool
-                .memory
-                .block
-                .map(|block| block.owed(tool.tip.in_world(&motion.state)));
-            let case = Case {
-                memory: &tool.memory,
-                urgent: flight.forecast.urgent(span),
-                owed,
-                predicted: &flight.predicted,
-            };
-            match question {
-                Question::Wall(_) => judge_wall(&survey, &tool.memory, seconds),
-                Question::Target => judge(&survey, &case),
-            }
-        };
-        match verdict {
-            Verdict::Wait => None,
-            Verdict::Capture(hit) => self.capture(world, flight.index, &path, &hit),
-            Verdict::Reject(fault, refusals) => {
-                let tool = &mut self.state.tools[flight.index];
-                refusals
-                    .iter()
-                    .for_each(|refusal| tool.memory.refuse(*refusal));
-                self.events.push(reject(
-                    tool,
-                    &motion.state,
-                    fault,
-                    refusals.first()?.collider,
-                ));
-                None
-            }
+        match question {
+            Question::Wall(_) => judge_wall(&survey, &tool.memory, seconds),
+            Question::Target => judge(&survey, &case),
+        }
+    };
+    match verdict {
+        Verdict::Wait => None,
+        Verdict::Capture(hit) => capture(context, world, flight.index, &path, &hit),
+        Verdict::Reject(fault, refusals) => {
+            let tool = &mut context.state.tools[flight.index];
+            refusals
+                .iter()
+                .for_each(|refusal| tool.memory.refuse(*refusal));
+            context.events.push(reject(
+                tool,
+                &motion.state,
+                fault,
+                refusals.first()?.collider,
+            ));
+            None
         }
     }
+}
 
-    /// Pins a tool, and sets it moving with its target.
-    fn capture(
-        &mut self,
-        world: &mut impl CaptureBackend<T>,
-        index: usize,
-        path: &Path,
-        hit: &Hit,
-    ) -> Option<Arrival> {
-        let (rest, toughness) = (self.span().rest, self.state.toughness(hit.target)?);
-        let tool = &mut self.state.tools[index];
-        let lodging = Lodging::begin(
-            world,
-            (tool, path),
-            hit,
-            tool.tip.options.resistance * toughness,
-            rest,
-        )?;
-        let target = tool.lodging.insert(lodging).target_body;
-        tool.memory = Memory::default();
-        self.events.push(CaptureEvent::Captured {
-            tool: T::body(tool.body),
-            target: T::collider(hit.target),
-            point: narrow(path.origin + hit.point).into(),
-            normal: narrow(hit.normal).into(),
-            angle: hit.angle as f32,
-            speed: hit.speed as f32,
-        });
+/// Pins a tool, and sets it moving with its target.
+fn capture<T: Types>(
+    context: &mut Context<'_, T>,
+    world: &mut impl World<T>,
+    index: usize,
+    path: &Path,
+    hit: &Hit,
+) -> Option<Arrival> {
+    let (rest, toughness) = (context.span().rest, context.state.toughness(hit.target)?);
+    let tool = &mut context.state.tools[index];
+    let lodging = attach(
+        world,
+        (tool, path),
+        hit,
+        tool.tip.options.resistance * toughness,
+        rest,
+    )?;
+    let target = tool.lodging.insert(lodging).target_body;
+    tool.memory = Memory::default();
+    context.events.push(CaptureEvent::Captured {
+        tool: T::body(tool.body),
+        target: T::collider(hit.target),
+        point: narrow(path.origin + hit.point).into(),
+        normal: narrow(hit.normal).into(),
+        angle: hit.angle as f32,
+        speed: hit.speed as f32,
+    });
 
-        let incoming = world.body(tool.body)?;
-        let carrier = target
-            .and_then(|body| world.motion(body, rest as f32))
-            .map(|motion| motion.state);
-        let carried = carrier.map(|body| (body.velocity_at(incoming.centre_of_mass), body.spin));
-        let (velocity, spin) = carried.unwrap_or_default();
-        world.set_velocity(tool.body, velocity, spin);
-        (carrier?.kind == BodyKind::Dynamic).then_some(Arrival {
-            target: target?,
-            index,
-            incoming,
-        })
+    let incoming = world.body(tool.body)?;
+    let carrier = target
+        .and_then(|body| world.motion(body, rest as f32))
+        .map(|motion| motion.state);
+    let carried = carrier.map(|body| (body.velocity_at(incoming.centre_of_mass), body.spin));
+    let (velocity, spin) = carried.unwrap_or_default();
+    world.set_velocity(tool.body, velocity, spin);
+    (carrier?.kind == BodyKind::Dynamic).then_some(Arrival {
+        target: target?,
+        index,
+        incoming,
+    })
+}
+
+/// Sets one target and every tool in it moving as one, with the momentum that `arrivals` bring.
+fn share_momentum<T: Types>(
+    context: &Context<'_, T>,
+    world: &mut impl World<T>,
+    arrivals: &[Arrival],
+) -> Option<()> {
+    let id = arrivals.first()?.target;
+    let mut target = world.body(id)?;
+    let tools = context
+        .state
+        .tools
+        .iter()
+        .enumerate()
+        .filter(|(_, tool)| tool.is_stuck_in(id));
+    let loads = tools.clone().filter_map(|(index, tool)| {
+        let arrival = arrivals
+            .binary_search_by_key(&index, |arrival| arrival.index)
+            .ok();
+        let body = arrival
+            .map(|found| arrivals[found].incoming)
+            .or_else(|| world.body(tool.body));
+        body.zip(world.inertia(tool.body))
+    });
+    let (velocity, spin) = momentum::merged((&target, &world.inertia(id)?), loads)?;
+    (target.velocity, target.spin) = (narrow(velocity), narrow(spin));
+    world.set_velocity(id, target.velocity, target.spin);
+    for (_, tool) in tools {
+        let centre = world.body(tool.body)?.centre_of_mass;
+        world.set_velocity(tool.body, target.velocity_at(centre), target.spin);
     }
-
-    /// Sets one target and every tool in it moving as one, with the momentum that `arrivals` bring.
-    fn share_momentum(
-        &self,
-        world: &mut impl CaptureBackend<T>,
-        arrivals: &[Arrival],
-    ) -> Option<()> {
-        let id = arrivals.first()?.target;
-        let mut target = world.body(id)?;
-        let tools = self
-            .state
-            .tools
-            .iter()
-            .enumerate()
-            .filter(|(_, tool)| tool.is_stuck_in(id));
-        let loads = tools.clone().filter_map(|(index, tool)| {
-            let arrival = arrivals
-                .binary_search_by_key(&index, |arrival| arrival.index)
-                .ok();
-            let body = arrival
-                .map(|found| arrivals[found].incoming)
-                .or_else(|| world.body(tool.body));
-            body.zip(world.inertia(tool.body))
-        });
-        let (velocity, spin) = momentum::merged((&target, &world.inertia(id)?), loads)?;
-        (target.velocity, target.spin) = (narrow(velocity), narrow(spin));
-        world.set_velocity(id, target.velocity, target.spin);
-        for (_, tool) in tools {
-            let centre = world.body(tool.body)?.centre_of_mass;
-            world.set_velocity(tool.body, target.velocity_at(centre), target.spin);
-        }
-        Some(())
-    }
+    Some(())
 }
 
 fn reject<T: Types>(

@@ -1,15 +1,16 @@
 //! What each tool needs before a step.
 
 use crate::backend::{BodyKind, ColliderId, Types};
-use crate::capture::memory::Memory;
-use crate::capture::tool::Tool;
-use crate::capture::{
-    CaptureBackend, CaptureEvent, ColliderState, Motion, Release, Timing, leaving,
-};
+use crate::capture::event::{CaptureEvent, Release};
+use crate::capture::hold::ease_out::ease_out;
+use crate::capture::hold::stuck::{before_step, is_undisturbed, loosen};
+use crate::capture::state::memory::Memory;
+use crate::capture::state::tool::Tool;
+use crate::capture::world::{ColliderState, Motion, Timing, World};
 use crate::math::V3;
 
 /// A tool's part in a step.
-pub(super) enum Role {
+pub(crate) enum Role {
     /// It is no longer a tool.
     Gone,
     Idle,
@@ -20,8 +21,8 @@ pub(super) enum Role {
 /// Whether a tool sleeps in a target that is as it was, as most do. `last_target` is the one that
 /// was looked up last, since the next tool is likely to be in it too.
 #[inline]
-pub(super) fn is_at_rest<T: Types>(
-    world: &impl CaptureBackend<T>,
+pub(crate) fn is_at_rest<T: Types>(
+    world: &impl World<T>,
     tool: &Tool,
     last_target: &mut Option<(ColliderId, ColliderState)>,
 ) -> bool {
@@ -42,11 +43,11 @@ pub(super) fn is_at_rest<T: Types>(
     }
     last_target
         .as_ref()
-        .is_some_and(|(_, target)| lodging.is_undisturbed(target))
+        .is_some_and(|(_, target)| is_undisturbed(lodging, target))
 }
 
-pub(super) fn prepare<T: Types>(
-    world: &mut impl CaptureBackend<T>,
+pub(crate) fn prepare<T: Types>(
+    world: &mut impl World<T>,
     tool: &mut Tool,
     timing: Timing,
     events: &mut Vec<CaptureEvent<T>>,
@@ -73,7 +74,7 @@ pub(super) fn prepare<T: Types>(
 /// Looks after a tool that is in a target, and says if it comes loose. `motion` is `None` for one
 /// that has been removed.
 fn tend<T: Types>(
-    world: &mut impl CaptureBackend<T>,
+    world: &mut impl World<T>,
     tool: &mut Tool,
     motion: Option<&Motion>,
     timing: Timing,
@@ -82,12 +83,10 @@ fn tend<T: Types>(
     let cause = match motion {
         None => Some(Release::Removed),
         Some(_) if tool.held => Some(Release::Pulled),
-        Some(motion) => lodging
-            .before_step(world, (tool.body, motion), timing.dt)
-            .err(),
+        Some(motion) => before_step(lodging, world, (tool.body, motion), timing.dt).err(),
     };
     let event = cause
-        .filter(|_| lodging.loosen(world, tool.body))
+        .filter(|_| loosen(lodging, world, tool.body))
         .map(|cause| CaptureEvent::Released {
             tool: T::body(tool.body),
             target: T::collider(lodging.target),
@@ -95,14 +94,14 @@ fn tend<T: Types>(
         });
     match motion {
         None => world.unwatch_pairs(&lodging.watched),
-        Some(motion) if lodging.grip.is_none() => leaving::ease_out(world, tool, motion, timing),
+        Some(motion) if lodging.grip.is_none() => ease_out(world, tool, motion, timing),
         Some(_) => {}
     }
     event
 }
 
 /// Brings a free tool's memory up to date for a step of `dt` seconds.
-fn recall<T: Types>(world: &impl CaptureBackend<T>, tool: &mut Tool, motion: &Motion, dt: f32) {
+fn recall<T: Types>(world: &impl World<T>, tool: &mut Tool, motion: &Motion, dt: f32) {
     tool.memory.notice(&motion.state);
     tool.memory.block = tool.memory.block.and_then(|block| {
         let mut block = block.followed(tool.tip.in_world(&motion.state))?;

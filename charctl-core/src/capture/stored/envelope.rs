@@ -7,24 +7,19 @@ use serde::ser::SerializeStruct;
 use serde::{Deserialize, Deserializer, Serializer};
 
 use super::{from_v1, to_v1, v1, validate};
-use crate::capture::tool::State;
+use crate::capture::state::tool::State;
 
 /// The format that is written. This one and all before it are read.
 const VERSION: u32 = 1;
 
-pub(in crate::capture) fn save<S: Serializer>(
-    state: &State,
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
+pub(crate) fn save<S: Serializer>(state: &State, serializer: S) -> Result<S::Ok, S::Error> {
     let mut envelope = serializer.serialize_struct("Tips", 2)?;
     envelope.serialize_field("version", &VERSION)?;
     envelope.serialize_field("tips", &to_v1::state(state))?;
     envelope.end()
 }
 
-pub(in crate::capture) fn load<'de, D: Deserializer<'de>>(
-    deserializer: D,
-) -> Result<State, D::Error> {
+pub(crate) fn load<'de, D: Deserializer<'de>>(deserializer: D) -> Result<State, D::Error> {
     let state = deserializer.deserialize_struct("Tips", &["version", "tips"], Envelope)?;
     validate::state(&state)
         .map_err(|cause| D::Error::custom(format_args!("the saved tips are invalid: {cause}")))?;

@@ -5,12 +5,12 @@ use nalgebra::{Isometry3, UnitQuaternion};
 use super::v1;
 use crate::CaptureModel;
 use crate::backend::{BodyId, ColliderId};
-use crate::capture::backend::Pin;
-use crate::capture::lodging::{Grip, Lodging};
-use crate::capture::memory::{Block, Evidence, Memory, Refusal, Stamp};
-use crate::capture::options::Options;
-use crate::capture::sinking::Sinking;
-use crate::capture::tool::{State, Target, Tip, Tool};
+use crate::capture::state::lodging::{Grip, Lodging};
+use crate::capture::state::memory::{Block, Evidence, Memory, Refusal, Stamp};
+use crate::capture::state::options::Options;
+use crate::capture::state::sinking::Sinking;
+use crate::capture::state::tool::{State, Target, Tip, Tool};
+use crate::capture::world::Pin;
 
 pub(super) fn state(stored: v1::State) -> State {
     State {

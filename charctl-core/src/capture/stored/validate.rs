@@ -4,12 +4,12 @@
 
 use nalgebra::Isometry3;
 
-use crate::Error;
-use crate::capture::lodging::{Grip, Lodging};
-use crate::capture::memory::{MAX_REFUSALS, Memory};
-use crate::capture::tool::{State, TOUGHNESS, Tool};
-use crate::check::{self, MAX_COORDINATE};
+use crate::capture::state::lodging::{Grip, Lodging};
+use crate::capture::state::memory::{MAX_REFUSALS, Memory};
+use crate::capture::state::tool::{State, TOUGHNESS, Tool};
+use crate::check::MAX_COORDINATE;
 use crate::math::V3;
+use crate::{Error, check};
 
 /// No stored length is greater, in metres.
 const FAR: f32 = 1e3 * MAX_COORDINATE;

@@ -2,19 +2,17 @@
 
 use nalgebra::{Isometry3, UnitQuaternion};
 
-use super::Rejection;
-use super::flight::{Flight, Pose, moved};
-use super::memory::Memory;
-use super::options::Options;
+use super::flight::Flight;
 use super::survey::{Blade, Near, Survey};
-use super::verdict::{Case, Hit, Verdict, judge};
 use crate::backend::{BodyKind, ColliderId};
+use crate::capture::pose::{Pose, moved};
+use crate::capture::state::options::Options;
 use crate::geometry::pieces::Piece;
 use crate::geometry::{Hull, Shape, Support};
 use crate::math::{V3, V3d, narrow};
 use crate::{CaptureModel, Config};
 
-pub(super) const TARGET: ColliderId = ColliderId(1);
+pub(crate) const TARGET: ColliderId = ColliderId(1);
 const SPIKE: [[f32; 3]; 5] = [
     [0.0; 3],
     [-0.3, -0.01, -0.01],
@@ -23,12 +21,12 @@ const SPIKE: [[f32; 3]; 5] = [
     [-0.3, 0.01, 0.01],
 ];
 
-pub(super) fn options() -> Options {
+pub(crate) fn options() -> Options {
     Options::of(&Config::default())
 }
 
 /// X, turned toward Z.
-pub(super) fn heading(degrees: f64) -> V3d {
+pub(crate) fn heading(degrees: f64) -> V3d {
     V3d::new(degrees.to_radians().cos(), 0.0, degrees.to_radians().sin())
 }
 
@@ -50,37 +48,35 @@ fn target(shape: Support<'static>) -> Near<'static> {
     }
 }
 
-pub(super) fn block(centre: [f64; 3], half_extents: [f32; 3]) -> Near<'static> {
+pub(crate) fn block(centre: [f64; 3], half_extents: [f32; 3]) -> Near<'static> {
     target(cuboid(narrow(centre.into()), half_extents.into()))
 }
 
-pub(super) fn ball(centre: V3d, radius: f64) -> Near<'static> {
+pub(crate) fn ball(centre: V3d, radius: f64) -> Near<'static> {
     target(Support::new(Shape::Point(narrow(centre))).rounded(radius as f32))
 }
 
 /// A target that faces -X, with its face at `x`.
-pub(super) fn wall(x: f64) -> Near<'static> {
+pub(crate) fn wall(x: f64) -> Near<'static> {
     block([x + 0.25, 0.0, 0.0], [0.25, 5.0, 5.0])
 }
 
 /// As [`wall`], but thin and not penetrable.
-pub(super) fn plate(x: f64) -> Near<'static> {
-    block([x + 0.001, 0.0, 0.0], [0.001, 5.0, 5.0]).impenetrable()
+pub(crate) fn plate(x: f64) -> Near<'static> {
+    impenetrable(block([x + 0.001, 0.0, 0.0], [0.001, 5.0, 5.0]))
 }
 
-impl Near<'_> {
-    pub(super) fn impenetrable(self) -> Self {
-        Self {
-            collider: ColliderId(2),
-            penetrable: false,
-            ..self
-        }
+pub(crate) fn impenetrable(piece: Near<'_>) -> Near<'_> {
+    Near {
+        collider: ColliderId(2),
+        penetrable: false,
+        ..piece
     }
 }
 
 /// A tool 0.3 m long that flies along its axis, X, at 10 m/s.
 #[derive(Clone)]
-pub(super) struct Throw {
+pub(crate) struct Throw {
     pub parts: Vec<Support<'static>>,
     pub rotation: UnitQuaternion<f64>,
     pub velocity: V3d,
@@ -91,7 +87,7 @@ pub(super) struct Throw {
 
 impl Throw {
     /// Blunt, and 2 cm thick.
-    pub(super) fn rod() -> Self {
+    pub(crate) fn rod() -> Self {
         Self {
             parts: vec![cuboid(V3::x() * -0.15, V3::new(0.15, 0.01, 0.01))],
             rotation: UnitQuaternion::identity(),
@@ -102,20 +98,20 @@ impl Throw {
         }
     }
 
-    pub(super) fn spike() -> Self {
+    pub(crate) fn spike() -> Self {
         Self {
             parts: vec![Shape::Hull(Hull::new(&SPIKE)).into()],
             ..Self::rod().strict()
         }
     }
 
-    pub(super) fn strict(mut self) -> Self {
+    pub(crate) fn strict(mut self) -> Self {
         self.options.capture_model = CaptureModel::StrictPredictive;
         self
     }
 
     /// With its axis and its velocity along [`heading`].
-    pub(super) fn turned(self, degrees: f64) -> Self {
+    pub(crate) fn turned(self, degrees: f64) -> Self {
         let rotation = UnitQuaternion::from_scaled_axis(V3d::y() * -degrees.to_radians());
         Self {
             rotation,
@@ -124,12 +120,12 @@ impl Throw {
         }
     }
 
-    pub(super) fn with_block(mut self, centre: [f32; 3], half_extents: [f32; 3]) -> Self {
+    pub(crate) fn with_block(mut self, centre: [f32; 3], half_extents: [f32; 3]) -> Self {
         self.parts.push(cuboid(centre.into(), half_extents.into()));
         self
     }
 
-    pub(super) fn at(&self, pieces: Vec<Near<'static>>) -> Survey<'static> {
+    pub(crate) fn at(&self, pieces: Vec<Near<'static>>) -> Survey<'static> {
         let pose = Pose::from_parts(V3d::zeros().into(), self.rotation);
         let corner = |i: usize| {
             let pick = |bit: usize, low: f64, high: f64| if i >> bit & 1 == 0 { low } else { high };
@@ -160,32 +156,5 @@ impl Throw {
             pieces,
             complete: true,
         }
-    }
-
-    /// `None` if there is no hit yet.
-    pub(super) fn ruling(
-        &self,
-        pieces: Vec<Near<'static>>,
-        memory: &Memory,
-        predicted: &[(ColliderId, u32)],
-    ) -> Option<Result<Hit, Rejection>> {
-        match judge(
-            &self.at(pieces),
-            &Case {
-                memory,
-                urgent: self.slice,
-                owed: None,
-                predicted,
-            },
-        ) {
-            Verdict::Wait => None,
-            Verdict::Capture(hit) => Some(Ok(hit)),
-            Verdict::Reject(fault, _) => Some(Err(fault.reason)),
-        }
-    }
-
-    pub(super) fn judge(&self, pieces: Vec<Near<'static>>) -> Result<Hit, Rejection> {
-        self.ruling(pieces, &Memory::default(), &[])
-            .expect("the tool should hit something")
     }
 }

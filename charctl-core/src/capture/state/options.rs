@@ -4,7 +4,7 @@ use crate::{CaptureModel, Config, ConfigError};
 
 /// The part of a [`Config`] that a hit is judged by, so that a thousand arrows stay small.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Options {
+pub(crate) struct Options {
     pub capture_model: CaptureModel,
     pub max_angle: f32,
     pub capture_gap: f32,
@@ -16,7 +16,7 @@ pub(super) struct Options {
 }
 
 impl Options {
-    pub(super) fn of(config: &Config) -> Self {
+    pub(crate) fn of(config: &Config) -> Self {
         Self {
             capture_model: config.capture_model(),
             max_angle: config.max_angle(),
@@ -29,12 +29,12 @@ impl Options {
         }
     }
 
-    pub(super) fn is_strict(&self) -> bool {
+    pub(crate) fn is_strict(&self) -> bool {
         self.capture_model == CaptureModel::StrictPredictive
     }
 
     /// Holds stored options to the rules of the one table.
-    pub(super) fn check(&self) -> Result<Config, ConfigError> {
+    pub(crate) fn check(&self) -> Result<Config, ConfigError> {
         Config::builder()
             .max_angle(self.max_angle)
             .capture_gap(self.capture_gap)

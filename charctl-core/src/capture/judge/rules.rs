@@ -2,12 +2,11 @@
 //!
 //! `axis` is the tip's and `normal` the surface's, outward. Both are unit vectors.
 
-use super::Rejection;
-use super::options::Options;
+use crate::capture::event::Rejection;
+use crate::capture::find::survey::RESTING_SPEED;
+use crate::capture::state::options::Options;
 use crate::math::V3d;
 
-/// A tool that closes more slowly than this, in m/s, is at rest: an engine jitters that much.
-pub(super) const RESTING_SPEED: f64 = 0.005;
 /// The slip that passes however slow the hit, in m/s.
 const LEAST_SLIP_LIMIT: f64 = 0.25;
 /// The slip limit grows with the tangent of `max_angle` only up to this.
@@ -20,13 +19,13 @@ const FRONT_SHARE: f64 = 1.0 / 3.0;
 /// How far a strict tip may be from its tool's leading surface, in metres.
 const STRICT_LEAD: f64 = 1e-5;
 /// How deep a strict tip may already be, in metres.
-pub(super) const STRICT_DEPTH: f64 = 0.002;
+pub(crate) const STRICT_DEPTH: f64 = 0.002;
 /// What finding a touch adds to a distance, in metres.
 const MEASURING_ERROR: f64 = 2e-5;
 /// What single precision adds to an angle, in radians.
 const ANGLE_ERROR: f64 = 1e-6;
 
-pub(super) type Ruling<T = ()> = Result<T, Rejection>;
+pub(crate) type Ruling<T = ()> = Result<T, Rejection>;
 
 fn between(a: V3d, b: V3d) -> f64 {
     libm::atan2(a.cross(&b).norm(), a.dot(&b))
@@ -41,14 +40,14 @@ fn at_most(value: f64, limit: f64, slack: f64, reject: fn(f32, f32) -> Rejection
 }
 
 /// Gives the angle.
-pub(super) fn angle(axis: V3d, normal: V3d, options: &Options) -> Ruling<f64> {
+pub(crate) fn angle(axis: V3d, normal: V3d, options: &Options) -> Ruling<f64> {
     let angle = between(axis, -normal);
     let reject = |angle, limit| Rejection::Angle { angle, limit };
     at_most(angle, options.max_angle.into(), ANGLE_ERROR, reject).map(|()| angle)
 }
 
 /// Gives the speed along the axis.
-pub(super) fn motion(velocity: V3d, axis: V3d, normal: V3d) -> Ruling<f64> {
+pub(crate) fn motion(velocity: V3d, axis: V3d, normal: V3d) -> Ruling<f64> {
     let (axial, inward) = (velocity.dot(&axis), -velocity.dot(&normal));
     if axial > RESTING_SPEED && inward > RESTING_SPEED {
         Ok(axial)
@@ -60,7 +59,7 @@ pub(super) fn motion(velocity: V3d, axis: V3d, normal: V3d) -> Ruling<f64> {
     }
 }
 
-pub(super) fn slip(velocity: V3d, axis: V3d, normal: V3d, options: &Options) -> Ruling {
+pub(crate) fn slip(velocity: V3d, axis: V3d, normal: V3d, options: &Options) -> Ruling {
     let slower = velocity.dot(&axis).min(-velocity.dot(&normal));
     let spread = libm::tan(f64::from(options.max_angle).min(WIDEST_SLIP_ANGLE));
     let limit = (slower * spread).max(LEAST_SLIP_LIMIT);
@@ -78,36 +77,36 @@ fn outside_wedge(v: V3d, a: V3d, b: V3d) -> f64 {
     }
 }
 
-pub(super) fn spin(relative: V3d, options: &Options) -> Ruling {
+pub(crate) fn spin(relative: V3d, options: &Options) -> Ruling {
     let reject = |spin, limit| Rejection::Spin { spin, limit };
     at_most(relative.norm(), options.max_spin.into(), 0.0, reject)
 }
 
 /// `gap` is the leading support's, and negative inside the surface.
-pub(super) fn nearness(gap: f64, options: &Options) -> Ruling {
+pub(crate) fn nearness(gap: f64, options: &Options) -> Ruling {
     let too_far = |gap, limit| Rejection::TooFar { gap, limit };
     at_most(gap, options.capture_gap.into(), MEASURING_ERROR, too_far)?;
     depth(-gap, options.capture_overlap.into())
 }
 
-pub(super) fn depth(depth: f64, limit: f64) -> Ruling {
+pub(crate) fn depth(depth: f64, limit: f64) -> Ruling {
     at_most(depth, limit, MEASURING_ERROR, |depth, limit| {
         Rejection::TooDeep { depth, limit }
     })
 }
 
-pub(super) fn agreement(at_touch: V3d, at_entry: V3d) -> Ruling {
+pub(crate) fn agreement(at_touch: V3d, at_entry: V3d) -> Ruling {
     let reject = |angle, limit| Rejection::NormalsDisagree { angle, limit };
     at_most(between(at_touch, at_entry), NORMAL_AGREEMENT, 0.0, reject)
 }
 
 /// The support is `behind` the tip along the axis, and the tool's back end is `length` behind it.
-pub(super) fn front_region(behind: f64, length: f64) -> Ruling {
+pub(crate) fn front_region(behind: f64, length: f64) -> Ruling {
     at_most(behind, length * FRONT_SHARE, MEASURING_ERROR, not_leading)
 }
 
 /// The tool's leading surface is `lead` nearer to the target than its tip.
-pub(super) fn tip_leads(lead: f64) -> Ruling {
+pub(crate) fn tip_leads(lead: f64) -> Ruling {
     at_most(lead.abs(), STRICT_LEAD, 0.0, not_leading)
 }
 
@@ -118,7 +117,7 @@ fn not_leading(distance: f32, limit: f32) -> Rejection {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::capture::fixture::{heading, options};
+    use crate::capture::find::fixture::{heading, options};
 
     const WALL: V3d = V3d::new(-1.0, 0.0, 0.0);
 

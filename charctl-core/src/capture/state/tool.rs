@@ -1,17 +1,17 @@
 //! The tools and the targets, as they are kept between steps.
 
-use super::flight::{place, widen_pose};
 use super::lodging::Lodging;
 use super::memory::Memory;
 use super::options::Options;
 use crate::backend::{BodyId, BodyState, ColliderId};
+use crate::capture::pose::{place, widen_pose};
 use crate::math::{V3, V3d, widen};
 
 /// The range of a target's scale on `resistance`.
-pub(super) const TOUGHNESS: [f32; 2] = [1e-6, 1e6];
+pub(crate) const TOUGHNESS: [f32; 2] = [1e-6, 1e6];
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Tool {
+pub(crate) struct Tool {
     pub body: BodyId,
     pub tip: Tip,
     pub enabled: bool,
@@ -25,7 +25,7 @@ pub(super) struct Tool {
 
 /// In the frame of the tool's body.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Tip {
+pub(crate) struct Tip {
     pub point: V3,
     pub axis: V3,
     /// The collider that it is on, whose filters say what it can hit.
@@ -34,27 +34,27 @@ pub(super) struct Tip {
 }
 
 impl Tip {
-    pub(super) fn in_world(&self, body: &BodyState) -> V3d {
+    pub(crate) fn in_world(&self, body: &BodyState) -> V3d {
         place(&widen_pose(&body.pose), widen(self.point))
     }
 }
 
 impl Tool {
     /// Its lodging, unless that is only waiting for it to get clear.
-    pub(super) fn stuck(&self) -> Option<&Lodging> {
+    pub(crate) fn stuck(&self) -> Option<&Lodging> {
         self.lodging
             .as_ref()
             .filter(|lodging| lodging.grip.is_some())
     }
 
-    pub(super) fn is_stuck_in(&self, body: BodyId) -> bool {
+    pub(crate) fn is_stuck_in(&self, body: BodyId) -> bool {
         self.stuck()
             .is_some_and(|lodging| lodging.target_body == Some(body))
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Target {
+pub(crate) struct Target {
     pub collider: ColliderId,
     /// Scales `resistance`.
     pub toughness: f32,
@@ -66,31 +66,31 @@ pub(super) struct Target {
 
 /// Both lists are sorted by id, which fixes the order of everything in a step.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct State {
+pub(crate) struct State {
     pub targets: Vec<Target>,
     pub tools: Vec<Tool>,
 }
 
 impl State {
-    pub(super) fn find_tool(&self, body: BodyId) -> Result<usize, usize> {
+    pub(crate) fn find_tool(&self, body: BodyId) -> Result<usize, usize> {
         self.tools.binary_search_by_key(&body, |tool| tool.body)
     }
 
-    pub(super) fn tool(&self, body: BodyId) -> Option<&Tool> {
+    pub(crate) fn tool(&self, body: BodyId) -> Option<&Tool> {
         Some(&self.tools[self.find_tool(body).ok()?])
     }
 
-    pub(super) fn tool_mut(&mut self, body: BodyId) -> Option<&mut Tool> {
+    pub(crate) fn tool_mut(&mut self, body: BodyId) -> Option<&mut Tool> {
         let index = self.find_tool(body).ok()?;
         Some(&mut self.tools[index]).filter(|tool| !tool.retired)
     }
 
-    pub(super) fn find_target(&self, collider: ColliderId) -> Result<usize, usize> {
+    pub(crate) fn find_target(&self, collider: ColliderId) -> Result<usize, usize> {
         self.targets
             .binary_search_by_key(&collider, |target| target.collider)
     }
 
-    pub(super) fn toughness(&self, collider: ColliderId) -> Option<f32> {
+    pub(crate) fn toughness(&self, collider: ColliderId) -> Option<f32> {
         Some(self.targets[self.find_target(collider).ok()?].toughness)
     }
 }

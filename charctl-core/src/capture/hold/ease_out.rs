@@ -3,21 +3,22 @@
 //! It passes through the target meanwhile, so it is eased out: left alone, one that was loosed in
 //! a floor would fall through it.
 
-use super::flight::{narrow_pose, place, shifted, widen_pose};
-use super::lodging::Lodging;
-use super::memory::Refusal;
-use super::tool::{State, Tool};
-use super::view::{Outlook, Path, View};
-use super::{CaptureBackend, Motion, Timing};
 use crate::backend::Types;
+use crate::capture::find::gather::{Outlook, View};
+use crate::capture::find::path::Path;
+use crate::capture::pose::{narrow_pose, place, shifted, widen_pose};
+use crate::capture::state::lodging::Lodging;
+use crate::capture::state::memory::Refusal;
+use crate::capture::state::tool::{State, Tool};
+use crate::capture::world::{Motion, Timing, World};
 use crate::math::{V3, V3d, narrow, widen};
 
 /// How fast it is moved out, in m/s. This adds nothing to its velocity.
 const EASE_SPEED: f64 = 1.5;
 
 /// Moves the tool toward the surface for one step, and ends its lodging once it is clear.
-pub(super) fn ease_out<T: Types>(
-    world: &mut impl CaptureBackend<T>,
+pub(crate) fn ease_out<T: Types>(
+    world: &mut impl World<T>,
     tool: &mut Tool,
     motion: &Motion,
     timing: Timing,
@@ -57,7 +58,7 @@ pub(super) fn ease_out<T: Types>(
 
 /// How far the tool reaches past the plane where it went in, and that plane's normal, if it still
 /// overlaps its target.
-fn overlap<T: Types, W: CaptureBackend<T>>(
+fn overlap<T: Types, W: World<T>>(
     world: &W,
     (tool, motion): (&Tool, &Motion),
     lodging: &Lodging,

@@ -1,14 +1,22 @@
 //! When a flying tool must next be judged.
 
-use super::flight::{Gap, Level};
-use super::memory::Memory;
 use super::survey::{Contact, Near, Survey, earliest};
-use super::verdict::grace;
+use super::sweep::{Gap, Level};
 use crate::backend::{BodyKind, ColliderId};
+use crate::capture::state::memory::Memory;
+
+/// The free flight over the standoff may add this much time, in seconds, and this much distance,
+/// in metres, whichever is less. A slow or a glancing tool needs most.
+const GRACE: (f64, f64) = (0.025, 0.15);
+
+/// The time past the end of a slice in which a tool at `speed` crosses the standoff.
+pub(crate) fn grace(speed: f64) -> f64 {
+    GRACE.0.min(GRACE.1 / speed)
+}
 
 /// How far a step reaches, in seconds from now.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Span {
+pub(crate) struct Span {
     /// To the next point where the step can be split.
     pub slice: f64,
     /// To its end.
@@ -23,13 +31,13 @@ impl Span {
     }
 
     /// How far ahead a forecast for a tool at `speed` looks.
-    pub(super) fn horizon(&self, speed: f64) -> f64 {
+    pub(crate) fn horizon(&self, speed: f64) -> f64 {
         self.rest + self.warning() + grace(speed)
     }
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Forecast {
+pub(crate) struct Forecast {
     /// From when the engine may take the tool's velocity at a target, if that is in this step.
     pub deadline: Option<f64>,
     /// The sub-shapes of targets that it may hit.
@@ -46,16 +54,16 @@ pub(super) struct Forecast {
 
 impl Forecast {
     /// Whether a target must be judged before the step can next be split.
-    pub(super) fn meets_target(&self, span: Span) -> bool {
+    pub(crate) fn meets_target(&self, span: Span) -> bool {
         self.is_within_gap || self.deadline.is_some_and(|deadline| deadline <= span.slice)
     }
 
-    pub(super) fn is_due(&self, span: Span) -> bool {
+    pub(crate) fn is_due(&self, span: Span) -> bool {
         self.wall.is_some() || self.meets_target(span)
     }
 
     /// A hit up to this many seconds ahead cannot be left for the next segment.
-    pub(super) fn urgent(&self, span: Span) -> f64 {
+    pub(crate) fn urgent(&self, span: Span) -> f64 {
         span.slice
             + if self.is_expected {
                 span.warning()
@@ -73,7 +81,7 @@ impl Forecast {
 }
 
 /// Looks ahead over the rest of the step. `gravity` is its strength, in m/s².
-pub(super) fn forecast(survey: &Survey<'_>, memory: &Memory, span: Span, gravity: f64) -> Forecast {
+pub(crate) fn forecast(survey: &Survey<'_>, memory: &Memory, span: Span, gravity: f64) -> Forecast {
     let speed = survey.blade.flight.velocity.norm();
     let horizon = span.horizon(speed);
     let mut forecast = Forecast::default();
@@ -82,7 +90,7 @@ pub(super) fn forecast(survey: &Survey<'_>, memory: &Memory, span: Span, gravity
         let reach = |level| {
             survey
                 .touch(part, near, level, horizon)
-                .filter(|contact| !memory.has_refused(contact))
+                .filter(|contact| !contact.is_refused(memory))
         };
         forecast.is_within_gap |= is_within_gap(survey, memory, &now);
         if now.gap.distance <= near.standoff {
@@ -121,7 +129,7 @@ fn doubt(survey: &Survey<'_>, near: &Near<'_>, gravity: f64) -> f64 {
 }
 
 /// Whether `LeadingSupport` may take `now` as a hit without waiting for the touch.
-pub(super) fn is_within_gap(survey: &Survey<'_>, memory: &Memory, now: &Contact<'_>) -> bool {
+pub(crate) fn is_within_gap(survey: &Survey<'_>, memory: &Memory, now: &Contact<'_>) -> bool {
     let options = &survey.blade.options;
     !options.is_strict()
         && now.gap.distance <= options.capture_gap.into()
@@ -132,21 +140,21 @@ pub(super) fn is_within_gap(survey: &Survey<'_>, memory: &Memory, now: &Contact<
             },
             ..*now
         })
-        && !memory.has_refused(now)
+        && !now.is_refused(memory)
 }
 
 /// The first new hit, up to `end`, on something that is not penetrable.
-pub(super) fn wall_hit<'s>(
+pub(crate) fn wall_hit<'s>(
     survey: &'s Survey<'s>,
     memory: &Memory,
     end: f64,
 ) -> Option<Contact<'s>> {
     let hits = survey.hits(end, |near| !near.penetrable && !near.is_loose_tool);
-    earliest(hits.filter(|contact| !memory.has_refused(contact)))
+    earliest(hits.filter(|contact| !contact.is_refused(memory)))
 }
 
 /// Forgets the refusals of surfaces that the tool has left, by more than it needs to turn round in.
-pub(super) fn lift_refusals(survey: Option<&Survey<'_>>, memory: &mut Memory) {
+pub(crate) fn lift_refusals(survey: Option<&Survey<'_>>, memory: &mut Memory) {
     let Some(survey) = survey else {
         return memory.refusals.clear();
     };
@@ -154,14 +162,17 @@ pub(super) fn lift_refusals(survey: Option<&Survey<'_>>, memory: &mut Memory) {
     memory.refusals.retain(|refusal| {
         survey
             .pairs(|near| near.collider == refusal.collider)
-            .any(|(_, now)| now.gap.distance <= now.near.standoff + room && refusal.covers(&now))
+            .any(|(_, now)| {
+                now.gap.distance <= now.near.standoff + room
+                    && refusal.is_of(now.near.collider, now.gap.normal)
+            })
     });
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::capture::fixture::{Throw, wall};
+    use crate::capture::find::fixture::{Throw, wall};
     use crate::math::V3d;
 
     const STEP: Span = Span {

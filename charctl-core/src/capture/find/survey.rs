@@ -1,24 +1,28 @@
 //! A tool and the pieces that it can reach, and the questions that both models ask of them.
 
-use super::flight::{Encounter, Flight, Gap, Level, Pose, farthest, moved, place};
-use super::options::Options;
-use super::rules::RESTING_SPEED;
+use super::flight::Flight;
+use super::sweep::{Encounter, Gap, Level, farthest};
 use crate::backend::{BodyKind, ColliderId};
+use crate::capture::pose::{Pose, moved, place};
+use crate::capture::state::memory::Memory;
+use crate::capture::state::options::Options;
 use crate::geometry::pieces::Piece;
 use crate::geometry::{Shape, Support};
 use crate::math::{V3d, narrow, widen};
 
+/// A tool that closes more slowly than this, in m/s, is at rest: an engine jitters that much.
+pub(crate) const RESTING_SPEED: f64 = 0.005;
 /// How far a tool must get into a solid for that to be in its way, in metres. One that it lies on
 /// or only brushes is not.
-pub(super) const BRUSH: f64 = 1e-3;
+pub(crate) const BRUSH: f64 = 1e-3;
 /// How far behind the tip an entry is looked for, beyond the overlap that is allowed, in metres.
 const LOOK_BEHIND: f64 = 0.05;
 /// Surfaces within this of each other, in metres, are flush.
-pub(super) const FLUSH: f64 = 1e-4;
+pub(crate) const FLUSH: f64 = 1e-4;
 
 /// A tool as it lies now, from an origin at its body.
 #[derive(Debug)]
-pub(super) struct Blade<'w> {
+pub(crate) struct Blade<'w> {
     pub parts: Vec<Support<'w>>,
     /// Of a box around the parts.
     pub corners: [V3d; 8],
@@ -30,7 +34,7 @@ pub(super) struct Blade<'w> {
 
 /// A piece of the world near a tool.
 #[derive(Debug)]
-pub(super) struct Near<'w> {
+pub(crate) struct Near<'w> {
     pub piece: Piece<'w>,
     pub collider: ColliderId,
     pub part: u32,
@@ -46,7 +50,7 @@ pub(super) struct Near<'w> {
 }
 
 #[derive(Debug)]
-pub(super) struct Survey<'w> {
+pub(crate) struct Survey<'w> {
     pub blade: Blade<'w>,
     pub pieces: Vec<Near<'w>>,
     /// False if some pieces are missing.
@@ -55,7 +59,7 @@ pub(super) struct Survey<'w> {
 
 /// The tool touching a piece.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Contact<'s> {
+pub(crate) struct Contact<'s> {
     pub near: &'s Near<'s>,
     pub time: f64,
     pub gap: Gap,
@@ -63,7 +67,7 @@ pub(super) struct Contact<'s> {
 
 /// The tool's axis entering a piece.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Entry<'s> {
+pub(crate) struct Entry<'s> {
     pub near: &'s Near<'s>,
     pub time: f64,
     /// The tool's flight up to `time`, as the piece sees it.
@@ -75,15 +79,22 @@ pub(super) struct Entry<'s> {
     pub normal: V3d,
 }
 
+impl Contact<'_> {
+    /// Whether this surface has already rejected the tool.
+    pub(crate) fn is_refused(&self, memory: &Memory) -> bool {
+        memory.bars(self.near.collider, self.gap.normal)
+    }
+}
+
 impl Entry<'_> {
-    pub(super) fn point(&self) -> V3d {
+    pub(crate) fn point(&self) -> V3d {
         self.tip + self.axis * self.ahead
     }
 }
 
 impl Blade<'_> {
     /// How fast its own spin moves any of its points.
-    pub(super) fn swing(&self) -> f64 {
+    pub(crate) fn swing(&self) -> f64 {
         let Flight { centre, spin, .. } = self.flight;
         self.corners
             .iter()
@@ -92,7 +103,7 @@ impl Blade<'_> {
     }
 
     /// How far any of its points can be from its centre of mass.
-    pub(super) fn radius(&self) -> f64 {
+    pub(crate) fn radius(&self) -> f64 {
         let squares = self
             .corners
             .iter()
@@ -100,7 +111,7 @@ impl Blade<'_> {
         squares.fold(0.0, f64::max).sqrt()
     }
 
-    pub(super) fn meets(&self, near: &Near<'_>) -> Encounter {
+    pub(crate) fn meets(&self, near: &Near<'_>) -> Encounter {
         let swing = self.swing() + near.flight.spin.norm() * self.radius();
         Encounter {
             tool: self.flight,
@@ -111,7 +122,7 @@ impl Blade<'_> {
     }
 
     /// How far the tool reaches past its tip along the unit vector `direction`, as it lies now.
-    pub(super) fn reach(&self, direction: V3d) -> f64 {
+    pub(crate) fn reach(&self, direction: V3d) -> f64 {
         let past = |part| (farthest(part, direction) - self.tip).dot(&direction);
         self.parts
             .iter()
@@ -120,17 +131,17 @@ impl Blade<'_> {
     }
 
     /// How much nearer than the tip its leading support is to a surface, once it has flown by `pose`.
-    pub(super) fn lead(&self, pose: &Pose, normal: V3d) -> f64 {
+    pub(crate) fn lead(&self, pose: &Pose, normal: V3d) -> f64 {
         self.reach(pose.rotation.inverse() * -normal)
     }
 
-    pub(super) fn look_behind(&self) -> f64 {
+    pub(crate) fn look_behind(&self) -> f64 {
         let wanted = LOOK_BEHIND + f64::from(self.options.capture_overlap);
         wanted.min(self.reach(-self.axis).max(LOOK_BEHIND))
     }
 
     /// Whether the point that touches is moving into the piece.
-    pub(super) fn is_closing(&self, contact: &Contact<'_>) -> bool {
+    pub(crate) fn is_closing(&self, contact: &Contact<'_>) -> bool {
         let velocity = self
             .meets(contact.near)
             .velocity(contact.gap.point, contact.time);
@@ -139,7 +150,7 @@ impl Blade<'_> {
 
     /// How far the tool, once it has flown by `pose`, can slide along `direction` before it
     /// reaches the gap with `piece` that `level` makes of the gap at the start.
-    pub(super) fn slide(
+    pub(crate) fn slide(
         &self,
         pose: &Pose,
         (direction, limit): (V3d, f64),
@@ -159,13 +170,13 @@ impl Blade<'_> {
 }
 
 /// The gap at which a solid that starts at `gap` is in the way.
-pub(super) fn in_the_way(gap: f64) -> f64 {
+pub(crate) fn in_the_way(gap: f64) -> f64 {
     gap.min(0.0) - BRUSH
 }
 
 impl Survey<'_> {
     /// Each part of the tool against each piece, as they lie now.
-    pub(super) fn pairs<'s>(
+    pub(crate) fn pairs<'s>(
         &'s self,
         wanted: impl Fn(&Near<'_>) -> bool,
     ) -> impl Iterator<Item = (&'s Support<'s>, Contact<'s>)> {
@@ -187,7 +198,7 @@ impl Survey<'_> {
     }
 
     /// When, up to `end`, `part` first comes within `level` of `near`.
-    pub(super) fn touch<'s>(
+    pub(crate) fn touch<'s>(
         &self,
         part: &Support<'_>,
         near: &'s Near<'s>,
@@ -202,7 +213,7 @@ impl Survey<'_> {
     }
 
     /// Every hit on a `wanted` piece up to `end`, were nothing to stop the tool.
-    pub(super) fn hits<'s>(
+    pub(crate) fn hits<'s>(
         &'s self,
         end: f64,
         wanted: impl Fn(&Near<'_>) -> bool,
@@ -215,14 +226,14 @@ impl Survey<'_> {
     }
 
     /// The first solid that the tool runs into before `end`.
-    pub(super) fn obstacle(&self, end: f64) -> Option<Contact<'_>> {
+    pub(crate) fn obstacle(&self, end: f64) -> Option<Contact<'_>> {
         earliest(self.pairs(|_| true).filter_map(|(part, now)| {
             self.touch(part, now.near, Level::at(in_the_way(now.gap.distance)), end)
         }))
     }
 
     /// Where the axis first enters a `wanted` piece at `time`, from behind the tip to `ahead` of it.
-    pub(super) fn entry(
+    pub(crate) fn entry(
         &self,
         time: f64,
         ahead: f64,
@@ -285,7 +296,7 @@ impl Survey<'_> {
     }
 }
 
-pub(super) fn earliest<'s>(contacts: impl Iterator<Item = Contact<'s>>) -> Option<Contact<'s>> {
+pub(crate) fn earliest<'s>(contacts: impl Iterator<Item = Contact<'s>>) -> Option<Contact<'s>> {
     contacts.min_by(|a, b| a.time.total_cmp(&b.time))
 }
 

@@ -1,15 +1,10 @@
-//! Free flight, and when it brings two shapes together.
-//!
-//! All is in double precision, along the world's axes, from an origin at the tool. Time 0 is now.
+//! Finds when free flight first brings a shape of a tool near a piece of the world.
 
-use nalgebra::{Isometry3, Quaternion, Translation3, UnitQuaternion};
-
-use super::Motion;
+use super::flight::Flight;
+use crate::capture::pose::{Pose, moved, place};
 use crate::geometry::pieces::Piece;
 use crate::geometry::{Support, separation};
-use crate::math::{Affine, V3d, narrow, widen};
-
-pub(super) type Pose = Isometry3<f64>;
+use crate::math::{V3d, widen};
 
 /// A sweep ends within this of the gap that it looks for, in metres, and aims for half of it: at
 /// no gap at all there is no normal.
@@ -17,77 +12,14 @@ const TOUCH: f64 = 1e-5;
 /// Only a tool that spins much faster than it closes needs more than a few.
 const MAX_STEPS: usize = 128;
 
-pub(super) fn widen_pose(pose: &Isometry3<f32>) -> Pose {
-    let rotation = UnitQuaternion::new_normalize(pose.rotation.into_inner().cast());
-    Pose::from_parts(widen(pose.translation.vector).into(), rotation)
-}
-
-pub(super) fn narrow_pose(pose: &Pose) -> Isometry3<f32> {
-    let rotation = UnitQuaternion::new_unchecked(pose.rotation.into_inner().cast());
-    Isometry3::from_parts(narrow(pose.translation.vector).into(), rotation)
-}
-
-pub(super) fn place(pose: &Pose, point: V3d) -> V3d {
-    pose.rotation * point + pose.translation.vector
-}
-
-pub(super) fn moved<'w>(shape: &Support<'w>, pose: &Pose) -> Support<'w> {
-    shape.clone().mapped(&Affine {
-        linear: pose.rotation.to_rotation_matrix().into_inner(),
-        shift: pose.translation.vector,
-    })
-}
-
 /// The farthest point along the unit vector `direction`.
-pub(super) fn farthest(shape: &Support<'_>, direction: V3d) -> V3d {
+pub(crate) fn farthest(shape: &Support<'_>, direction: V3d) -> V3d {
     shape.core_point(direction) + direction * f64::from(shape.radius())
-}
-
-/// A body that keeps its acceleration and its spin.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Flight {
-    pub centre: V3d,
-    pub velocity: V3d,
-    pub acceleration: V3d,
-    pub spin: V3d,
-}
-
-impl Flight {
-    /// At constant velocity: what is not a tool usually rests on something.
-    pub(super) fn coasting(motion: &Motion, origin: V3d) -> Self {
-        Self {
-            centre: widen(motion.state.centre_of_mass) - origin,
-            velocity: widen(motion.state.velocity),
-            acceleration: V3d::zeros(),
-            spin: widen(motion.state.spin),
-        }
-    }
-
-    pub(super) fn centre_at(&self, time: f64) -> V3d {
-        self.centre + (self.velocity + self.acceleration * (time / 2.0)) * time
-    }
-
-    /// Takes each of its points from where it is now to where it is at `time`.
-    pub(super) fn displacement(&self, time: f64) -> Pose {
-        let turn = self
-            .spin
-            .try_normalize(0.0)
-            .map_or_else(UnitQuaternion::identity, |axis| {
-                let (sine, cosine) = libm::sincos(self.spin.norm() * time / 2.0);
-                UnitQuaternion::new_unchecked(Quaternion::from_parts(cosine, axis * sine))
-            });
-        Pose::from_parts((self.centre_at(time) - turn * self.centre).into(), turn)
-    }
-
-    /// Of its material that is at `point` at `time`.
-    fn velocity_at(&self, point: V3d, time: f64) -> V3d {
-        self.velocity + self.acceleration * time + self.spin.cross(&(point - self.centre_at(time)))
-    }
 }
 
 /// How a shape of the tool lies to a piece of the world.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Gap {
+pub(crate) struct Gap {
     /// Negative where they overlap.
     pub distance: f64,
     /// Out of the piece.
@@ -97,7 +29,7 @@ pub(super) struct Gap {
 }
 
 impl Gap {
-    pub(super) fn between(shape: &Support<'_>, piece: &Piece<'_>) -> Self {
+    pub(crate) fn between(shape: &Support<'_>, piece: &Piece<'_>) -> Self {
         match *piece {
             Piece::Convex(ref other) => {
                 let found = separation(shape, other);
@@ -122,21 +54,21 @@ impl Gap {
 
 /// The gap that a sweep looks for: `gap + doubt * time² / 2`.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Level {
+pub(crate) struct Level {
     pub gap: f64,
     /// An acceleration that the flight may have left out, in m/s².
     pub doubt: f64,
 }
 
 impl Level {
-    pub(super) fn at(gap: f64) -> Self {
+    pub(crate) fn at(gap: f64) -> Self {
         Self { gap, doubt: 0.0 }
     }
 }
 
 /// A tool's flight as another body sees it. That body stays where it is now.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Encounter {
+pub(crate) struct Encounter {
     pub tool: Flight,
     pub other: Flight,
     /// The point of the tool that is followed exactly.
@@ -147,7 +79,7 @@ pub(super) struct Encounter {
 
 impl Encounter {
     /// Along the unit vector `direction` at 1 m/s, so that time is distance.
-    pub(super) fn slide(direction: V3d) -> Self {
+    pub(crate) fn slide(direction: V3d) -> Self {
         Self {
             tool: Flight {
                 velocity: direction,
@@ -158,14 +90,14 @@ impl Encounter {
     }
 
     /// Takes each point of the tool from where it is now to where it is at `time`.
-    pub(super) fn pose(&self, time: f64) -> Pose {
+    pub(crate) fn pose(&self, time: f64) -> Pose {
         self.other
             .displacement(time)
             .inv_mul(&self.tool.displacement(time))
     }
 
     /// Of the tool's material that is at `point` at `time`.
-    pub(super) fn velocity(&self, point: V3d, time: f64) -> V3d {
+    pub(crate) fn velocity(&self, point: V3d, time: f64) -> V3d {
         let other = self.other.displacement(time);
         let point = place(&other, point);
         let relative = self.tool.velocity_at(point, time) - self.other.velocity_at(point, time);
@@ -173,7 +105,7 @@ impl Encounter {
     }
 
     /// A bound on the acceleration of `pivot` that turning causes, up to `end`.
-    pub(super) fn whirl(&self, end: f64) -> f64 {
+    pub(crate) fn whirl(&self, end: f64) -> f64 {
         let (tool, other) = (&self.tool, &self.other);
         let own = tool.spin.cross(&(self.pivot - tool.centre)).norm();
         let speed = (tool.velocity - other.velocity).norm() + tool.acceleration.norm() * end + own;
@@ -186,7 +118,7 @@ impl Encounter {
     ///
     /// Each step is as long as the plane between them is sure to stay between them, so nothing is
     /// passed. If it does not converge it stops short.
-    pub(super) fn first_touch(
+    pub(crate) fn first_touch(
         &self,
         shape: &Support<'_>,
         piece: &Piece<'_>,
@@ -216,16 +148,11 @@ impl Encounter {
     }
 }
 
-/// `pose`, and then a shift.
-pub(super) fn shifted(pose: &Pose, shift: V3d) -> Pose {
-    Translation3::from(shift) * pose
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::geometry::Shape;
-    use crate::math::V3;
+    use crate::math::{V3, narrow};
 
     fn time_to_wall(encounter: &Encounter, distance: f32) -> Option<f64> {
         let wall = Piece::HalfSpace {

@@ -1,6 +1,5 @@
 //! What a tool that is not stuck remembers from one step to the next.
 
-use super::survey::Contact;
 use crate::backend::{BodyState, ColliderId};
 use crate::math::{V3, V3d, narrow, widen};
 
@@ -11,10 +10,10 @@ const EVIDENCE_LIFE: f32 = 0.05;
 /// The cosine of the angle within which two normals of one collider are of one surface.
 const SAME_SURFACE: f64 = 0.7;
 /// A tool can touch only a few surfaces at once.
-pub(super) const MAX_REFUSALS: usize = 8;
+pub(crate) const MAX_REFUSALS: usize = 8;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Memory {
+pub(crate) struct Memory {
     /// The body as the last step left it, to tell what the game has done since.
     pub left: Option<Stamp>,
     pub evidence: Option<Evidence>,
@@ -25,7 +24,7 @@ pub(super) struct Memory {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Stamp {
+pub(crate) struct Stamp {
     pub position: V3,
     pub rotation: [f32; 4],
     pub velocity: V3,
@@ -33,7 +32,7 @@ pub(super) struct Stamp {
 }
 
 impl Stamp {
-    pub(super) fn of(body: &BodyState) -> Self {
+    pub(crate) fn of(body: &BodyState) -> Self {
         Self {
             position: body.pose.translation.vector,
             rotation: body.pose.rotation.coords.into(),
@@ -45,30 +44,26 @@ impl Stamp {
 
 /// The tool's spin when it was last clear of every target.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Evidence {
+pub(crate) struct Evidence {
     pub spin: V3,
     pub age: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Refusal {
+pub(crate) struct Refusal {
     pub collider: ColliderId,
     pub normal: V3,
 }
 
 impl Refusal {
-    pub(super) fn covers(&self, contact: &Contact<'_>) -> bool {
-        self.is_of(contact.near.collider, contact.gap.normal)
-    }
-
-    fn is_of(&self, collider: ColliderId, normal: V3d) -> bool {
+    pub(crate) fn is_of(&self, collider: ColliderId, normal: V3d) -> bool {
         self.collider == collider && widen(self.normal).dot(&normal) > SAME_SURFACE
     }
 }
 
 /// A blocker that a strict tip has seen, and must draw back from.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Block {
+pub(crate) struct Block {
     pub blocker: ColliderId,
     /// The tip's axis then.
     pub direction: V3,
@@ -78,12 +73,12 @@ pub(super) struct Block {
 
 impl Block {
     /// How far a tip at `tip` has yet to draw back.
-    pub(super) fn owed(&self, tip: V3d) -> f64 {
+    pub(crate) fn owed(&self, tip: V3d) -> f64 {
         (RETREAT + (tip - widen(self.farthest)).dot(&widen(self.direction))).min(RETREAT)
     }
 
     /// The block once the tip has moved to `tip`, or `None` if that lifts it.
-    pub(super) fn followed(self, tip: V3d) -> Option<Self> {
+    pub(crate) fn followed(self, tip: V3d) -> Option<Self> {
         let owed = self.owed(tip);
         let farthest = if owed < RETREAT {
             self.farthest
@@ -96,7 +91,7 @@ impl Block {
 
 impl Memory {
     /// Forgets what no longer describes the body, because the game has moved or pushed it.
-    pub(super) fn notice(&mut self, body: &BodyState) {
+    pub(crate) fn notice(&mut self, body: &BodyState) {
         let was_set = self.left.is_some_and(|left| left != Stamp::of(body));
         if was_set {
             self.refusals.clear();
@@ -107,14 +102,14 @@ impl Memory {
     }
 
     /// Keeps `spin` as evidence, unless the tool is touching a target: then it may be the impact's.
-    pub(super) fn witness(&mut self, spin: V3, is_touching: bool) {
+    pub(crate) fn witness(&mut self, spin: V3, is_touching: bool) {
         if !is_touching {
             self.evidence = Some(Evidence { spin, age: 0.0 });
         }
     }
 
     /// Ends a step of `dt` seconds.
-    pub(super) fn leave(&mut self, body: &BodyState, dt: f32) {
+    pub(crate) fn leave(&mut self, body: &BodyState, dt: f32) {
         self.left = Some(Stamp::of(body));
         // What was seen at the start of this step is fresh, however long the step.
         let is_fresh =
@@ -126,17 +121,13 @@ impl Memory {
         self.evidence = self.evidence.filter(is_fresh).map(aged);
     }
 
-    pub(super) fn has_refused(&self, contact: &Contact<'_>) -> bool {
-        self.bars(contact.near.collider, contact.gap.normal)
-    }
-
-    pub(super) fn bars(&self, collider: ColliderId, normal: V3d) -> bool {
+    pub(crate) fn bars(&self, collider: ColliderId, normal: V3d) -> bool {
         self.refusals
             .iter()
             .any(|refusal| refusal.is_of(collider, normal))
     }
 
-    pub(super) fn refuse(&mut self, refusal: Refusal) {
+    pub(crate) fn refuse(&mut self, refusal: Refusal) {
         if self.refusals.len() == MAX_REFUSALS {
             self.refusals.remove(0);
         }

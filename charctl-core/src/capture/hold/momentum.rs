@@ -2,13 +2,13 @@
 
 use nalgebra::{Matrix3, Matrix6, Vector6};
 
-use super::Inertia;
 use crate::backend::BodyState;
+use crate::capture::world::Inertia;
 use crate::math::{V3d, widen};
 
 /// The velocity and spin of `target` once it moves as one with `tools`. Linear and angular
 /// momentum are conserved, but for what a locked axis takes.
-pub(super) fn merged(
+pub(crate) fn merged(
     (target, mobility): (&BodyState, &Inertia),
     tools: impl Iterator<Item = (BodyState, Inertia)>,
 ) -> Option<(V3d, V3d)> {

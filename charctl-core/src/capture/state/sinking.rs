@@ -4,7 +4,7 @@
 
 /// A tool that slows at a steady rate from where its tip enters.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Sinking {
+pub(crate) struct Sinking {
     /// At entry, in m/s.
     pub speed: f64,
     /// In m/s².
@@ -17,7 +17,7 @@ pub(super) struct Sinking {
 
 impl Sinking {
     /// `masses` are the tool's and, if that is dynamic, the target's.
-    pub(super) fn braking(resistance: f32, masses: (f32, Option<f32>)) -> f64 {
+    pub(crate) fn braking(resistance: f32, masses: (f32, Option<f32>)) -> f64 {
         let inverse = |mass: f32| {
             if mass > 0.0 {
                 1.0 / f64::from(mass)
@@ -29,13 +29,13 @@ impl Sinking {
         (f64::from(resistance) * per_newton).max(f64::MIN_POSITIVE)
     }
 
-    pub(super) fn depth(&self) -> f64 {
+    pub(crate) fn depth(&self) -> f64 {
         let time = self.clock.min(self.speed / self.braking);
         let lost = self.braking * time.max(0.0) / 2.0;
         ((self.speed - lost) * time).min(self.room)
     }
 
-    pub(super) fn is_over(&self) -> bool {
+    pub(crate) fn is_over(&self) -> bool {
         self.clock >= self.speed / self.braking || self.depth() >= self.room
     }
 }

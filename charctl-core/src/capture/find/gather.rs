@@ -4,33 +4,29 @@ use std::marker::PhantomData;
 
 use nalgebra::UnitQuaternion;
 
-use super::flight::{Flight, Pose, moved, widen_pose};
-
+use super::flight::Flight;
+use super::path::{LARGEST_TOOL, Mover, Path};
 use super::survey::{Blade, Near, Survey};
-use super::tool::{State, Tool};
-use super::{CaptureBackend, Motion};
 use crate::backend::{
-    Avatar, BodyId, BodyState, Bounds, ColliderId, Frame, Gather, Owner, Query, Region, Scene,
-    Search, Source, Types,
+    Avatar, BodyId, BodyState, ColliderId, Frame, Gather, Owner, Query, Region, Scene, Search,
+    Source, Types,
 };
+use crate::capture::pose::{Pose, moved};
+use crate::capture::state::tool::{State, Tool};
+use crate::capture::world::World;
 use crate::geometry::Support;
 use crate::geometry::pieces::Piece;
-use crate::math::{V3, V3d, is_finite, narrow, widen};
-
-/// No tool reaches farther than this from its body, in metres.
-const LARGEST_TOOL: f32 = 1e3;
-/// Covers any usual standoff and skin, in metres.
-const MARGIN: f64 = 0.05;
+use crate::math::{V3, V3d, widen};
 
 /// Whether the engine would stop the first collider at the second.
-pub(super) type Collide<'a, W> = &'a dyn Fn(&W, ColliderId, ColliderId) -> bool;
+pub(crate) type Collide<'a, W> = &'a dyn Fn(&W, ColliderId, ColliderId) -> bool;
 
 /// The world, as a source of what lies around a tool.
 struct Around<'a, T, W>(&'a W, PhantomData<T>);
 /// The world, as a source of the asker's own shape.
 struct Own<'a, T, W>(&'a W, PhantomData<T>);
 
-impl<T: Types, W: CaptureBackend<T>> Source for Around<'_, T, W> {
+impl<T: Types, W: World<T>> Source for Around<'_, T, W> {
     fn gather<'w>(&'w self, query: &Query<'_>, out: &mut Gather<'_, 'w>) {
         self.0.gather(query, out);
     }
@@ -40,7 +36,7 @@ impl<T: Types, W: CaptureBackend<T>> Source for Around<'_, T, W> {
     }
 }
 
-impl<T: Types, W: CaptureBackend<T>> Source for Own<'_, T, W> {
+impl<T: Types, W: World<T>> Source for Own<'_, T, W> {
     fn gather<'w>(&'w self, query: &Query<'_>, out: &mut Gather<'_, 'w>) {
         self.0.gather_body(query.asker().body, out);
     }
@@ -50,119 +46,14 @@ impl<T: Types, W: CaptureBackend<T>> Source for Own<'_, T, W> {
     }
 }
 
-/// A target that moves, or that queries may miss, and all the room that it takes in this step.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Mover {
-    pub bounds: Bounds,
-    /// The farthest that any of its points goes.
-    pub travel: f32,
-    pub is_new: bool,
-}
-
-impl Mover {
-    pub(super) fn new(bounds: Bounds, motion: Option<&Motion>, seconds: f32, is_new: bool) -> Self {
-        let travel = motion.map_or(0.0, |Motion { state, .. }| {
-            let [low, high] =
-                [bounds.min, bounds.max].map(|corner| (corner - state.centre_of_mass).abs());
-            let speed = widen(state.velocity).norm()
-                + widen(state.spin).norm() * widen(low.sup(&high)).norm();
-            (speed as f32 * seconds).min(LARGEST_TOOL)
-        });
-        let bounds = Bounds {
-            min: bounds.min.add_scalar(-travel),
-            max: bounds.max.add_scalar(travel),
-        };
-        Self {
-            bounds,
-            travel,
-            is_new,
-        }
-    }
-}
-
-/// Where a tool can get to, from an origin at its body.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Path {
-    pub origin: V3d,
-    pub rotation: UnitQuaternion<f64>,
-    corners: [V3d; 8],
-    flight: Flight,
-    region: Region,
-}
-
-impl Path {
-    /// Over `seconds`, and then `ahead` metres along the axis. `None` for a tool with no solid
-    /// shape, or whose state is not finite.
-    pub(super) fn new<T: Types>(
-        world: &impl CaptureBackend<T>,
-        (tool, motion): (&Tool, &Motion),
-        seconds: f64,
-        ahead: f64,
-    ) -> Option<Self> {
-        let pose = widen_pose(&motion.state.pose);
-        let (origin, rotation) = (pose.translation.vector, pose.rotation);
-        let Bounds { min, max } = world.body_bounds(tool.body)?;
-        let axes = rotation.to_rotation_matrix().into_inner();
-        let corners: [V3d; 8] = std::array::from_fn(|corner| {
-            axes * V3d::from_fn(|i, _| {
-                f64::from(if corner >> i & 1 == 0 { min[i] } else { max[i] })
-            })
-        });
-        let acceleration = widen(motion.acceleration);
-        let flight = Flight {
-            acceleration,
-            ..Flight::coasting(motion, origin)
-        };
-
-        let (centre, half) = (
-            axes * widen(min + max) / 2.0,
-            axes.abs() * widen(max - min) / 2.0,
-        );
-        let radius = (centre - flight.centre).norm() + half.norm();
-        let turning = (radius + ahead) * (flight.spin.norm() * seconds).min(2.0);
-        // A surface that has refused it is kept in sight until it is left.
-        let sight = if tool.memory.refusals.is_empty() {
-            0.0
-        } else {
-            radius
-        };
-        let near = MARGIN + sight + f64::from(tool.tip.options.capture_gap);
-        let region = Region::new(narrow(centre - half), narrow(centre + half))
-            .swept(narrow(flight.velocity * seconds))
-            .swept(narrow(acceleration * (seconds * seconds / 2.0)))
-            .swept(narrow(axes * widen(tool.tip.axis) * ahead))
-            .grown((turning + near) as f32);
-        let [low, high] = region.corners();
-        let is_sound = [narrow(origin), low, high].into_iter().all(is_finite);
-        is_sound.then_some(Self {
-            origin,
-            rotation,
-            corners,
-            flight,
-            region,
-        })
-    }
-
-    /// The `movers` that it may meet.
-    pub(super) fn crossed<'m>(
-        &self,
-        movers: &'m [Mover],
-    ) -> impl Iterator<Item = &'m Mover> + use<'m> {
-        let [min, max] = self.region.corners().map(|side| side + narrow(self.origin));
-        movers
-            .iter()
-            .filter(move |mover| mover.bounds.touches(&Bounds { min, max }))
-    }
-}
-
 /// A world, to be read for as long as surveys of it are in use.
-pub(super) struct View<'a, T, W> {
+pub(crate) struct View<'a, T, W> {
     around: Around<'a, T, W>,
     own: Own<'a, T, W>,
 }
 
 /// What a survey needs beside the world.
-pub(super) struct Outlook<'a, W> {
+pub(crate) struct Outlook<'a, W> {
     pub state: &'a State,
     pub movers: &'a [Mover],
     pub collide: Collide<'a, W>,
@@ -171,8 +62,8 @@ pub(super) struct Outlook<'a, W> {
     pub standoff: f32,
 }
 
-impl<'a, T: Types, W: CaptureBackend<T>> View<'a, T, W> {
-    pub(super) fn new(world: &'a W) -> Self {
+impl<'a, T: Types, W: World<T>> View<'a, T, W> {
+    pub(crate) fn new(world: &'a W) -> Self {
         Self {
             around: Around(world, PhantomData),
             own: Own(world, PhantomData),
@@ -180,7 +71,7 @@ impl<'a, T: Types, W: CaptureBackend<T>> View<'a, T, W> {
     }
 
     /// The convex parts of a body in its own frame, each with its collider.
-    pub(super) fn parts(&self, body: BodyId) -> Vec<(ColliderId, Support<'_>)> {
+    pub(crate) fn parts(&self, body: BodyId) -> Vec<(ColliderId, Support<'_>)> {
         let frame = Frame::new(V3d::zeros(), &UnitQuaternion::identity());
         let search = Search::new(
             frame,
@@ -202,7 +93,7 @@ impl<'a, T: Types, W: CaptureBackend<T>> View<'a, T, W> {
     }
 
     /// `None` if nothing that matters is near `path`.
-    pub(super) fn survey(
+    pub(crate) fn survey(
         &self,
         outlook: &Outlook<'_, W>,
         tool: &Tool,

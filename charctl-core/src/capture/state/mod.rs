@@ -1,0 +1,7 @@
+//! What is kept from one step to the next. It is plain data, and never reads the world.
+
+pub(super) mod lodging;
+pub(super) mod memory;
+pub(super) mod options;
+pub(super) mod sinking;
+pub(super) mod tool;

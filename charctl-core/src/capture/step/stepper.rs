@@ -1,0 +1,104 @@
+//! One step of the world, in segments that end just before a tool would hit a target.
+
+use super::context::Context;
+use super::hits::judge_due;
+use super::look_ahead::{InFlight, look_ahead};
+use super::upkeep::{Role, is_at_rest, prepare};
+use crate::backend::{BodyId, Types};
+use crate::capture::event::CaptureEvent;
+use crate::capture::find::gather::Collide;
+use crate::capture::hold::stuck::after_step;
+use crate::capture::state::lodging::Lodging;
+use crate::capture::state::tool::State;
+use crate::capture::world::{Segment, Timing, World};
+
+/// The work behind a [`Step`](crate::capture::Step).
+#[derive(Debug)]
+pub(crate) struct Stepper<'a, T: Types> {
+    context: Context<'a, T>,
+    flights: Vec<InFlight>,
+}
+
+impl<'a, T: Types> Stepper<'a, T> {
+    /// Updates every tool, and lists those that can stick.
+    pub(crate) fn begin(
+        world: &mut impl World<T>,
+        timing: Timing,
+        state: &'a mut State,
+        events: &'a mut Vec<CaptureEvent<T>>,
+    ) -> Self {
+        let (mut flights, mut index, mut last_target) = (Vec::new(), 0, None);
+        state.tools.retain_mut(|tool| {
+            if !is_at_rest(world, tool, &mut last_target) {
+                match prepare(world, tool, timing, events) {
+                    Role::Gone => return false,
+                    Role::Idle => {}
+                    Role::Flying => flights.push(InFlight {
+                        index,
+                        ..InFlight::default()
+                    }),
+                }
+            }
+            index += 1;
+            true
+        });
+        Self {
+            context: Context::new(timing, state, events),
+            flights,
+        }
+    }
+
+    /// Acts on the hits that are due, and gives the substeps to run before the next one.
+    pub(crate) fn next_segment<W: World<T>>(
+        &mut self,
+        world: &mut W,
+        collide: Collide<'_, W>,
+    ) -> Option<Segment> {
+        let Self { context, flights } = self;
+        let start = context.done;
+        if start >= context.timing.substeps {
+            return None;
+        }
+        context.find_movers(world, !flights.is_empty());
+        for flight in flights.iter_mut() {
+            flight.predicted = std::mem::take(&mut flight.forecast.parts);
+            flight.forecast = look_ahead(context, world, collide, flight.index).unwrap_or_default();
+        }
+        judge_due(context, world, collide, flights);
+        flights.retain(|flight| context.state.tools[flight.index].lodging.is_none());
+
+        let deadline = flights
+            .iter()
+            .filter_map(|flight| flight.forecast.deadline)
+            .reduce(f64::min);
+        let slices = deadline.map_or(u32::MAX, |deadline| {
+            ((deadline / context.span().slice) as u32).max(1)
+        });
+        context.done = start
+            .saturating_add(slices.saturating_mul(context.stride()))
+            .min(context.timing.substeps);
+        Some(Segment {
+            start,
+            end: context.done,
+        })
+    }
+
+    /// Records how the step left each tool, and puts stuck ones back in their seats.
+    pub(crate) fn finish(self, world: &mut impl World<T>) {
+        for flight in &self.flights {
+            let tool = &mut self.context.state.tools[flight.index];
+            if let Some(body) = world.body(tool.body) {
+                tool.memory.leave(&body, self.context.timing.dt);
+            }
+        }
+        for tool in &mut self.context.state.tools {
+            if let Some(lodging) = &mut tool.lodging {
+                after_step(lodging, world, tool.body);
+            }
+        }
+    }
+
+    pub(crate) fn lodging(&self, tool: BodyId) -> Option<&Lodging> {
+        self.context.state.tool(tool)?.lodging.as_ref()
+    }
+}

@@ -109,16 +109,16 @@ impl<T: Types> Step<'_, T> {
     #[inline]
     pub fn passes_through(&self, tool: BodyId, collider: ColliderId) -> bool {
         self.0
-            .lodging(tool)
-            .is_some_and(|lodging| lodging.target == collider)
+            .embedding(tool)
+            .is_some_and(|embedding| embedding.target == collider)
     }
 
     /// Whether [`CaptureBackend::watch_pairs`] marked this collider of `tool`, and the game did not.
     #[inline]
     pub fn watches(&self, tool: BodyId, collider: ColliderId) -> bool {
         self.0
-            .lodging(tool)
-            .is_some_and(|lodging| lodging.watched.contains(&collider))
+            .embedding(tool)
+            .is_some_and(|embedding| embedding.watched.contains(&collider))
     }
 }
 

@@ -17,10 +17,12 @@ pub(super) fn narrow_pose(pose: &Pose) -> Isometry3<f32> {
     Isometry3::from_parts(narrow(pose.translation.vector).into(), rotation)
 }
 
+/// `point`, transformed by `pose`.
 pub(super) fn place(pose: &Pose, point: V3d) -> V3d {
     pose.rotation * point + pose.translation.vector
 }
 
+/// `shape`, transformed by `pose`.
 pub(super) fn moved<'w>(shape: &Support<'w>, pose: &Pose) -> Support<'w> {
     shape.clone().mapped(&Affine {
         linear: pose.rotation.to_rotation_matrix().into_inner(),

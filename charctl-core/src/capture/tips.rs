@@ -4,7 +4,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::backend::{CaptureBackend, Step};
 use super::event::CaptureEvent;
-use super::find::gather::View;
+use super::find::gather::Gatherer;
 use super::state::memory::Memory;
 use super::state::options::Options;
 use super::state::tool::{State, TOUGHNESS, Target, Tip, Tool};
@@ -26,7 +26,8 @@ const SURFACE_ERROR: f32 = 1e-6;
 /// engine's own step. Bodies and colliders may be removed from the world at any time.
 ///
 /// For rollback, clone it along with the world. Through serde it carries a format version, and
-/// loading refuses one that is newer, corrupt or invalid. Its [events](Self::events) are not stored.
+/// loading refuses one that is newer, corrupt or invalid. Its [events](Self::events) are not
+/// stored.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tips<T: Types = Plain> {
     state: State,
@@ -112,13 +113,13 @@ impl<T: Types> Tips<T> {
             tip,
             enabled: true,
             held: false,
-            retired: false,
+            is_removed: false,
             memory,
-            lodging: None,
+            embedding: None,
         };
         match self.state.find_tool(body) {
             Ok(index) => {
-                tool.lodging = self.state.tools[index].lodging.take();
+                tool.embedding = self.state.tools[index].embedding.take();
                 self.state.tools[index] = tool;
             }
             Err(index) => self.state.tools.insert(index, tool),
@@ -132,7 +133,7 @@ impl<T: Types> Tips<T> {
         self.release(tool);
         self.state
             .tool_mut(T::body_id(tool))
-            .map(|tool| tool.retired = true)
+            .map(|tool| tool.is_removed = true)
             .is_some()
     }
 
@@ -169,7 +170,8 @@ impl<T: Types> Tips<T> {
             .body
             .is_some();
         let targets = &mut self.state.targets;
-        // No step visits a target that has no body, so removed ones go before the list grows.
+        // Steps never look at a target with no body, so they do not notice its removal. Drop
+        // removed targets here, before the list grows.
         if targets.len() == targets.capacity() {
             targets.retain(|target| world.collider(target.collider).is_some());
             targets.reserve(targets.len());
@@ -241,22 +243,25 @@ impl<T: Types> Tips<T> {
 
     /// Where `tool` is stuck, if it is.
     pub fn stuck(&self, tool: T::Body) -> Option<Stuck<T>> {
-        let lodging = self.state.tool(T::body_id(tool))?.lodging.as_ref()?;
-        let grip = lodging.grip.as_ref().filter(|grip| !grip.is_released)?;
+        let embedding = self.state.tool(T::body_id(tool))?.embedding.as_ref()?;
+        let attachment = embedding
+            .attachment
+            .as_ref()
+            .filter(|attachment| !attachment.is_released)?;
         Some(Stuck {
-            target: T::collider(lodging.target),
-            depth: grip.depth.max(0.0),
+            target: T::collider(embedding.target),
+            depth: attachment.depth.max(0.0),
         })
     }
 
     /// Frees a stuck tool, and tells whether it was stuck. The next step takes its joint away and
     /// reports the event. The tool collides with its target again once it is clear of it.
     pub fn release(&mut self, tool: T::Body) -> bool {
-        let grip = self
+        let attachment = self
             .state
             .tool_mut(T::body_id(tool))
-            .and_then(|tool| tool.lodging.as_mut()?.grip.as_mut());
-        grip.is_some_and(|grip| !std::mem::replace(&mut grip.is_released, true))
+            .and_then(|tool| tool.embedding.as_mut()?.attachment.as_mut());
+        attachment.is_some_and(|attachment| !std::mem::replace(&mut attachment.is_released, true))
     }
 
     fn run<W: CaptureBackend<T>>(
@@ -289,12 +294,12 @@ fn surface_near<T: Types>(
     body: BodyId,
     point: V3,
 ) -> Option<(f32, ColliderId)> {
-    let (view, point) = (View::new(world), Shape::Point(point).into());
-    let parts = view.parts(body);
+    let (gatherer, point) = (Gatherer::new(world), Shape::Point(point).into());
+    let parts = gatherer.parts(body);
     let distances = parts
         .iter()
         .map(|(collider, part)| (separation(&point, part).distance, *collider));
-    // The least signed distance: a point on one part but deep in another is not on the surface.
+    // Take the least signed distance, so that a point on one part but deep in another fails.
     distances
         .min_by(|a, b| a.0.total_cmp(&b.0))
         .map(|(distance, collider)| (distance.abs(), collider))

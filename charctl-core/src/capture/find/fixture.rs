@@ -1,9 +1,9 @@
-//! Throws at hand-made pieces, for tests that need no world. The tip starts at the origin.
+//! Throws at made-up pieces, for tests that need no world. The tip starts at the origin.
 
 use nalgebra::{Isometry3, UnitQuaternion};
 
 use super::flight::Flight;
-use super::survey::{Blade, Near, Survey};
+use super::survey::{Nearby, Projectile, Survey};
 use crate::backend::{BodyKind, ColliderId};
 use crate::capture::pose::{Pose, moved};
 use crate::capture::state::options::Options;
@@ -34,8 +34,8 @@ fn cuboid(centre: V3, half_extents: V3) -> Support<'static> {
     Support::new(Shape::Cuboid { half_extents }).transformed(&Isometry3::from(centre))
 }
 
-fn target(shape: Support<'static>) -> Near<'static> {
-    Near {
+fn target(shape: Support<'static>) -> Nearby<'static> {
+    Nearby {
         piece: Piece::Convex(shape),
         collider: TARGET,
         part: 0,
@@ -44,30 +44,30 @@ fn target(shape: Support<'static>) -> Near<'static> {
         standoff: 0.007,
         margin: 0.04,
         penetrable: true,
-        is_loose_tool: false,
+        is_free_tool: false,
     }
 }
 
-pub(crate) fn block(centre: [f64; 3], half_extents: [f32; 3]) -> Near<'static> {
+pub(crate) fn block(centre: [f64; 3], half_extents: [f32; 3]) -> Nearby<'static> {
     target(cuboid(narrow(centre.into()), half_extents.into()))
 }
 
-pub(crate) fn ball(centre: V3d, radius: f64) -> Near<'static> {
+pub(crate) fn ball(centre: V3d, radius: f64) -> Nearby<'static> {
     target(Support::new(Shape::Point(narrow(centre))).rounded(radius as f32))
 }
 
 /// A target that faces -X, with its face at `x`.
-pub(crate) fn wall(x: f64) -> Near<'static> {
+pub(crate) fn wall(x: f64) -> Nearby<'static> {
     block([x + 0.25, 0.0, 0.0], [0.25, 5.0, 5.0])
 }
 
 /// As [`wall`], but thin and not penetrable.
-pub(crate) fn plate(x: f64) -> Near<'static> {
+pub(crate) fn plate(x: f64) -> Nearby<'static> {
     impenetrable(block([x + 0.001, 0.0, 0.0], [0.001, 5.0, 5.0]))
 }
 
-pub(crate) fn impenetrable(piece: Near<'_>) -> Near<'_> {
-    Near {
+pub(crate) fn impenetrable(piece: Nearby<'_>) -> Nearby<'_> {
+    Nearby {
         collider: ColliderId(2),
         penetrable: false,
         ..piece
@@ -82,7 +82,7 @@ pub(crate) struct Throw {
     pub velocity: V3d,
     pub spin: V3d,
     pub options: Options,
-    pub slice: f64,
+    pub to_split: f64,
 }
 
 impl Throw {
@@ -94,7 +94,7 @@ impl Throw {
             velocity: V3d::x() * 10.0,
             spin: V3d::zeros(),
             options: options(),
-            slice: 0.004,
+            to_split: 0.004,
         }
     }
 
@@ -125,7 +125,7 @@ impl Throw {
         self
     }
 
-    pub(crate) fn at(&self, pieces: Vec<Near<'static>>) -> Survey<'static> {
+    pub(crate) fn at(&self, pieces: Vec<Nearby<'static>>) -> Survey<'static> {
         let pose = Pose::from_parts(V3d::zeros().into(), self.rotation);
         let corner = |i: usize| {
             let pick = |bit: usize, low: f64, high: f64| if i >> bit & 1 == 0 { low } else { high };
@@ -138,7 +138,7 @@ impl Throw {
         };
         let axis = self.rotation * V3d::x();
         let (velocity, spin) = (self.velocity, self.spin);
-        let blade = Blade {
+        let tool = Projectile {
             parts: self.parts.iter().map(|part| moved(part, &pose)).collect(),
             corners: std::array::from_fn(corner),
             tip: V3d::zeros(),
@@ -152,7 +152,7 @@ impl Throw {
             options: self.options,
         };
         Survey {
-            blade,
+            tool,
             pieces,
             complete: true,
         }

@@ -16,7 +16,7 @@ pub(crate) struct Flight {
 }
 
 impl Flight {
-    /// At constant velocity: what is not a tool usually rests on something.
+    /// With no acceleration. Bodies other than tools usually rest on something, so do not fall.
     pub(crate) fn coasting(motion: &Motion, origin: V3d) -> Self {
         Self {
             centre: widen(motion.state.centre_of_mass) - origin,
@@ -42,7 +42,7 @@ impl Flight {
         Pose::from_parts((self.centre_at(time) - turn * self.centre).into(), turn)
     }
 
-    /// Of its material that is at `point` at `time`.
+    /// The velocity of the point of the body that is at `point` at `time`.
     pub(crate) fn velocity_at(&self, point: V3d, time: f64) -> V3d {
         self.velocity + self.acceleration * time + self.spin.cross(&(point - self.centre_at(time)))
     }

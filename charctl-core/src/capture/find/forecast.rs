@@ -1,44 +1,46 @@
 //! When a flying tool must next be judged.
 
-use super::survey::{Contact, Near, Survey, earliest};
-use super::sweep::{Gap, Level};
+use super::survey::{Contact, Nearby, Survey, earliest};
+use super::sweep::{Gap, Threshold};
 use crate::backend::{BodyKind, ColliderId};
 use crate::capture::state::memory::Memory;
 
-/// The free flight over the standoff may add this much time, in seconds, and this much distance,
-/// in metres, whichever is less. A slow or a glancing tool needs most.
-const GRACE: (f64, f64) = (0.025, 0.15);
+/// The most time that a tool is given to cross the standoff, in seconds.
+const MAX_STANDOFF_TIME: f64 = 0.025;
+/// The most that it may travel meanwhile, in metres. A glancing tool travels farthest.
+const MAX_STANDOFF_TRAVEL: f64 = 0.15;
 
-/// The time past the end of a slice in which a tool at `speed` crosses the standoff.
-pub(crate) fn grace(speed: f64) -> f64 {
-    GRACE.0.min(GRACE.1 / speed)
+/// A hit is judged before the tool reaches the standoff. This is how much longer a tool at `speed`
+/// is followed, so that it reaches the surface.
+pub(crate) fn standoff_time(speed: f64) -> f64 {
+    MAX_STANDOFF_TIME.min(MAX_STANDOFF_TRAVEL / speed)
 }
 
-/// How far a step reaches, in seconds from now.
+/// What is left of a step, in seconds from now.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Span {
+pub(crate) struct TimeLeft {
     /// To the next point where the step can be split.
-    pub slice: f64,
+    pub to_split: f64,
     /// To its end.
-    pub rest: f64,
+    pub to_end: f64,
 }
 
-impl Span {
-    /// How long before a touch an engine that already has the contact may take the velocity. Rapier
+impl TimeLeft {
+    /// How long before a touch an engine that already has the contact may slow the tool. Rapier
     /// ends each substep by slowing what would touch in the next.
-    fn warning(&self) -> f64 {
-        1.5 * self.slice
+    fn braking_lead(&self) -> f64 {
+        1.5 * self.to_split
     }
 
     /// How far ahead a forecast for a tool at `speed` looks.
     pub(crate) fn horizon(&self, speed: f64) -> f64 {
-        self.rest + self.warning() + grace(speed)
+        self.to_end + self.braking_lead() + standoff_time(speed)
     }
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Forecast {
-    /// From when the engine may take the tool's velocity at a target, if that is in this step.
+    /// The earliest time at which a target may slow the tool, if that is in this step.
     pub deadline: Option<f64>,
     /// The sub-shapes of targets that it may hit.
     pub parts: Vec<(ColliderId, u32)>,
@@ -47,33 +49,36 @@ pub(crate) struct Forecast {
     /// It is within the standoff of a target.
     pub is_touching: bool,
     /// It will hit a target that is near enough for the engine to have a contact with it.
-    pub is_expected: bool,
+    pub has_engine_contact: bool,
     /// It first hits something that is not penetrable, within so many seconds.
-    pub wall: Option<f64>,
+    pub impenetrable_within: Option<f64>,
 }
 
 impl Forecast {
     /// Whether a target must be judged before the step can next be split.
-    pub(crate) fn meets_target(&self, span: Span) -> bool {
-        self.is_within_gap || self.deadline.is_some_and(|deadline| deadline <= span.slice)
+    pub(crate) fn is_target_due(&self, time_left: TimeLeft) -> bool {
+        self.is_within_gap
+            || self
+                .deadline
+                .is_some_and(|deadline| deadline <= time_left.to_split)
     }
 
-    pub(crate) fn is_due(&self, span: Span) -> bool {
-        self.wall.is_some() || self.meets_target(span)
+    pub(crate) fn is_due(&self, time_left: TimeLeft) -> bool {
+        self.impenetrable_within.is_some() || self.is_target_due(time_left)
     }
 
     /// A hit up to this many seconds ahead cannot be left for the next segment.
-    pub(crate) fn urgent(&self, span: Span) -> f64 {
-        span.slice
-            + if self.is_expected {
-                span.warning()
+    pub(crate) fn due_within(&self, time_left: TimeLeft) -> f64 {
+        time_left.to_split
+            + if self.has_engine_contact {
+                time_left.braking_lead()
             } else {
                 0.0
             }
     }
 
-    fn note(&mut self, near: &Near<'_>, deadline: f64, span: Span) {
-        if deadline <= span.rest {
+    fn add_hit(&mut self, near: &Nearby<'_>, deadline: f64, time_left: TimeLeft) {
+        if deadline <= time_left.to_end {
             self.deadline = Some(self.deadline.map_or(deadline, |other| other.min(deadline)));
         }
         self.parts.push((near.collider, near.part));
@@ -81,90 +86,101 @@ impl Forecast {
 }
 
 /// Looks ahead over the rest of the step. `gravity` is its strength, in m/s².
-pub(crate) fn forecast(survey: &Survey<'_>, memory: &Memory, span: Span, gravity: f64) -> Forecast {
-    let speed = survey.blade.flight.velocity.norm();
-    let horizon = span.horizon(speed);
+pub(crate) fn forecast(
+    survey: &Survey<'_>,
+    memory: &Memory,
+    time_left: TimeLeft,
+    gravity: f64,
+) -> Forecast {
+    let speed = survey.tool.flight.velocity.norm();
+    let horizon = time_left.horizon(speed);
     let mut forecast = Forecast::default();
     for (part, now) in survey.pairs(|near| near.penetrable) {
         let near = now.near;
-        let reach = |level| {
+        let first_contact = |threshold| {
             survey
-                .touch(part, near, level, horizon)
-                .filter(|contact| !contact.is_refused(memory))
+                .touch(part, near, threshold, horizon)
+                .filter(|contact| !contact.was_rejected(memory))
         };
         forecast.is_within_gap |= is_within_gap(survey, memory, &now);
         if now.gap.distance <= near.standoff {
-            // That alone is no deadline: a tool that lies on a target must not split every step.
+            // Set no deadline. Otherwise a tool that lies on a target would split every step.
             forecast.is_touching = true;
-        } else if let Some(contact) = reach(Level {
+        } else if let Some(contact) = first_contact(Threshold {
             gap: near.standoff,
-            doubt: doubt(survey, near, gravity),
+            acceleration_error: acceleration_error(survey, near, gravity),
         }) {
-            forecast.note(near, contact.time, span);
+            forecast.add_hit(near, contact.time, time_left);
         }
         if now.gap.distance <= near.standoff + near.margin
-            && let Some(hit) = reach(Level::at(0.0)).filter(|hit| survey.blade.is_closing(hit))
+            && let Some(hit) =
+                first_contact(Threshold::at(0.0)).filter(|hit| survey.tool.is_closing(hit))
         {
-            forecast.is_expected = true;
-            forecast.note(near, (hit.time - span.warning()).max(0.0), span);
+            forecast.has_engine_contact = true;
+            forecast.add_hit(
+                near,
+                (hit.time - time_left.braking_lead()).max(0.0),
+                time_left,
+            );
         }
     }
-    // A hit just after the step may be stopped in it. Its refusal must outlast the wait.
-    let after = span.warning().min(survey.blade.radius() / speed);
-    let end = forecast.deadline.unwrap_or(span.rest + after);
-    forecast.wall = wall_hit(survey, memory, end).map(|_| end);
+    // Look a little past the step, because the engine may slow the tool before it touches. Stay
+    // within the tool's radius. Otherwise the rejection would be forgotten before the hit.
+    let after = time_left.braking_lead().min(survey.tool.radius() / speed);
+    let end = forecast.deadline.unwrap_or(time_left.to_end + after);
+    forecast.impenetrable_within = impenetrable_hit(survey, memory, end).map(|_| end);
     forecast
 }
 
 /// The acceleration that free flight leaves out: the engine's own way of integrating, the wobble
 /// of a spinning body, and the fall of a loose target.
-fn doubt(survey: &Survey<'_>, near: &Near<'_>, gravity: f64) -> f64 {
-    let flight = &survey.blade.flight;
+fn acceleration_error(survey: &Survey<'_>, near: &Nearby<'_>, gravity: f64) -> f64 {
+    let flight = &survey.tool.flight;
     let fall = if near.kind == BodyKind::Dynamic {
         gravity
     } else {
         0.0
     };
-    flight.acceleration.norm() + flight.spin.norm() * survey.blade.swing() + fall
+    flight.acceleration.norm() + flight.spin.norm() * survey.tool.spin_speed() + fall
 }
 
 /// Whether `LeadingSupport` may take `now` as a hit without waiting for the touch.
 pub(crate) fn is_within_gap(survey: &Survey<'_>, memory: &Memory, now: &Contact<'_>) -> bool {
-    let options = &survey.blade.options;
+    let options = &survey.tool.options;
     !options.is_strict()
         && now.gap.distance <= options.capture_gap.into()
-        && survey.blade.is_closing(&Contact {
+        && survey.tool.is_closing(&Contact {
             gap: Gap {
-                point: survey.blade.tip,
+                point: survey.tool.tip,
                 ..now.gap
             },
             ..*now
         })
-        && !now.is_refused(memory)
+        && !now.was_rejected(memory)
 }
 
 /// The first new hit, up to `end`, on something that is not penetrable.
-pub(crate) fn wall_hit<'s>(
+pub(crate) fn impenetrable_hit<'s>(
     survey: &'s Survey<'s>,
     memory: &Memory,
     end: f64,
 ) -> Option<Contact<'s>> {
-    let hits = survey.hits(end, |near| !near.penetrable && !near.is_loose_tool);
-    earliest(hits.filter(|contact| !contact.is_refused(memory)))
+    let hits = survey.hits(end, |near| !near.penetrable && !near.is_free_tool);
+    earliest(hits.filter(|contact| !contact.was_rejected(memory)))
 }
 
-/// Forgets the refusals of surfaces that the tool has left, by more than it needs to turn round in.
-pub(crate) fn lift_refusals(survey: Option<&Survey<'_>>, memory: &mut Memory) {
+/// Forgets each rejected surface once the tool is far enough from it to turn freely.
+pub(crate) fn forget_left_surfaces(survey: Option<&Survey<'_>>, memory: &mut Memory) {
     let Some(survey) = survey else {
-        return memory.refusals.clear();
+        return memory.rejected.clear();
     };
-    let room = survey.blade.radius();
-    memory.refusals.retain(|refusal| {
+    let turning_room = survey.tool.radius();
+    memory.rejected.retain(|surface| {
         survey
-            .pairs(|near| near.collider == refusal.collider)
+            .pairs(|near| near.collider == surface.collider)
             .any(|(_, now)| {
-                now.gap.distance <= now.near.standoff + room
-                    && refusal.is_of(now.near.collider, now.gap.normal)
+                now.gap.distance <= now.near.standoff + turning_room
+                    && surface.matches(now.near.collider, now.gap.normal)
             })
     });
 }
@@ -175,9 +191,9 @@ mod tests {
     use crate::capture::find::fixture::{Throw, wall};
     use crate::math::V3d;
 
-    const STEP: Span = Span {
-        slice: 0.004,
-        rest: 0.016,
+    const STEP: TimeLeft = TimeLeft {
+        to_split: 0.004,
+        to_end: 0.016,
     };
 
     fn deadline(throw: &Throw, distance: f64) -> Option<f64> {

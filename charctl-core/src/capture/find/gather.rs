@@ -5,8 +5,8 @@ use std::marker::PhantomData;
 use nalgebra::UnitQuaternion;
 
 use super::flight::Flight;
-use super::path::{LARGEST_TOOL, Mover, Path};
-use super::survey::{Blade, Near, Survey};
+use super::path::{LARGEST_TOOL, MovingTarget, Path};
+use super::survey::{Nearby, Projectile, Survey};
 use crate::backend::{
     Avatar, BodyId, BodyState, ColliderId, Frame, Gather, Owner, Query, Region, Scene, Search,
     Source, Types,
@@ -22,11 +22,11 @@ use crate::math::{V3, V3d, widen};
 pub(crate) type Collide<'a, W> = &'a dyn Fn(&W, ColliderId, ColliderId) -> bool;
 
 /// The world, as a source of what lies around a tool.
-struct Around<'a, T, W>(&'a W, PhantomData<T>);
-/// The world, as a source of the asker's own shape.
-struct Own<'a, T, W>(&'a W, PhantomData<T>);
+struct Surroundings<'a, T, W>(&'a W, PhantomData<T>);
+/// The world, as a source of the tool's own shape.
+struct OwnShape<'a, T, W>(&'a W, PhantomData<T>);
 
-impl<T: Types, W: World<T>> Source for Around<'_, T, W> {
+impl<T: Types, W: World<T>> Source for Surroundings<'_, T, W> {
     fn gather<'w>(&'w self, query: &Query<'_>, out: &mut Gather<'_, 'w>) {
         self.0.gather(query, out);
     }
@@ -36,7 +36,7 @@ impl<T: Types, W: World<T>> Source for Around<'_, T, W> {
     }
 }
 
-impl<T: Types, W: World<T>> Source for Own<'_, T, W> {
+impl<T: Types, W: World<T>> Source for OwnShape<'_, T, W> {
     fn gather<'w>(&'w self, query: &Query<'_>, out: &mut Gather<'_, 'w>) {
         self.0.gather_body(query.asker().body, out);
     }
@@ -46,27 +46,27 @@ impl<T: Types, W: World<T>> Source for Own<'_, T, W> {
     }
 }
 
-/// A world, to be read for as long as surveys of it are in use.
-pub(crate) struct View<'a, T, W> {
-    around: Around<'a, T, W>,
-    own: Own<'a, T, W>,
+/// Makes surveys of a world. They borrow their shapes from it.
+pub(crate) struct Gatherer<'a, T, W> {
+    around: Surroundings<'a, T, W>,
+    own: OwnShape<'a, T, W>,
 }
 
 /// What a survey needs beside the world.
-pub(crate) struct Outlook<'a, W> {
+pub(crate) struct GatherInputs<'a, W> {
     pub state: &'a State,
-    pub movers: &'a [Mover],
+    pub moving_targets: &'a [MovingTarget],
     pub collide: Collide<'a, W>,
     /// What is left of the step, in seconds.
-    pub rest: f32,
+    pub seconds_left: f32,
     pub standoff: f32,
 }
 
-impl<'a, T: Types, W: World<T>> View<'a, T, W> {
+impl<'a, T: Types, W: World<T>> Gatherer<'a, T, W> {
     pub(crate) fn new(world: &'a W) -> Self {
         Self {
-            around: Around(world, PhantomData),
-            own: Own(world, PhantomData),
+            around: Surroundings(world, PhantomData),
+            own: OwnShape(world, PhantomData),
         }
     }
 
@@ -92,16 +92,16 @@ impl<'a, T: Types, W: World<T>> View<'a, T, W> {
         convex.collect()
     }
 
-    /// `None` if nothing that matters is near `path`.
+    /// `None` if nothing but other free tools is near `path`.
     pub(crate) fn survey(
         &self,
-        outlook: &Outlook<'_, W>,
+        inputs: &GatherInputs<'_, W>,
         tool: &Tool,
         path: &Path,
     ) -> Option<Survey<'_>> {
-        let wake = path
-            .crossed(outlook.movers)
-            .map(|mover| mover.travel)
+        let target_travel = path
+            .crossed(inputs.moving_targets)
+            .map(|target| target.travel)
             .fold(0.0, f32::max);
         let frame = Frame::new(path.origin, &UnitQuaternion::identity());
         let asker = Avatar {
@@ -111,11 +111,10 @@ impl<'a, T: Types, W: World<T>> View<'a, T, W> {
         let mut scene = Scene::default();
         let read = scene.gather(
             &self.around,
-            &Search::new(frame, path.region.grown(wake), asker),
+            &Search::new(frame, path.region.grown(target_travel), asker),
         );
         let matters = |owner: &Owner| {
-            outlook.state.toughness(owner.collider).is_some()
-                || !is_loose_tool(outlook.state, owner)
+            inputs.state.toughness(owner.collider).is_some() || !is_free_tool(inputs.state, owner)
         };
         if !scene.owners.iter().any(matters) {
             return None;
@@ -123,10 +122,10 @@ impl<'a, T: Types, W: World<T>> View<'a, T, W> {
         let owners: Vec<_> = scene
             .owners
             .iter()
-            .map(|owner| self.near(outlook, tool, path, owner))
+            .map(|owner| self.template(inputs, tool, path, owner))
             .collect();
         let pieces = scene.pieces.iter().filter_map(|(tag, piece)| {
-            Some(Near {
+            Some(Nearby {
                 piece,
                 part: tag.part,
                 ..*owners[tag.owner as usize].as_ref()?
@@ -134,20 +133,20 @@ impl<'a, T: Types, W: World<T>> View<'a, T, W> {
         });
         let (pieces, complete) = (pieces.collect(), read.is_ok() && !scene.overflowed);
         Some(Survey {
-            blade: self.blade(tool, path)?,
+            tool: self.projectile(tool, path)?,
             pieces,
             complete,
         })
     }
 
-    fn blade(&self, tool: &Tool, path: &Path) -> Option<Blade<'_>> {
+    fn projectile(&self, tool: &Tool, path: &Path) -> Option<Projectile<'_>> {
         let pose = Pose::from_parts(V3d::zeros().into(), path.rotation);
         let parts: Vec<_> = self
             .parts(tool.body)
             .iter()
             .map(|(_, part)| moved(part, &pose))
             .collect();
-        (!parts.is_empty()).then(|| Blade {
+        (!parts.is_empty()).then(|| Projectile {
             parts,
             corners: path.corners,
             tip: path.rotation * widen(tool.tip.point),
@@ -157,26 +156,29 @@ impl<'a, T: Types, W: World<T>> View<'a, T, W> {
         })
     }
 
-    /// What all the pieces of `owner` share, or `None` if the tool passes through it.
-    fn near(
+    /// The fields that all the pieces of `owner` share, with a placeholder for the piece. `None` if
+    /// the tool passes through it.
+    fn template(
         &self,
-        outlook: &Outlook<'_, W>,
+        inputs: &GatherInputs<'_, W>,
         tool: &Tool,
         path: &Path,
         owner: &Owner,
-    ) -> Option<Near<'static>> {
+    ) -> Option<Nearby<'static>> {
         let world = self.around.0;
-        let other_tool = owner.body.and_then(|body| outlook.state.tool(body));
+        let other_tool = owner.body.and_then(|body| inputs.state.tool(body));
         let rides_along = other_tool.is_some_and(|other| other.is_stuck_in(tool.body));
-        if rides_along || !(outlook.collide)(world, tool.tip.collider, owner.collider) {
+        if rides_along || !(inputs.collide)(world, tool.tip.collider, owner.collider) {
             return None;
         }
-        let motion = owner.body.and_then(|body| world.motion(body, outlook.rest));
+        let motion = owner
+            .body
+            .and_then(|body| world.motion(body, inputs.seconds_left));
         let (own, other) = (
             world.collider(tool.tip.collider)?,
             world.collider(owner.collider)?,
         );
-        Some(Near {
+        Some(Nearby {
             piece: Piece::HalfSpace {
                 normal: V3::y(),
                 offset: 0.0,
@@ -187,15 +189,15 @@ impl<'a, T: Types, W: World<T>> View<'a, T, W> {
             flight: motion
                 .map(|motion| Flight::coasting(&motion, path.origin))
                 .unwrap_or_default(),
-            standoff: (outlook.standoff + own.skin + other.skin).into(),
+            standoff: (inputs.standoff + own.skin + other.skin).into(),
             margin: (own.margin + other.margin).into(),
-            penetrable: outlook.state.toughness(owner.collider).is_some(),
-            is_loose_tool: is_loose_tool(outlook.state, owner),
+            penetrable: inputs.state.toughness(owner.collider).is_some(),
+            is_free_tool: is_free_tool(inputs.state, owner),
         })
     }
 }
 
-fn is_loose_tool(state: &State, owner: &Owner) -> bool {
+fn is_free_tool(state: &State, owner: &Owner) -> bool {
     owner
         .body
         .and_then(|body| state.tool(body))

@@ -14,16 +14,17 @@ pub(crate) const LARGEST_TOOL: f32 = 1e3;
 /// Covers any usual standoff and skin, in metres.
 const MARGIN: f64 = 0.05;
 
-/// A target that moves, or that queries may miss, and all the room that it takes in this step.
+/// A target that moves, or is so new that queries may miss it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Mover {
+pub(crate) struct MovingTarget {
+    /// Around all the places that it can reach in this step.
     pub bounds: Bounds,
     /// The farthest that any of its points goes.
     pub travel: f32,
     pub is_new: bool,
 }
 
-impl Mover {
+impl MovingTarget {
     pub(crate) fn new(bounds: Bounds, motion: Option<&Motion>, seconds: f32, is_new: bool) -> Self {
         let travel = motion.map_or(0.0, |Motion { state, .. }| {
             let [low, high] =
@@ -49,6 +50,7 @@ impl Mover {
 pub(crate) struct Path {
     pub origin: V3d,
     pub rotation: UnitQuaternion<f64>,
+    /// Of a box around the tool.
     pub corners: [V3d; 8],
     pub flight: Flight,
     pub region: Region,
@@ -84,21 +86,22 @@ impl Path {
         );
         let radius = (centre - flight.centre).norm() + half.norm();
         let turning = (radius + ahead) * (flight.spin.norm() * seconds).min(2.0);
-        // A surface that has refused it is kept in sight until it is left.
-        let sight = if tool.memory.refusals.is_empty() {
+        // Gather farther while a surface has rejected the tool. Otherwise that surface would drop
+        // out of the survey, and be forgotten before the tool has left it.
+        let rejection_margin = if tool.memory.rejected.is_empty() {
             0.0
         } else {
             radius
         };
-        let near = MARGIN + sight + f64::from(tool.tip.options.capture_gap);
+        let near = MARGIN + rejection_margin + f64::from(tool.tip.options.capture_gap);
         let region = Region::new(narrow(centre - half), narrow(centre + half))
             .swept(narrow(flight.velocity * seconds))
             .swept(narrow(acceleration * (seconds * seconds / 2.0)))
             .swept(narrow(axes * widen(tool.tip.axis) * ahead))
             .grown((turning + near) as f32);
         let [low, high] = region.corners();
-        let is_sound = [narrow(origin), low, high].into_iter().all(is_finite);
-        is_sound.then_some(Self {
+        let is_valid = [narrow(origin), low, high].into_iter().all(is_finite);
+        is_valid.then_some(Self {
             origin,
             rotation,
             corners,
@@ -107,14 +110,14 @@ impl Path {
         })
     }
 
-    /// The `movers` that it may meet.
+    /// The `moving_targets` that it may meet.
     pub(crate) fn crossed<'m>(
         &self,
-        movers: &'m [Mover],
-    ) -> impl Iterator<Item = &'m Mover> + use<'m> {
+        moving_targets: &'m [MovingTarget],
+    ) -> impl Iterator<Item = &'m MovingTarget> + use<'m> {
         let [min, max] = self.region.corners().map(|side| side + narrow(self.origin));
-        movers
+        moving_targets
             .iter()
-            .filter(move |mover| mover.bounds.touches(&Bounds { min, max }))
+            .filter(move |target| target.bounds.touches(&Bounds { min, max }))
     }
 }

@@ -1,7 +1,7 @@
 //! A tool and the pieces that it can reach, and the questions that both models ask of them.
 
 use super::flight::Flight;
-use super::sweep::{Encounter, Gap, Level, farthest};
+use super::sweep::{Gap, RelativeFlight, Threshold, farthest};
 use crate::backend::{BodyKind, ColliderId};
 use crate::capture::pose::{Pose, moved, place};
 use crate::capture::state::memory::Memory;
@@ -12,17 +12,17 @@ use crate::math::{V3d, narrow, widen};
 
 /// A tool that closes more slowly than this, in m/s, is at rest: an engine jitters that much.
 pub(crate) const RESTING_SPEED: f64 = 0.005;
-/// How far a tool must get into a solid for that to be in its way, in metres. One that it lies on
-/// or only brushes is not.
-pub(crate) const BRUSH: f64 = 1e-3;
+/// How far a tool must penetrate a solid to be blocked by it, in metres. With no such depth, a
+/// solid that it lies on or grazes would block it.
+pub(crate) const BLOCKING_DEPTH: f64 = 1e-3;
 /// How far behind the tip an entry is looked for, beyond the overlap that is allowed, in metres.
 const LOOK_BEHIND: f64 = 0.05;
 /// Surfaces within this of each other, in metres, are flush.
 pub(crate) const FLUSH: f64 = 1e-4;
 
-/// A tool as it lies now, from an origin at its body.
+/// A tool's shape and flight as they are now, from an origin at its body.
 #[derive(Debug)]
-pub(crate) struct Blade<'w> {
+pub(crate) struct Projectile<'w> {
     pub parts: Vec<Support<'w>>,
     /// Of a box around the parts.
     pub corners: [V3d; 8],
@@ -34,7 +34,7 @@ pub(crate) struct Blade<'w> {
 
 /// A piece of the world near a tool.
 #[derive(Debug)]
-pub(crate) struct Near<'w> {
+pub(crate) struct Nearby<'w> {
     pub piece: Piece<'w>,
     pub collider: ColliderId,
     pub part: u32,
@@ -46,13 +46,13 @@ pub(crate) struct Near<'w> {
     pub margin: f64,
     pub penetrable: bool,
     /// It belongs to another tool that is not stuck.
-    pub is_loose_tool: bool,
+    pub is_free_tool: bool,
 }
 
 #[derive(Debug)]
 pub(crate) struct Survey<'w> {
-    pub blade: Blade<'w>,
-    pub pieces: Vec<Near<'w>>,
+    pub tool: Projectile<'w>,
+    pub pieces: Vec<Nearby<'w>>,
     /// False if some pieces are missing.
     pub complete: bool,
 }
@@ -60,7 +60,7 @@ pub(crate) struct Survey<'w> {
 /// The tool touching a piece.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Contact<'s> {
-    pub near: &'s Near<'s>,
+    pub near: &'s Nearby<'s>,
     pub time: f64,
     pub gap: Gap,
 }
@@ -68,9 +68,9 @@ pub(crate) struct Contact<'s> {
 /// The tool's axis entering a piece.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Entry<'s> {
-    pub near: &'s Near<'s>,
+    pub near: &'s Nearby<'s>,
     pub time: f64,
-    /// The tool's flight up to `time`, as the piece sees it.
+    /// The tool's displacement up to `time`, relative to the piece.
     pub pose: Pose,
     pub tip: V3d,
     pub axis: V3d,
@@ -81,8 +81,8 @@ pub(crate) struct Entry<'s> {
 
 impl Contact<'_> {
     /// Whether this surface has already rejected the tool.
-    pub(crate) fn is_refused(&self, memory: &Memory) -> bool {
-        memory.bars(self.near.collider, self.gap.normal)
+    pub(crate) fn was_rejected(&self, memory: &Memory) -> bool {
+        memory.has_rejected(self.near.collider, self.gap.normal)
     }
 }
 
@@ -92,9 +92,9 @@ impl Entry<'_> {
     }
 }
 
-impl Blade<'_> {
-    /// How fast its own spin moves any of its points.
-    pub(crate) fn swing(&self) -> f64 {
+impl Projectile<'_> {
+    /// The greatest speed that its spin gives any of its points.
+    pub(crate) fn spin_speed(&self) -> f64 {
         let Flight { centre, spin, .. } = self.flight;
         self.corners
             .iter()
@@ -111,13 +111,13 @@ impl Blade<'_> {
         squares.fold(0.0, f64::max).sqrt()
     }
 
-    pub(crate) fn meets(&self, near: &Near<'_>) -> Encounter {
-        let swing = self.swing() + near.flight.spin.norm() * self.radius();
-        Encounter {
+    pub(crate) fn relative_to(&self, near: &Nearby<'_>) -> RelativeFlight {
+        let spin_speed = self.spin_speed() + near.flight.spin.norm() * self.radius();
+        RelativeFlight {
             tool: self.flight,
             other: near.flight,
             pivot: self.flight.centre,
-            swing,
+            spin_speed,
         }
     }
 
@@ -130,11 +130,13 @@ impl Blade<'_> {
             .fold(f64::NEG_INFINITY, f64::max)
     }
 
-    /// How much nearer than the tip its leading support is to a surface, once it has flown by `pose`.
+    /// How much nearer to a surface its leading support is than its tip, once moved by `pose`.
     pub(crate) fn lead(&self, pose: &Pose, normal: V3d) -> f64 {
         self.reach(pose.rotation.inverse() * -normal)
     }
 
+    /// How far behind the tip the ray for an entry starts, so that a tip that is already inside
+    /// finds the surface.
     pub(crate) fn look_behind(&self) -> f64 {
         let wanted = LOOK_BEHIND + f64::from(self.options.capture_overlap);
         wanted.min(self.reach(-self.axis).max(LOOK_BEHIND))
@@ -143,24 +145,25 @@ impl Blade<'_> {
     /// Whether the point that touches is moving into the piece.
     pub(crate) fn is_closing(&self, contact: &Contact<'_>) -> bool {
         let velocity = self
-            .meets(contact.near)
+            .relative_to(contact.near)
             .velocity(contact.gap.point, contact.time);
         -velocity.dot(&contact.gap.normal) > RESTING_SPEED
     }
 
-    /// How far the tool, once it has flown by `pose`, can slide along `direction` before it
-    /// reaches the gap with `piece` that `level` makes of the gap at the start.
+    /// Moves the tool by `pose`, casts it along `direction` at `piece`, and gives the distance.
+    /// `threshold` takes a part's gap at the start and gives the gap to stop at, or `None` to skip
+    /// it.
     pub(crate) fn slide(
         &self,
         pose: &Pose,
         (direction, limit): (V3d, f64),
         piece: &Piece<'_>,
-        level: impl Fn(f64) -> Option<f64>,
+        threshold: impl Fn(f64) -> Option<f64>,
     ) -> Option<(f64, Gap)> {
         let slide_part = |part| {
             let part = moved(part, pose);
-            let level = Level::at(level(Gap::between(&part, piece).distance)?);
-            Encounter::slide(direction).first_touch(&part, piece, level, [0.0, limit])
+            let threshold = Threshold::at(threshold(Gap::between(&part, piece).distance)?);
+            RelativeFlight::slide(direction).first_touch(&part, piece, threshold, [0.0, limit])
         };
         self.parts
             .iter()
@@ -169,22 +172,22 @@ impl Blade<'_> {
     }
 }
 
-/// The gap at which a solid that starts at `gap` is in the way.
-pub(crate) fn in_the_way(gap: f64) -> f64 {
-    gap.min(0.0) - BRUSH
+/// The gap at which a solid blocks the tool. An overlap that `gap` starts with does not count.
+pub(crate) fn blocking_gap(gap: f64) -> f64 {
+    gap.min(0.0) - BLOCKING_DEPTH
 }
 
 impl Survey<'_> {
-    /// Each part of the tool against each piece, as they lie now.
+    /// Each part of the tool against each piece, as they are now.
     pub(crate) fn pairs<'s>(
         &'s self,
-        wanted: impl Fn(&Near<'_>) -> bool,
+        wanted: impl Fn(&Nearby<'_>) -> bool,
     ) -> impl Iterator<Item = (&'s Support<'s>, Contact<'s>)> {
         self.pieces
             .iter()
             .filter(move |near| wanted(near))
             .flat_map(|near| {
-                self.blade.parts.iter().map(move |part| {
+                self.tool.parts.iter().map(move |part| {
                     (
                         part,
                         Contact {
@@ -197,18 +200,18 @@ impl Survey<'_> {
             })
     }
 
-    /// When, up to `end`, `part` first comes within `level` of `near`.
+    /// When, up to `end`, `part` first comes within `threshold` of `near`.
     pub(crate) fn touch<'s>(
         &self,
         part: &Support<'_>,
-        near: &'s Near<'s>,
-        level: Level,
+        near: &'s Nearby<'s>,
+        threshold: Threshold,
         end: f64,
     ) -> Option<Contact<'s>> {
-        let found = self
-            .blade
-            .meets(near)
-            .first_touch(part, &near.piece, level, [0.0, end]);
+        let found =
+            self.tool
+                .relative_to(near)
+                .first_touch(part, &near.piece, threshold, [0.0, end]);
         found.map(|(time, gap)| Contact { near, time, gap })
     }
 
@@ -216,36 +219,39 @@ impl Survey<'_> {
     pub(crate) fn hits<'s>(
         &'s self,
         end: f64,
-        wanted: impl Fn(&Near<'_>) -> bool,
+        wanted: impl Fn(&Nearby<'_>) -> bool,
     ) -> impl Iterator<Item = Contact<'s>> {
         let pieces = self.pieces.iter().filter(move |near| wanted(near));
-        let pairs = pieces.flat_map(|near| self.blade.parts.iter().map(move |part| (part, near)));
+        let pairs = pieces.flat_map(|near| self.tool.parts.iter().map(move |part| (part, near)));
         let touches =
-            pairs.filter_map(move |(part, near)| self.touch(part, near, Level::at(0.0), end));
-        touches.filter(|contact| self.blade.is_closing(contact))
+            pairs.filter_map(move |(part, near)| self.touch(part, near, Threshold::at(0.0), end));
+        touches.filter(|contact| self.tool.is_closing(contact))
     }
 
     /// The first solid that the tool runs into before `end`.
     pub(crate) fn obstacle(&self, end: f64) -> Option<Contact<'_>> {
         earliest(self.pairs(|_| true).filter_map(|(part, now)| {
-            self.touch(part, now.near, Level::at(in_the_way(now.gap.distance)), end)
+            self.touch(
+                part,
+                now.near,
+                Threshold::at(blocking_gap(now.gap.distance)),
+                end,
+            )
         }))
     }
 
-    /// Where the axis first enters a `wanted` piece at `time`, from behind the tip to `ahead` of it.
+    /// Where the axis first enters a `wanted` piece at `time`, from behind the tip to `ahead` of
+    /// it.
     pub(crate) fn entry(
         &self,
         time: f64,
         ahead: f64,
-        wanted: impl Fn(&Near<'_>) -> bool,
+        wanted: impl Fn(&Nearby<'_>) -> bool,
     ) -> Option<Entry<'_>> {
-        let behind = self.blade.look_behind();
+        let behind = self.tool.look_behind();
         let enter = |near| {
-            let pose = self.blade.meets(near).pose(time);
-            let (tip, axis) = (
-                place(&pose, self.blade.tip),
-                pose.rotation * self.blade.axis,
-            );
+            let pose = self.tool.relative_to(near).pose(time);
+            let (tip, axis) = (place(&pose, self.tool.tip), pose.rotation * self.tool.axis);
             let hit = near
                 .piece
                 .ray(narrow(tip - axis * behind), narrow(axis * (behind + ahead)))?;
@@ -277,8 +283,8 @@ impl Survey<'_> {
         })
     }
 
-    /// If the entry is on a seam between parts, where a ray may meet an edge first, the normal of
-    /// the part that is nearest just before it.
+    /// On a seam between parts, a ray may hit an inner edge and get its normal. This gives the
+    /// normal of the part that is nearest just before the entry, or `None` off a seam.
     fn normal_over_seam(&self, entry: &Entry<'_>) -> Option<V3d> {
         let before = Shape::Point(narrow(entry.point() - entry.axis * (FLUSH / 2.0))).into();
         let siblings = self
@@ -300,7 +306,8 @@ pub(crate) fn earliest<'s>(contacts: impl Iterator<Item = Contact<'s>>) -> Optio
     contacts.min_by(|a, b| a.time.total_cmp(&b.time))
 }
 
-/// A triangle's normal against `direction`. Its edges are seams, and have none of their own.
+/// A triangle's normal against `direction`. Its edges are seams of a mesh, so their normals are not
+/// the surface's.
 fn face_normal(piece: &Piece<'_>, direction: V3d) -> Option<V3d> {
     let Piece::Convex(Support {
         shape: Shape::Triangle(corners),

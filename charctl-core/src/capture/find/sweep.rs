@@ -6,18 +6,18 @@ use crate::geometry::pieces::Piece;
 use crate::geometry::{Support, separation};
 use crate::math::{V3d, widen};
 
-/// A sweep ends within this of the gap that it looks for, in metres, and aims for half of it: at
-/// no gap at all there is no normal.
-const TOUCH: f64 = 1e-5;
+/// A sweep ends within this of its threshold, in metres. It aims to stop half of this short,
+/// because shapes that touch exactly give no normal.
+const SWEEP_TOLERANCE: f64 = 1e-5;
 /// Only a tool that spins much faster than it closes needs more than a few.
-const MAX_STEPS: usize = 128;
+const MAX_ITERATIONS: usize = 128;
 
 /// The farthest point along the unit vector `direction`.
 pub(crate) fn farthest(shape: &Support<'_>, direction: V3d) -> V3d {
     shape.core_point(direction) + direction * f64::from(shape.radius())
 }
 
-/// How a shape of the tool lies to a piece of the world.
+/// The distance and direction between a shape of the tool and a piece of the world.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Gap {
     /// Negative where they overlap.
@@ -52,32 +52,35 @@ impl Gap {
     }
 }
 
-/// The gap that a sweep looks for: `gap + doubt * time² / 2`.
+/// The gap at which a sweep stops: `gap + acceleration_error * time² / 2`.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Level {
+pub(crate) struct Threshold {
     pub gap: f64,
-    /// An acceleration that the flight may have left out, in m/s².
-    pub doubt: f64,
+    /// A bound on the acceleration that the flight leaves out, in m/s².
+    pub acceleration_error: f64,
 }
 
-impl Level {
+impl Threshold {
     pub(crate) fn at(gap: f64) -> Self {
-        Self { gap, doubt: 0.0 }
+        Self {
+            gap,
+            acceleration_error: 0.0,
+        }
     }
 }
 
-/// A tool's flight as another body sees it. That body stays where it is now.
+/// A tool's flight in the frame of another body, so that the other's pieces need not be moved.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Encounter {
+pub(crate) struct RelativeFlight {
     pub tool: Flight,
     pub other: Flight,
     /// The point of the tool that is followed exactly.
     pub pivot: V3d,
     /// How fast the shape that is swept can move relative to `pivot`, in m/s.
-    pub swing: f64,
+    pub spin_speed: f64,
 }
 
-impl Encounter {
+impl RelativeFlight {
     /// Along the unit vector `direction` at 1 m/s, so that time is distance.
     pub(crate) fn slide(direction: V3d) -> Self {
         Self {
@@ -96,7 +99,7 @@ impl Encounter {
             .inv_mul(&self.tool.displacement(time))
     }
 
-    /// Of the tool's material that is at `point` at `time`.
+    /// The relative velocity of the point of the tool that is at `point` at `time`.
     pub(crate) fn velocity(&self, point: V3d, time: f64) -> V3d {
         let other = self.other.displacement(time);
         let point = place(&other, point);
@@ -105,7 +108,7 @@ impl Encounter {
     }
 
     /// A bound on the acceleration of `pivot` that turning causes, up to `end`.
-    pub(crate) fn whirl(&self, end: f64) -> f64 {
+    pub(crate) fn turning_acceleration(&self, end: f64) -> f64 {
         let (tool, other) = (&self.tool, &self.other);
         let own = tool.spin.cross(&(self.pivot - tool.centre)).norm();
         let speed = (tool.velocity - other.velocity).norm() + tool.acceleration.norm() * end + own;
@@ -114,36 +117,40 @@ impl Encounter {
         tool.spin.norm() * own + turning * (3.0 * speed + turning * arm)
     }
 
-    /// When, from `start` to `end`, `shape` first comes within `level` of `piece`.
+    /// When, from `start` to `end`, `shape` first comes within `threshold` of `piece`.
     ///
-    /// Each step is as long as the plane between them is sure to stay between them, so nothing is
-    /// passed. If it does not converge it stops short.
+    /// This is conservative advancement: each iteration advances by the least time in which the gap
+    /// could close, so no touch is missed. If it does not converge, the time is too early.
     pub(crate) fn first_touch(
         &self,
         shape: &Support<'_>,
         piece: &Piece<'_>,
-        level: Level,
+        threshold: Threshold,
         [start, end]: [f64; 2],
     ) -> Option<(f64, Gap)> {
-        let whirl = self.whirl(end) + level.doubt;
+        let acceleration_bound = self.turning_acceleration(end) + threshold.acceleration_error;
         let mut time = start;
-        let mut steps = 0;
+        let mut iterations = 0;
         loop {
             let pose = self.pose(time);
             let gap = Gap::between(&moved(shape, &pose), piece);
-            let room = gap.distance - level.gap - level.doubt * time * time / 2.0;
-            if room <= TOUCH || steps == MAX_STEPS {
+            let clearance =
+                gap.distance - threshold.gap - threshold.acceleration_error * time * time / 2.0;
+            if clearance <= SWEEP_TOLERANCE || iterations == MAX_ITERATIONS {
                 return Some((time, gap));
             }
-            let room = room - TOUCH / 2.0;
+            let clearance = clearance - SWEEP_TOLERANCE / 2.0;
             let velocity = self.velocity(place(&pose, self.pivot), time);
-            let closing = self.swing + level.doubt * time - velocity.dot(&gap.normal);
-            let pull = whirl + (-self.tool.acceleration.dot(&gap.normal)).max(0.0);
-            time += 2.0 * room / (closing + (closing * closing + 2.0 * pull * room).sqrt());
+            let closing =
+                self.spin_speed + threshold.acceleration_error * time - velocity.dot(&gap.normal);
+            let closing_acceleration =
+                acceleration_bound + (-self.tool.acceleration.dot(&gap.normal)).max(0.0);
+            time += 2.0 * clearance
+                / (closing + (closing * closing + 2.0 * closing_acceleration * clearance).sqrt());
             if !(start..=end).contains(&time) {
                 return None;
             }
-            steps += 1;
+            iterations += 1;
         }
     }
 }
@@ -154,22 +161,22 @@ mod tests {
     use crate::geometry::Shape;
     use crate::math::{V3, narrow};
 
-    fn time_to_wall(encounter: &Encounter, distance: f32) -> Option<f64> {
+    fn time_to_wall(relative: &RelativeFlight, distance: f32) -> Option<f64> {
         let wall = Piece::HalfSpace {
             normal: -V3::x(),
             offset: -distance,
         };
-        let point = Shape::Point(narrow(encounter.pivot)).into();
+        let point = Shape::Point(narrow(relative.pivot)).into();
         Some(
-            encounter
-                .first_touch(&point, &wall, Level::at(0.0), [0.0, 1.0])?
+            relative
+                .first_touch(&point, &wall, Threshold::at(0.0), [0.0, 1.0])?
                 .0,
         )
     }
 
     #[test]
     fn a_point_that_starts_by_leaving_falls_back_on_time() {
-        let mut thrown = Encounter::slide(-V3d::x());
+        let mut thrown = RelativeFlight::slide(-V3d::x());
         thrown.tool.acceleration = V3d::x() * 10.0;
         assert!((time_to_wall(&thrown, 0.75).unwrap() - 0.5).abs() < 1e-5);
         assert_eq!(time_to_wall(&thrown, 4.1), None);
@@ -177,9 +184,9 @@ mod tests {
 
     #[test]
     fn a_point_on_a_spinning_tool_follows_its_arc() {
-        let mut turning = Encounter {
+        let mut turning = RelativeFlight {
             pivot: V3d::y(),
-            ..Encounter::default()
+            ..RelativeFlight::default()
         };
         turning.tool.spin = -V3d::z() * 30.0;
         let expected = 30_f64.to_radians() / 30.0;
@@ -189,9 +196,9 @@ mod tests {
 
     #[test]
     fn a_turning_wall_reaches_a_point_at_rest() {
-        let mut still = Encounter {
+        let mut still = RelativeFlight {
             pivot: V3d::y(),
-            ..Encounter::default()
+            ..RelativeFlight::default()
         };
         still.other.spin = V3d::z();
         assert!((time_to_wall(&still, 0.5).unwrap() - 30_f64.to_radians()).abs() < 1e-4);

@@ -5,20 +5,20 @@ use crate::backend::{BodyKind, Types};
 use crate::capture::find::path::Path;
 use crate::capture::judge::verdict::Hit;
 use crate::capture::pose::{Pose, narrow_pose, place, shifted, widen_pose};
-use crate::capture::state::lodging::{Grip, Lodging};
+use crate::capture::state::embedding::{Attachment, Embedding};
 use crate::capture::state::sinking::Sinking;
 use crate::capture::state::tool::Tool;
 use crate::capture::world::World;
 use crate::math::{V3, V3d, narrow};
 
-/// Pins `tool` where `hit` leaves it after `rest` seconds. Its velocity is not changed.
+/// Pins `tool` at the depth that it will have at the end of the step. Its velocity is not changed.
 pub(crate) fn attach<T: Types>(
     world: &mut impl World<T>,
     (tool, path): (&Tool, &Path),
     hit: &Hit,
     resistance: f32,
-    rest: f64,
-) -> Option<Lodging> {
+    seconds_left: f64,
+) -> Option<Embedding> {
     let target = world.collider(hit.target)?;
     let to_target = shifted(&widen_pose(&target.pose), -path.origin).inverse();
     let now = Pose::from_parts(V3d::zeros().into(), path.rotation);
@@ -38,10 +38,10 @@ pub(crate) fn attach<T: Types>(
     let sinking = Sinking {
         speed: hit.speed,
         braking: Sinking::braking(resistance, masses),
-        room: hit.room,
-        clock: -hit.time - hit.ahead / hit.speed,
+        depth_limit: hit.depth_limit,
+        elapsed: -hit.time - hit.ahead / hit.speed,
     };
-    let mut grip = Grip {
+    let mut attachment = Attachment {
         pin,
         entry,
         axis: tool.tip.axis,
@@ -50,16 +50,22 @@ pub(crate) fn attach<T: Types>(
         resistance,
         target_pose: target.pose,
         velocity: V3::zeros(),
-        was_strained: false,
+        was_overloaded: false,
         is_released: false,
     };
-    advance(&mut grip, world, tool.body, (hit.target, &target), rest);
-    Some(Lodging {
+    advance(
+        &mut attachment,
+        world,
+        tool.body,
+        (hit.target, &target),
+        seconds_left,
+    );
+    Some(Embedding {
         target: hit.target,
         target_body: target.body,
         point: narrow(place(&to_target, hit.point)),
         normal: narrow(to_target.rotation * hit.normal),
         watched: world.watch_pairs(tool.body),
-        grip: Some(grip),
+        attachment: Some(attachment),
     })
 }

@@ -7,25 +7,25 @@ use crate::capture::world::Inertia;
 use crate::math::{V3d, widen};
 
 /// The velocity and spin of `target` once it moves as one with `tools`. Linear and angular
-/// momentum are conserved, but for what a locked axis takes.
+/// momentum are conserved, except along locked axes.
 pub(crate) fn merged(
     (target, mobility): (&BodyState, &Inertia),
     tools: impl Iterator<Item = (BodyState, Inertia)>,
 ) -> Option<(V3d, V3d)> {
     let centre = widen(target.centre_of_mass);
-    // The velocity at the target's centre of mass, above the spin.
+    // A twist is the velocity at the target's centre of mass, followed by the spin.
     let twist = |body: &BodyState| {
         let spin = widen(body.spin);
         let velocity = widen(body.velocity) + spin.cross(&(centre - widen(body.centre_of_mass)));
         Vector6::from_iterator(velocity.iter().chain(&spin).copied())
     };
-    let (mut load, mut momentum) = (Matrix6::zeros(), Vector6::zeros());
+    let (mut added_inertia, mut momentum) = (Matrix6::zeros(), Vector6::zeros());
     for (tool, inertia) in tools {
         let arm = (widen(tool.centre_of_mass) - centre).cross_matrix();
         let mass = f64::from(tool.mass);
         let turning = inertia.tensor.cast() - arm * arm * mass;
         let spatial = blocks([Matrix3::identity() * mass, -arm * mass, arm * mass, turning]);
-        load += spatial;
+        added_inertia += spatial;
         momentum += spatial * (twist(&tool) - twist(target));
     }
     // The target is given by its inverse inertia, which is finite along locked axes too.
@@ -33,10 +33,10 @@ pub(crate) fn merged(
         Matrix3::from_diagonal(&widen(mobility.inverse_mass)),
         Matrix3::zeros(),
     );
-    let give = blocks([linear, none, none, mobility.inverse_tensor.cast()]);
-    let change = (Matrix6::identity() + give * load)
+    let inverse_inertia = blocks([linear, none, none, mobility.inverse_tensor.cast()]);
+    let change = (Matrix6::identity() + inverse_inertia * added_inertia)
         .lu()
-        .solve(&(give * momentum))?;
+        .solve(&(inverse_inertia * momentum))?;
     let after = twist(target) + change;
     let is_finite = after.iter().all(|x| (*x as f32).is_finite());
     is_finite.then(|| {

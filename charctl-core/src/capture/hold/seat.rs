@@ -4,32 +4,34 @@ use nalgebra::Isometry3;
 
 use crate::backend::{BodyId, BodyState, ColliderId, Types};
 use crate::capture::pose::{Pose, narrow_pose, shifted, widen_pose};
-use crate::capture::state::lodging::Grip;
+use crate::capture::state::embedding::Attachment;
 use crate::capture::world::{ColliderState, World};
 use crate::math::widen;
 
-/// Single precision adds this share of the distance from the origin to a drift.
+/// The error of a position in single precision, as a share of its distance from the origin.
 const ROUNDING: f64 = 3e-7;
 
-fn seat(grip: &Grip) -> Pose {
-    let entry = widen_pose(&grip.entry);
+/// In the target's frame.
+fn seat(attachment: &Attachment) -> Pose {
+    let entry = widen_pose(&attachment.entry);
     shifted(
         &entry,
-        entry.rotation * widen(grip.axis) * f64::from(grip.depth),
+        entry.rotation * widen(attachment.axis) * f64::from(attachment.depth),
     )
 }
 
-pub(crate) fn seat_in_world(grip: &Grip, target: &Isometry3<f32>) -> Pose {
-    widen_pose(target) * seat(grip)
+pub(crate) fn seat_in_world(attachment: &Attachment, target: &Isometry3<f32>) -> Pose {
+    widen_pose(target) * seat(attachment)
 }
 
+/// Whether the tool is over `limit` from its seat, in metres or in radians.
 pub(crate) fn is_off_seat(
-    grip: &Grip,
+    attachment: &Attachment,
     target: &Isometry3<f32>,
     tool: &BodyState,
     limit: f64,
 ) -> bool {
-    let seat = seat_in_world(grip, target);
+    let seat = seat_in_world(attachment, target);
     let error = seat.inv_mul(&widen_pose(&tool.pose));
     let far = seat
         .translation
@@ -42,20 +44,25 @@ pub(crate) fn is_off_seat(
 
 /// Moves the pin and the tool to the depth that it has after `seconds` more.
 pub(crate) fn advance<T: Types>(
-    grip: &mut Grip,
+    attachment: &mut Attachment,
     world: &mut impl World<T>,
     body: BodyId,
     (id, target): (ColliderId, &ColliderState),
     seconds: f64,
 ) {
-    if let Some(sinking) = &mut grip.sinking {
-        sinking.clock += seconds;
-        grip.depth = sinking.depth() as f32;
+    if let Some(sinking) = &mut attachment.sinking {
+        sinking.elapsed += seconds;
+        attachment.depth = sinking.depth() as f32;
     }
-    grip.sinking = grip.sinking.filter(|sinking| !sinking.is_over());
-    grip.target_pose = target.pose;
-    grip.pin = world
-        .pin(Some(grip.pin), body, id, &narrow_pose(&seat(grip)))
-        .unwrap_or(grip.pin);
-    world.set_pose(body, &narrow_pose(&seat_in_world(grip, &target.pose)));
+    attachment.sinking = attachment.sinking.filter(|sinking| !sinking.is_over());
+    attachment.target_pose = target.pose;
+    attachment.pin = world
+        .pin(
+            Some(attachment.pin),
+            body,
+            id,
+            &narrow_pose(&seat(attachment)),
+        )
+        .unwrap_or(attachment.pin);
+    world.set_pose(body, &narrow_pose(&seat_in_world(attachment, &target.pose)));
 }

@@ -4,85 +4,102 @@ use super::seat::{advance, is_off_seat, seat_in_world};
 use crate::backend::{BodyId, BodyKind, BodyState, Types};
 use crate::capture::event::Release;
 use crate::capture::pose::narrow_pose;
-use crate::capture::state::lodging::{Grip, Lodging};
+use crate::capture::state::embedding::{Attachment, Embedding};
 use crate::capture::world::{ColliderState, Motion, World};
 use crate::math::V3;
 
 /// A tool that has drifted this far from its seat is put back, in metres and in radians.
-const DRIFT: f64 = 2e-4;
+const MAX_DRIFT: f64 = 2e-4;
 /// A tool this far from its seat between steps was put there by the game, in metres and radians.
-const TELEPORT: f64 = 0.02;
+const TELEPORT_DISTANCE: f64 = 0.02;
 
 /// Whether a sleeping tool needs nothing before a step, given its target as it is now.
 #[inline]
-pub(crate) fn is_undisturbed(lodging: &Lodging, target: &ColliderState) -> bool {
-    let is_quiet = |grip: &Grip| !grip.is_released && is_settled(grip, target);
-    can_hold(target, lodging.target_body) && lodging.grip.as_ref().is_some_and(is_quiet)
+pub(crate) fn is_undisturbed(embedding: &Embedding, target: &ColliderState) -> bool {
+    let is_quiet =
+        |attachment: &Attachment| !attachment.is_released && is_settled(attachment, target);
+    can_hold(target, embedding.target_body) && embedding.attachment.as_ref().is_some_and(is_quiet)
 }
 
 /// Readies a stuck tool for a step of `dt` seconds, or says why it comes loose.
 #[inline]
 pub(crate) fn before_step<T: Types>(
-    lodging: &mut Lodging,
+    embedding: &mut Embedding,
     world: &mut impl World<T>,
     (body, motion): (BodyId, &Motion),
     dt: f32,
 ) -> Result<(), Release> {
-    let Some(grip) = &mut lodging.grip else {
+    let Some(attachment) = &mut embedding.attachment else {
         return Ok(());
     };
-    if grip.is_released {
+    if attachment.is_released {
         return Err(Release::Called);
     }
     let target = world
-        .collider(lodging.target)
-        .filter(|target| can_hold(target, lodging.target_body));
+        .collider(embedding.target)
+        .filter(|target| can_hold(target, embedding.target_body));
     let target = target.ok_or(Release::Removed)?;
 
-    let load = world.pin_load(grip.pin, body).ok_or(Release::Removed)?;
-    let is_away = |pose| is_off_seat(grip, pose, &motion.state, TELEPORT);
+    let load = world
+        .pin_load(attachment.pin, body)
+        .ok_or(Release::Removed)?;
+    let is_away = |pose| is_off_seat(attachment, pose, &motion.state, TELEPORT_DISTANCE);
     if motion.state.kind != BodyKind::Dynamic
-        || (is_away(&grip.target_pose) && is_away(&target.pose))
+        || (is_away(&attachment.target_pose) && is_away(&target.pose))
     {
         return Err(Release::Moved);
     }
-    let carrier = lodging.target_body.and_then(|body| world.motion(body, dt));
-    if is_pulled(grip, load) || is_yanked(grip, &motion.state, carrier.as_ref(), dt) {
+    let carrier = embedding
+        .target_body
+        .and_then(|body| world.motion(body, dt));
+    if is_pulled(attachment, load)
+        || has_outward_impulse(attachment, &motion.state, carrier.as_ref(), dt)
+    {
         return Err(Release::Pulled);
     }
-    if !is_settled(grip, &target) {
-        advance(grip, world, body, (lodging.target, &target), dt.into());
+    if !is_settled(attachment, &target) {
+        advance(
+            attachment,
+            world,
+            body,
+            (embedding.target, &target),
+            dt.into(),
+        );
     }
     Ok(())
 }
 
-/// Undoes what the joint has let slip in a step.
+/// Puts the tool back in its seat if the joint has let it drift.
 #[inline]
-pub(crate) fn after_step<T: Types>(lodging: &mut Lodging, world: &mut impl World<T>, body: BodyId) {
-    let Some(grip) = &mut lodging.grip else {
+pub(crate) fn after_step<T: Types>(
+    embedding: &mut Embedding,
+    world: &mut impl World<T>,
+    body: BodyId,
+) {
+    let Some(attachment) = &mut embedding.attachment else {
         return;
     };
     if world.is_asleep(body) {
-        grip.velocity = V3::zeros();
-    } else if let Some((tool, target)) = world.body(body).zip(world.collider(lodging.target)) {
-        grip.velocity = tool.velocity;
-        grip.target_pose = target.pose;
-        if is_off_seat(grip, &target.pose, &tool, DRIFT) {
-            world.set_pose(body, &narrow_pose(&seat_in_world(grip, &target.pose)));
+        attachment.velocity = V3::zeros();
+    } else if let Some((tool, target)) = world.body(body).zip(world.collider(embedding.target)) {
+        attachment.velocity = tool.velocity;
+        attachment.target_pose = target.pose;
+        if is_off_seat(attachment, &target.pose, &tool, MAX_DRIFT) {
+            world.set_pose(body, &narrow_pose(&seat_in_world(attachment, &target.pose)));
         }
     }
 }
 
 /// Takes the pin away, and tells whether there was one. The tool still passes through the target.
-pub(crate) fn loosen<T: Types>(
-    lodging: &mut Lodging,
+pub(crate) fn detach<T: Types>(
+    embedding: &mut Embedding,
     world: &mut impl World<T>,
     body: BodyId,
 ) -> bool {
-    lodging
-        .grip
+    embedding
+        .attachment
         .take()
-        .map(|grip| world.unpin(grip.pin, body))
+        .map(|attachment| world.unpin(attachment.pin, body))
         .is_some()
 }
 
@@ -92,25 +109,32 @@ fn can_hold(target: &ColliderState, body: Option<BodyId>) -> bool {
     target.solid && target.body == body
 }
 
+/// Whether the tool has stopped sinking, and the target is where the last step left it.
 #[inline]
-fn is_settled(grip: &Grip, target: &ColliderState) -> bool {
-    grip.sinking.is_none() && target.pose == grip.target_pose
+fn is_settled(attachment: &Attachment, target: &ColliderState) -> bool {
+    attachment.sinking.is_none() && target.pose == attachment.target_pose
 }
 
-/// A pull must last two steps, so that the jolt of a target that lands shakes nothing out.
-fn is_pulled(grip: &mut Grip, load: V3) -> bool {
-    let is_strained = -load.dot(&grip.axis) > grip.resistance;
-    std::mem::replace(&mut grip.was_strained, is_strained) && is_strained
+/// Whether the outward load has been above `resistance` for two steps. With one, a target that
+/// lands hard would shake its tools out.
+fn is_pulled(attachment: &mut Attachment, load: V3) -> bool {
+    let is_overloaded = -load.dot(&attachment.axis) > attachment.resistance;
+    std::mem::replace(&mut attachment.was_overloaded, is_overloaded) && is_overloaded
 }
 
-/// Whether the game has given the tool more outward momentum than `resistance` takes in a step.
-fn is_yanked(grip: &Grip, tool: &BodyState, carrier: Option<&Motion>, dt: f32) -> bool {
-    let outward = tool.pose.rotation * -grip.axis;
+/// Whether the game has given the tool an outward impulse above `resistance * dt`.
+fn has_outward_impulse(
+    attachment: &Attachment,
+    tool: &BodyState,
+    carrier: Option<&Motion>,
+    dt: f32,
+) -> bool {
+    let outward = tool.pose.rotation * -attachment.axis;
     let carried = carrier.map_or_else(V3::zeros, |carrier| {
         carrier.state.velocity_at(tool.centre_of_mass)
     });
-    let gained = (tool.velocity - grip.velocity)
+    let gained = (tool.velocity - attachment.velocity)
         .dot(&outward)
         .min((tool.velocity - carried).dot(&outward));
-    dt > 0.0 && tool.mass * gained > grip.resistance * dt
+    dt > 0.0 && tool.mass * gained > attachment.resistance * dt
 }

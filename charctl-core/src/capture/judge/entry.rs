@@ -1,9 +1,9 @@
 //! The checks that both models share: where the axis enters, and what is in the way.
 
 use super::rules;
-use super::verdict::{Fault, Hit};
+use super::verdict::{Failure, Hit};
 use crate::capture::event::Rejection;
-use crate::capture::find::survey::{BRUSH, Contact, Entry, Near, Survey, in_the_way};
+use crate::capture::find::survey::{BLOCKING_DEPTH, Contact, Entry, Nearby, Survey, blocking_gap};
 use crate::math::V3d;
 
 /// Where the axis enters a target at the time of `contact`, up to `ahead` of the tip.
@@ -11,19 +11,19 @@ pub(crate) fn find_entry<'s>(
     survey: &'s Survey<'s>,
     contact: &Contact<'_>,
     ahead: f64,
-) -> Result<Entry<'s>, Fault> {
+) -> Result<Entry<'s>, Failure> {
     match survey.entry(contact.time, ahead, |_| true) {
         Some(entry) if entry.near.penetrable => Ok(entry),
         found => {
-            // An axis that points away from the surface is better told by its angle.
-            let pose = survey.blade.meets(contact.near).pose(contact.time);
+            // If the axis points away from the surface, `Angle` tells the game more than `NoEntry`.
+            let pose = survey.tool.relative_to(contact.near).pose(contact.time);
             rules::angle(
-                pose.rotation * survey.blade.axis,
+                pose.rotation * survey.tool.axis,
                 contact.gap.normal,
-                &survey.blade.options,
+                &survey.tool.options,
             )?;
             Err(found.map_or(Rejection::NoEntry.into(), |entry| {
-                Fault::blocked(entry.near)
+                Failure::blocked(entry.near)
             }))
         }
     }
@@ -32,34 +32,34 @@ pub(crate) fn find_entry<'s>(
 /// The velocity of the tip relative to what it enters.
 pub(crate) fn tip_velocity(survey: &Survey<'_>, entry: &Entry<'_>) -> V3d {
     survey
-        .blade
-        .meets(entry.near)
+        .tool
+        .relative_to(entry.near)
         .velocity(entry.tip, entry.time)
 }
 
 /// Makes a hit of an entry that passed its model's rules, unless a solid is in the way.
-pub(crate) fn admit(
+pub(crate) fn check_blockers(
     survey: &Survey<'_>,
     entry: &Entry<'_>,
     angle: f64,
     speed: f64,
-) -> Result<Hit, Fault> {
+) -> Result<Hit, Failure> {
     if let Some(obstacle) = survey.obstacle(entry.time) {
-        return Err(Fault::blocked(obstacle.near));
+        return Err(Failure::blocked(obstacle.near));
     }
-    let mut room = f64::from(survey.blade.options.max_depth);
-    let stops = |near: &&Near<'_>| near.collider != entry.near.collider && !near.is_loose_tool;
+    let mut depth_limit = f64::from(survey.tool.options.max_depth);
+    let stops = |near: &&Nearby<'_>| near.collider != entry.near.collider && !near.is_free_tool;
     for near in survey.pieces.iter().filter(stops) {
-        let pose = survey.blade.meets(near).pose(entry.time);
-        let path = (pose.rotation * survey.blade.axis, entry.ahead + room);
+        let pose = survey.tool.relative_to(near).pose(entry.time);
+        let path = (pose.rotation * survey.tool.axis, entry.ahead + depth_limit);
         let stop = survey
-            .blade
-            .slide(&pose, path, &near.piece, |gap| Some(in_the_way(gap)));
+            .tool
+            .slide(&pose, path, &near.piece, |gap| Some(blocking_gap(gap)));
         if let Some((travel, _)) = stop {
             if travel < entry.ahead {
-                return Err(Fault::blocked(near));
+                return Err(Failure::blocked(near));
             }
-            room = room.min((travel - entry.ahead - BRUSH).max(0.0));
+            depth_limit = depth_limit.min((travel - entry.ahead - BLOCKING_DEPTH).max(0.0));
         }
     }
     Ok(Hit {
@@ -72,6 +72,6 @@ pub(crate) fn admit(
         normal: entry.normal,
         angle,
         speed,
-        room,
+        depth_limit,
     })
 }

@@ -1,10 +1,10 @@
 //! The forgiving model: nearness is measured from the tool's farthest point into the surface.
 
-use super::entry::{admit, find_entry, tip_velocity};
+use super::entry::{check_blockers, find_entry, tip_velocity};
 use super::rules;
-use super::verdict::{Case, Fault, Hit, MAX_REACH, Verdict};
+use super::verdict::{Failure, Hit, HitContext, MAX_REACH, Verdict};
 use crate::capture::find::forecast::is_within_gap;
-use crate::capture::find::survey::{BRUSH, Contact, Entry, FLUSH, Survey};
+use crate::capture::find::survey::{BLOCKING_DEPTH, Contact, Entry, FLUSH, Survey};
 use crate::capture::find::sweep::Gap;
 use crate::capture::pose::shifted;
 use crate::math::widen;
@@ -12,10 +12,10 @@ use crate::math::widen;
 /// Judges the tool as it is at `contact`.
 pub(crate) fn judge(
     survey: &Survey<'_>,
-    case: &Case<'_>,
+    context: &HitContext<'_>,
     contact: &Contact<'_>,
-) -> Result<Hit, Fault> {
-    let (blade, options) = (&survey.blade, &survey.blade.options);
+) -> Result<Hit, Failure> {
+    let (tool, options) = (&survey.tool, &survey.tool.options);
     let entry = find_entry(
         survey,
         contact,
@@ -26,33 +26,33 @@ pub(crate) fn judge(
     let support = leading_support(survey, &entry);
     let nearness = rules::nearness(support.distance, options);
     if nearness.is_err() && contact.near.collider != entry.near.collider {
-        return Err(Fault::blocked(contact.near));
+        return Err(Failure::blocked(contact.near));
     }
     nearness?;
     rules::agreement(support.normal, entry.normal)?;
     rules::front_region(
         (entry.tip - support.point).dot(&entry.axis),
-        blade.reach(-blade.axis),
+        tool.reach(-tool.axis),
     )?;
 
     let velocity = tip_velocity(survey, &entry);
     let speed = rules::motion(velocity, entry.axis, entry.normal)?;
     rules::slip(velocity, entry.axis, entry.normal, options)?;
-    let spin = case
+    let spin = context
         .memory
-        .evidence
-        .map_or(blade.flight.spin, |evidence| widen(evidence.spin));
+        .clear_spin
+        .map_or(tool.flight.spin, |clear_spin| widen(clear_spin.spin));
     rules::spin(spin - entry.near.flight.spin, options)?;
-    admit(survey, &entry, angle, speed)
+    check_blockers(survey, &entry, angle, speed)
 }
 
 /// Judges a slow tool that is within `capture_gap` as it is now. It has not hit anything yet, so a
 /// rule that fails is no rejection.
-pub(crate) fn judge_early(survey: &Survey<'_>, case: &Case<'_>) -> Verdict {
+pub(crate) fn judge_early(survey: &Survey<'_>, context: &HitContext<'_>) -> Verdict {
     let pairs = survey.pairs(|near| near.penetrable).map(|(_, now)| now);
-    let within = pairs.filter(|now| is_within_gap(survey, case.memory, now));
+    let within = pairs.filter(|now| is_within_gap(survey, context.memory, now));
     let nearest = within.min_by(|a, b| a.gap.distance.total_cmp(&b.gap.distance));
-    let hit = nearest.and_then(|now| judge(survey, case, &now).ok());
+    let hit = nearest.and_then(|now| judge(survey, context, &now).ok());
     hit.map_or(Verdict::Wait, Verdict::Capture)
 }
 
@@ -61,9 +61,9 @@ pub(crate) fn judge_early(survey: &Survey<'_>, case: &Case<'_>) -> Verdict {
 /// The tool is lifted clear and lowered again, so that an overlap with the seams of a mesh does
 /// not bend the normal.
 fn leading_support(survey: &Survey<'_>, entry: &Entry<'_>) -> Gap {
-    let (blade, normal) = (&survey.blade, entry.normal);
-    let over_plane = (entry.tip - entry.point()).dot(&normal) - blade.lead(&entry.pose, normal);
-    let lift = (-over_plane).max(0.0) + BRUSH;
+    let (tool, normal) = (&survey.tool, entry.normal);
+    let over_plane = (entry.tip - entry.point()).dot(&normal) - tool.lead(&entry.pose, normal);
+    let lift = (-over_plane).max(0.0) + BLOCKING_DEPTH;
     let lifted = shifted(&entry.pose, normal * lift);
     let path = (-normal, lift + over_plane.max(0.0) + MAX_REACH);
     let landings = survey
@@ -71,8 +71,8 @@ fn leading_support(survey: &Survey<'_>, entry: &Entry<'_>) -> Gap {
         .iter()
         .filter(|near| near.collider == entry.near.collider)
         .filter_map(|near| {
-            blade.slide(&lifted, path, &near.piece, |gap| {
-                (gap > BRUSH / 2.0).then_some(0.0)
+            tool.slide(&lifted, path, &near.piece, |gap| {
+                (gap > BLOCKING_DEPTH / 2.0).then_some(0.0)
             })
         });
     let fall_back = Gap {
@@ -80,7 +80,7 @@ fn leading_support(survey: &Survey<'_>, entry: &Entry<'_>) -> Gap {
         normal,
         point: entry.tip,
     };
-    // On a seam, the face and its neighbour's edge are met together. The face is the surface.
+    // On a seam, a face and its neighbour's edge are hit at the same distance. Prefer the face.
     let rank = |(drop, gap): &(f64, Gap)| drop - FLUSH * gap.normal.dot(&normal);
     landings
         .min_by(|a, b| rank(a).total_cmp(&rank(b)))

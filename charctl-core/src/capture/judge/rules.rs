@@ -7,12 +7,12 @@ use crate::capture::find::survey::RESTING_SPEED;
 use crate::capture::state::options::Options;
 use crate::math::V3d;
 
-/// The slip that passes however slow the hit, in m/s.
+/// The slip that is allowed however slow the hit is, in m/s.
 const LEAST_SLIP_LIMIT: f64 = 0.25;
 /// The slip limit grows with the tangent of `max_angle` only up to this.
 const WIDEST_SLIP_ANGLE: f64 = 80_f64.to_radians();
 /// How far the normals at the touch and at the entry may differ. A flat face has one normal, so
-/// this only bears on curved and faceted targets.
+/// this only affects curved and faceted targets.
 const NORMAL_AGREEMENT: f64 = 8_f64.to_radians();
 /// The front region of a tool, as a share of its length behind the tip.
 const FRONT_SHARE: f64 = 1.0 / 3.0;
@@ -20,18 +20,18 @@ const FRONT_SHARE: f64 = 1.0 / 3.0;
 const STRICT_LEAD: f64 = 1e-5;
 /// How deep a strict tip may already be, in metres.
 pub(crate) const STRICT_DEPTH: f64 = 0.002;
-/// What finding a touch adds to a distance, in metres.
+/// The error that a sweep leaves in a distance, in metres.
 const MEASURING_ERROR: f64 = 2e-5;
 /// What single precision adds to an angle, in radians.
 const ANGLE_ERROR: f64 = 1e-6;
 
-pub(crate) type Ruling<T = ()> = Result<T, Rejection>;
+pub(crate) type RuleResult<T = ()> = Result<T, Rejection>;
 
 fn between(a: V3d, b: V3d) -> f64 {
     libm::atan2(a.cross(&b).norm(), a.dot(&b))
 }
 
-fn at_most(value: f64, limit: f64, slack: f64, reject: fn(f32, f32) -> Rejection) -> Ruling {
+fn at_most(value: f64, limit: f64, slack: f64, reject: fn(f32, f32) -> Rejection) -> RuleResult {
     if value <= limit + slack {
         Ok(())
     } else {
@@ -40,14 +40,14 @@ fn at_most(value: f64, limit: f64, slack: f64, reject: fn(f32, f32) -> Rejection
 }
 
 /// Gives the angle.
-pub(crate) fn angle(axis: V3d, normal: V3d, options: &Options) -> Ruling<f64> {
+pub(crate) fn angle(axis: V3d, normal: V3d, options: &Options) -> RuleResult<f64> {
     let angle = between(axis, -normal);
     let reject = |angle, limit| Rejection::Angle { angle, limit };
     at_most(angle, options.max_angle.into(), ANGLE_ERROR, reject).map(|()| angle)
 }
 
 /// Gives the speed along the axis.
-pub(crate) fn motion(velocity: V3d, axis: V3d, normal: V3d) -> Ruling<f64> {
+pub(crate) fn motion(velocity: V3d, axis: V3d, normal: V3d) -> RuleResult<f64> {
     let (axial, inward) = (velocity.dot(&axis), -velocity.dot(&normal));
     if axial > RESTING_SPEED && inward > RESTING_SPEED {
         Ok(axial)
@@ -59,7 +59,7 @@ pub(crate) fn motion(velocity: V3d, axis: V3d, normal: V3d) -> Ruling<f64> {
     }
 }
 
-pub(crate) fn slip(velocity: V3d, axis: V3d, normal: V3d, options: &Options) -> Ruling {
+pub(crate) fn slip(velocity: V3d, axis: V3d, normal: V3d, options: &Options) -> RuleResult {
     let slower = velocity.dot(&axis).min(-velocity.dot(&normal));
     let spread = libm::tan(f64::from(options.max_angle).min(WIDEST_SLIP_ANGLE));
     let limit = (slower * spread).max(LEAST_SLIP_LIMIT);
@@ -67,7 +67,7 @@ pub(crate) fn slip(velocity: V3d, axis: V3d, normal: V3d, options: &Options) -> 
     at_most(outside_wedge(velocity, axis, -normal), limit, 0.0, reject)
 }
 
-/// The distance from `v` to the nearest mix of `a` and `b` with no negative share.
+/// The distance from `v` to the flat wedge between the unit vectors `a` and `b`.
 fn outside_wedge(v: V3d, a: V3d, b: V3d) -> f64 {
     let off_edge = |edge: V3d| (v - edge * v.dot(&edge).max(0.0)).norm();
     let is_between = |across: &V3d| a.cross(&v).dot(across) > 0.0 && v.cross(&b).dot(across) > 0.0;
@@ -77,36 +77,36 @@ fn outside_wedge(v: V3d, a: V3d, b: V3d) -> f64 {
     }
 }
 
-pub(crate) fn spin(relative: V3d, options: &Options) -> Ruling {
+pub(crate) fn spin(relative: V3d, options: &Options) -> RuleResult {
     let reject = |spin, limit| Rejection::Spin { spin, limit };
     at_most(relative.norm(), options.max_spin.into(), 0.0, reject)
 }
 
 /// `gap` is the leading support's, and negative inside the surface.
-pub(crate) fn nearness(gap: f64, options: &Options) -> Ruling {
+pub(crate) fn nearness(gap: f64, options: &Options) -> RuleResult {
     let too_far = |gap, limit| Rejection::TooFar { gap, limit };
     at_most(gap, options.capture_gap.into(), MEASURING_ERROR, too_far)?;
     depth(-gap, options.capture_overlap.into())
 }
 
-pub(crate) fn depth(depth: f64, limit: f64) -> Ruling {
+pub(crate) fn depth(depth: f64, limit: f64) -> RuleResult {
     at_most(depth, limit, MEASURING_ERROR, |depth, limit| {
         Rejection::TooDeep { depth, limit }
     })
 }
 
-pub(crate) fn agreement(at_touch: V3d, at_entry: V3d) -> Ruling {
+pub(crate) fn agreement(at_touch: V3d, at_entry: V3d) -> RuleResult {
     let reject = |angle, limit| Rejection::NormalsDisagree { angle, limit };
     at_most(between(at_touch, at_entry), NORMAL_AGREEMENT, 0.0, reject)
 }
 
 /// The support is `behind` the tip along the axis, and the tool's back end is `length` behind it.
-pub(crate) fn front_region(behind: f64, length: f64) -> Ruling {
+pub(crate) fn front_region(behind: f64, length: f64) -> RuleResult {
     at_most(behind, length * FRONT_SHARE, MEASURING_ERROR, not_leading)
 }
 
 /// The tool's leading surface is `lead` nearer to the target than its tip.
-pub(crate) fn tip_leads(lead: f64) -> Ruling {
+pub(crate) fn tip_leads(lead: f64) -> RuleResult {
     at_most(lead.abs(), STRICT_LEAD, 0.0, not_leading)
 }
 
@@ -165,7 +165,7 @@ mod tests {
     #[test]
     fn each_plain_limit_passes_just_under_and_fails_just_over() {
         let options = options();
-        let rules: [(&dyn Fn(f64) -> Ruling, f64); 8] = [
+        let rules: [(&dyn Fn(f64) -> RuleResult, f64); 8] = [
             (&|x| spin(V3d::z() * x, &options), 0.5),
             (&|x| nearness(x, &options), 0.01),
             (&|x| nearness(x, &options), -0.01),

@@ -2,12 +2,12 @@
 
 use std::f64::consts::PI;
 
-use super::entry::{admit, find_entry, tip_velocity};
+use super::entry::{check_blockers, find_entry, tip_velocity};
 use super::rules;
-use super::verdict::{Case, Fault, Hit, MAX_REACH, Verdict};
+use super::verdict::{Failure, Hit, HitContext, MAX_REACH, Verdict};
 use crate::capture::event::{Rejection, SearchBound};
-use crate::capture::find::survey::{Contact, Near, Survey, earliest};
-use crate::capture::find::sweep::{Encounter, Gap, Level};
+use crate::capture::find::survey::{Contact, Nearby, Survey, earliest};
+use crate::capture::find::sweep::{Gap, RelativeFlight, Threshold};
 use crate::capture::pose::place;
 use crate::geometry::Shape;
 use crate::math::narrow;
@@ -24,29 +24,29 @@ const AT_SURFACE: f64 = 1e-3;
 /// Judges a tool that first touches a target at `contact`, looking no further than `end`.
 pub(crate) fn judge(
     survey: &Survey<'_>,
-    case: &Case<'_>,
+    context: &HitContext<'_>,
     contact: &Contact<'_>,
     end: f64,
 ) -> Verdict {
     let (bound, limit) = tightest_bound(survey, contact.near);
     let end = end.min(limit);
-    let ruling = match crossing(survey, end) {
-        Ok(Some(crossing)) => verify(survey, case, &crossing),
-        // The next segment sees the whole of a hit that this one sees only the start of.
-        Ok(None) if contact.time > case.urgent.max((case.urgent + end) / 2.0) => {
+    let result = match crossing(survey, end) {
+        Ok(Some(crossing)) => verify(survey, context, &crossing),
+        // The touch is late, so the tip may cross after `end`. The next segment can still judge it.
+        Ok(None) if contact.time > context.due_within.max((context.due_within + end) / 2.0) => {
             return Verdict::Wait;
         }
         Ok(None) if contact.time > end => Err(Rejection::Unverified(bound).into()),
         Ok(None) => Err(why_no_crossing(survey, contact).into()),
         Err(bound) => Err(Rejection::Unverified(bound).into()),
     };
-    Verdict::on(contact, ruling)
+    Verdict::on(contact, result)
 }
 
 /// How far ahead the tip may be followed, in seconds, and what limits that.
-fn tightest_bound(survey: &Survey<'_>, near: &Near<'_>) -> (SearchBound, f64) {
-    let speed = tip_meets(survey, near)
-        .velocity(survey.blade.tip, 0.0)
+fn tightest_bound(survey: &Survey<'_>, near: &Nearby<'_>) -> (SearchBound, f64) {
+    let speed = tip_relative_to(survey, near)
+        .velocity(survey.tool.tip, 0.0)
         .norm();
     let turn = f64::from(MAX_PATH_PIECES) * PIECE_TURN;
     let others = [
@@ -59,26 +59,26 @@ fn tightest_bound(survey: &Survey<'_>, near: &Near<'_>) -> (SearchBound, f64) {
     )
 }
 
-fn turning_rate(survey: &Survey<'_>, near: &Near<'_>) -> f64 {
-    (survey.blade.flight.spin - near.flight.spin).norm()
+fn turning_rate(survey: &Survey<'_>, near: &Nearby<'_>) -> f64 {
+    (survey.tool.flight.spin - near.flight.spin).norm()
 }
 
-fn tip_meets(survey: &Survey<'_>, near: &Near<'_>) -> Encounter {
-    Encounter {
-        pivot: survey.blade.tip,
-        swing: 0.0,
-        ..survey.blade.meets(near)
+fn tip_relative_to(survey: &Survey<'_>, near: &Nearby<'_>) -> RelativeFlight {
+    RelativeFlight {
+        pivot: survey.tool.tip,
+        spin_speed: 0.0,
+        ..survey.tool.relative_to(near)
     }
 }
 
 /// Where the tip's path first crosses a target, up to `end`.
 fn crossing<'s>(survey: &'s Survey<'s>, end: f64) -> Result<Option<Contact<'s>>, SearchBound> {
-    let on_path = |near: &&Near<'_>| near.penetrable && is_candidate(survey, near, end);
+    let on_path = |near: &&Nearby<'_>| near.penetrable && is_candidate(survey, near, end);
     let candidates = survey.pieces.iter().filter(on_path);
     if candidates.clone().nth(MAX_CANDIDATES).is_some() {
         return Err(SearchBound::Candidates);
     }
-    // A tip that is already through a mesh has no path left to cross it on.
+    // A tip that is already through a mesh will never cross it, so look behind the tip first.
     if let Some(behind) = survey.entry(0.0, 0.0, |near| near.penetrable) {
         let gap = Gap {
             distance: behind.ahead,
@@ -96,39 +96,44 @@ fn crossing<'s>(survey: &'s Survey<'s>, end: f64) -> Result<Option<Contact<'s>>,
     ))
 }
 
-/// Whether the piece is as near to the chord of the tip's path as the path can bend.
-fn is_candidate(survey: &Survey<'_>, near: &Near<'_>, end: f64) -> bool {
-    let (encounter, tip) = (tip_meets(survey, near), survey.blade.tip);
-    let chord = Shape::Segment([tip, place(&encounter.pose(end), tip)].map(narrow));
-    let bend = (encounter.whirl(end) + encounter.tool.acceleration.norm()) * end * end / 8.0;
+/// Whether the tip may reach the piece. Its curved path stays within `bend` of the chord.
+fn is_candidate(survey: &Survey<'_>, near: &Nearby<'_>, end: f64) -> bool {
+    let (relative, tip) = (tip_relative_to(survey, near), survey.tool.tip);
+    let chord = Shape::Segment([tip, place(&relative.pose(end), tip)].map(narrow));
+    let bend =
+        (relative.turning_acceleration(end) + relative.tool.acceleration.norm()) * end * end / 8.0;
     Gap::between(&chord.into(), &near.piece).distance <= bend + AT_SURFACE
 }
 
-fn follow_tip<'s>(survey: &Survey<'_>, near: &'s Near<'s>, end: f64) -> Option<Contact<'s>> {
-    let (encounter, tip) = (
-        tip_meets(survey, near),
-        Shape::Point(narrow(survey.blade.tip)).into(),
+fn follow_tip<'s>(survey: &Survey<'_>, near: &'s Nearby<'s>, end: f64) -> Option<Contact<'s>> {
+    let (relative, tip) = (
+        tip_relative_to(survey, near),
+        Shape::Point(narrow(survey.tool.tip)).into(),
     );
     let pieces = (turning_rate(survey, near) * end / PIECE_TURN).ceil() as u32;
     let pieces = pieces.clamp(1, MAX_PATH_PIECES);
     let (time, gap) = (0..pieces).find_map(|piece| {
-        let span = [piece, piece + 1].map(|i| end * f64::from(i) / f64::from(pieces));
-        encounter.first_touch(&tip, &near.piece, Level::at(0.0), span)
+        let interval = [piece, piece + 1].map(|i| end * f64::from(i) / f64::from(pieces));
+        relative.first_touch(&tip, &near.piece, Threshold::at(0.0), interval)
     })?;
     Some(Contact { near, time, gap })
 }
 
 /// Checks every rule afresh, with the tool as it is at the crossing.
-fn verify(survey: &Survey<'_>, case: &Case<'_>, crossing: &Contact<'_>) -> Result<Hit, Fault> {
-    if let Some(owed) = case.owed {
+fn verify(
+    survey: &Survey<'_>,
+    context: &HitContext<'_>,
+    crossing: &Contact<'_>,
+) -> Result<Hit, Failure> {
+    if let Some(retreat_left) = context.retreat_left {
         return Err(Rejection::MustRetreat {
-            distance: owed as f32,
+            distance: retreat_left as f32,
         }
         .into());
     }
     let entry = find_entry(survey, crossing, AT_SURFACE)?;
-    let angle = rules::angle(entry.axis, entry.normal, &survey.blade.options)?;
-    let mut predicted = case
+    let angle = rules::angle(entry.axis, entry.normal, &survey.tool.options)?;
+    let mut predicted = context
         .predicted
         .iter()
         .filter(|(of, _)| *of == entry.near.collider)
@@ -141,16 +146,16 @@ fn verify(survey: &Survey<'_>, case: &Case<'_>, crossing: &Contact<'_>) -> Resul
         (entry.point() - entry.tip).dot(&entry.normal),
         rules::STRICT_DEPTH,
     )?;
-    rules::tip_leads(survey.blade.lead(&entry.pose, entry.normal))?;
+    rules::tip_leads(survey.tool.lead(&entry.pose, entry.normal))?;
     let speed = rules::motion(tip_velocity(survey, &entry), entry.axis, entry.normal)?;
-    admit(survey, &entry, angle, speed)
+    check_blockers(survey, &entry, angle, speed)
 }
 
-/// The reason for a touch that the tip has no part in.
+/// The reason to give when the tool touches a target but its tip does not cross it.
 fn why_no_crossing(survey: &Survey<'_>, contact: &Contact<'_>) -> Rejection {
-    let (blade, normal) = (&survey.blade, contact.gap.normal);
-    let pose = blade.meets(contact.near).pose(contact.time);
-    let angle = rules::angle(pose.rotation * blade.axis, normal, &blade.options);
-    let ruling = angle.and_then(|_| rules::tip_leads(blade.lead(&pose, normal)));
-    ruling.err().unwrap_or(Rejection::NoEntry)
+    let (tool, normal) = (&survey.tool, contact.gap.normal);
+    let pose = tool.relative_to(contact.near).pose(contact.time);
+    let angle = rules::angle(pose.rotation * tool.axis, normal, &tool.options);
+    let result = angle.and_then(|_| rules::tip_leads(tool.lead(&pose, normal)));
+    result.err().unwrap_or(Rejection::NoEntry)
 }

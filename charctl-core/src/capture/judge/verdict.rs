@@ -2,9 +2,9 @@
 
 use crate::backend::ColliderId;
 use crate::capture::event::Rejection;
-use crate::capture::find::survey::{Contact, Entry, Near};
+use crate::capture::find::survey::{Contact, Entry, Nearby};
 use crate::capture::pose::Pose;
-use crate::capture::state::memory::{Memory, Refusal};
+use crate::capture::state::memory::{Memory, RejectedSurface};
 use crate::math::{V3d, narrow};
 
 /// The longest ray along an axis, and the farthest that a strict tip is followed, in metres.
@@ -12,12 +12,12 @@ pub(crate) const MAX_REACH: f64 = 4.0;
 
 /// What a hit is judged on, beside the survey.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Case<'a> {
+pub(crate) struct HitContext<'a> {
     pub memory: &'a Memory,
     /// A hit up to this many seconds ahead cannot be left for the next segment.
-    pub urgent: f64,
+    pub due_within: f64,
     /// How far a blocked tip has yet to draw back.
-    pub owed: Option<f64>,
+    pub retreat_left: Option<f64>,
     /// The sub-shapes that the tool was forecast to hit, earlier in this step.
     pub predicted: &'a [(ColliderId, u32)],
 }
@@ -26,7 +26,7 @@ pub(crate) struct Case<'a> {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Hit {
     pub target: ColliderId,
-    /// The tool's flight up to the hit.
+    /// The tool's displacement up to the hit.
     pub pose: Pose,
     pub time: f64,
     pub axis: V3d,
@@ -37,17 +37,17 @@ pub(crate) struct Hit {
     pub angle: f64,
     pub speed: f64,
     /// How deep the tip can go before `max_depth` or another solid stops the tool.
-    pub room: f64,
+    pub depth_limit: f64,
 }
 
 /// A rule that failed, and the blocker if that was why.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Fault {
+pub(crate) struct Failure {
     pub reason: Rejection,
     pub blocker: Option<ColliderId>,
 }
 
-impl From<Rejection> for Fault {
+impl From<Rejection> for Failure {
     fn from(reason: Rejection) -> Self {
         Self {
             reason,
@@ -56,8 +56,8 @@ impl From<Rejection> for Fault {
     }
 }
 
-impl Fault {
-    pub(crate) fn blocked(by: &Near<'_>) -> Self {
+impl Failure {
+    pub(crate) fn blocked(by: &Nearby<'_>) -> Self {
         Self {
             reason: Rejection::Blocked,
             blocker: Some(by.collider),
@@ -70,28 +70,28 @@ pub(crate) enum Verdict {
     /// There is no hit yet.
     Wait,
     Capture(Hit),
-    /// With the surfaces that it bars, the one that was touched first.
-    Reject(Fault, Vec<Refusal>),
+    /// With the surfaces to remember as rejected. The first is the one that was touched.
+    Reject(Failure, Vec<RejectedSurface>),
 }
 
 impl Verdict {
-    pub(crate) fn on(contact: &Contact<'_>, ruling: Result<Hit, Fault>) -> Self {
-        ruling.map_or_else(
-            |fault| Self::Reject(fault, vec![refusal(contact)]),
+    pub(crate) fn on(contact: &Contact<'_>, result: Result<Hit, Failure>) -> Self {
+        result.map_or_else(
+            |failure| Self::Reject(failure, vec![surface_touched(contact)]),
             Self::Capture,
         )
     }
 }
 
-pub(crate) fn refusal(contact: &Contact<'_>) -> Refusal {
-    Refusal {
+pub(crate) fn surface_touched(contact: &Contact<'_>) -> RejectedSurface {
+    RejectedSurface {
         collider: contact.near.collider,
         normal: narrow(contact.gap.normal),
     }
 }
 
-pub(crate) fn refusal_at(entry: &Entry<'_>) -> Refusal {
-    Refusal {
+pub(crate) fn surface_entered(entry: &Entry<'_>) -> RejectedSurface {
+    RejectedSurface {
         collider: entry.near.collider,
         normal: narrow(entry.normal),
     }

@@ -1,6 +1,6 @@
 //! What is kept from one step to the next. It is plain data, and never reads the world.
 
-pub(super) mod lodging;
+pub(super) mod embedding;
 pub(super) mod memory;
 pub(super) mod options;
 pub(super) mod sinking;

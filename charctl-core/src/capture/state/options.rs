@@ -33,7 +33,7 @@ impl Options {
         self.capture_model == CaptureModel::StrictPredictive
     }
 
-    /// Holds stored options to the rules of the one table.
+    /// Checks loaded options against the same limits as a [`Config`].
     pub(crate) fn check(&self) -> Result<Config, ConfigError> {
         Config::builder()
             .max_angle(self.max_angle)

@@ -9,14 +9,14 @@ pub(crate) struct Sinking {
     pub speed: f64,
     /// In m/s².
     pub braking: f64,
-    /// The depth at which something stops it short, in metres.
-    pub room: f64,
+    /// The depth at which `max_depth` or another solid stops it, in metres.
+    pub depth_limit: f64,
     /// Seconds since the tip entered; negative while it still crosses the gap.
-    pub clock: f64,
+    pub elapsed: f64,
 }
 
 impl Sinking {
-    /// `masses` are the tool's and, if that is dynamic, the target's.
+    /// The deceleration, in m/s². `masses` are the tool's and, if that is dynamic, the target's.
     pub(crate) fn braking(resistance: f32, masses: (f32, Option<f32>)) -> f64 {
         let inverse = |mass: f32| {
             if mass > 0.0 {
@@ -30,13 +30,13 @@ impl Sinking {
     }
 
     pub(crate) fn depth(&self) -> f64 {
-        let time = self.clock.min(self.speed / self.braking);
+        let time = self.elapsed.min(self.speed / self.braking);
         let lost = self.braking * time.max(0.0) / 2.0;
-        ((self.speed - lost) * time).min(self.room)
+        ((self.speed - lost) * time).min(self.depth_limit)
     }
 
     pub(crate) fn is_over(&self) -> bool {
-        self.clock >= self.speed / self.braking || self.depth() >= self.room
+        self.elapsed >= self.speed / self.braking || self.depth() >= self.depth_limit
     }
 }
 
@@ -44,18 +44,18 @@ impl Sinking {
 mod tests {
     use super::*;
 
-    fn after(clock: f64, speed: f64, target: Option<f32>) -> Sinking {
+    fn after(elapsed: f64, speed: f64, target: Option<f32>) -> Sinking {
         Sinking {
             speed,
             braking: Sinking::braking(200.0, (0.25, target)),
-            room: 0.1,
-            clock,
+            depth_limit: 0.1,
+            elapsed,
         }
     }
 
     #[test]
     fn it_flies_then_slows_then_rests_where_its_energy_is_spent() {
-        let depths = [-0.001, 0.005, 0.01, 9.0].map(|clock| after(clock, 8.0, None).depth());
+        let depths = [-0.001, 0.005, 0.01, 9.0].map(|elapsed| after(elapsed, 8.0, None).depth());
         for (depth, expected) in depths.into_iter().zip([-0.008, 0.03, 0.04, 0.04]) {
             assert!((depth - expected).abs() < 1e-12, "{depths:?}");
         }
@@ -68,7 +68,7 @@ mod tests {
     }
 
     #[test]
-    fn it_never_passes_its_room() {
+    fn it_never_passes_its_depth_limit() {
         let fast = after(0.002, 120.0, None);
         assert_eq!((fast.depth(), fast.is_over()), (0.1, true));
     }

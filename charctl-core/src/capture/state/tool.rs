@@ -1,6 +1,6 @@
 //! The tools and the targets, as they are kept between steps.
 
-use super::lodging::Lodging;
+use super::embedding::Embedding;
 use super::memory::Memory;
 use super::options::Options;
 use crate::backend::{BodyId, BodyState, ColliderId};
@@ -18,9 +18,9 @@ pub(crate) struct Tool {
     /// A character holds it during the next step.
     pub held: bool,
     /// Its tip has been removed, and it is kept only until it is clear of its target.
-    pub retired: bool,
+    pub is_removed: bool,
     pub memory: Memory,
-    pub lodging: Option<Lodging>,
+    pub embedding: Option<Embedding>,
 }
 
 /// In the frame of the tool's body.
@@ -40,16 +40,16 @@ impl Tip {
 }
 
 impl Tool {
-    /// Its lodging, unless that is only waiting for it to get clear.
-    pub(crate) fn stuck(&self) -> Option<&Lodging> {
-        self.lodging
+    /// Its embedding, unless it has come loose.
+    pub(crate) fn stuck(&self) -> Option<&Embedding> {
+        self.embedding
             .as_ref()
-            .filter(|lodging| lodging.grip.is_some())
+            .filter(|embedding| embedding.attachment.is_some())
     }
 
     pub(crate) fn is_stuck_in(&self, body: BodyId) -> bool {
         self.stuck()
-            .is_some_and(|lodging| lodging.target_body == Some(body))
+            .is_some_and(|embedding| embedding.target_body == Some(body))
     }
 }
 
@@ -82,7 +82,7 @@ impl State {
 
     pub(crate) fn tool_mut(&mut self, body: BodyId) -> Option<&mut Tool> {
         let index = self.find_tool(body).ok()?;
-        Some(&mut self.tools[index]).filter(|tool| !tool.retired)
+        Some(&mut self.tools[index]).filter(|tool| !tool.is_removed)
     }
 
     pub(crate) fn find_target(&self, collider: ColliderId) -> Result<usize, usize> {

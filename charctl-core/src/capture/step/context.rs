@@ -2,9 +2,9 @@
 
 use crate::backend::Types;
 use crate::capture::event::CaptureEvent;
-use crate::capture::find::forecast::Span;
-use crate::capture::find::gather::{Collide, Outlook};
-use crate::capture::find::path::Mover;
+use crate::capture::find::forecast::TimeLeft;
+use crate::capture::find::gather::{Collide, GatherInputs};
+use crate::capture::find::path::MovingTarget;
 use crate::capture::state::tool::State;
 use crate::capture::world::{Timing, World};
 use crate::math::V3;
@@ -18,8 +18,8 @@ pub(crate) struct Context<'a, T: Types> {
     pub events: &'a mut Vec<CaptureEvent<T>>,
     pub timing: Timing,
     /// How many substeps the world has been advanced by.
-    pub done: u32,
-    pub movers: Vec<Mover>,
+    pub substeps_done: u32,
+    pub moving_targets: Vec<MovingTarget>,
     /// Whether the backend's queries have been refreshed in this step.
     is_refreshed: bool,
 }
@@ -34,41 +34,41 @@ impl<'a, T: Types> Context<'a, T> {
             state,
             events,
             timing,
-            done: 0,
-            movers: Vec::new(),
+            substeps_done: 0,
+            moving_targets: Vec::new(),
             is_refreshed: false,
         }
     }
 
     /// The substeps from one point where the step can be split to the next.
-    pub(crate) fn stride(&self) -> u32 {
+    pub(crate) fn substeps_per_split(&self) -> u32 {
         self.timing.substeps.div_ceil(MAX_SEGMENTS)
     }
 
-    pub(crate) fn span(&self) -> Span {
+    pub(crate) fn time_left(&self) -> TimeLeft {
         let substep = f64::from(self.timing.dt) / f64::from(self.timing.substeps);
-        let left = self.timing.substeps - self.done;
-        Span {
-            slice: substep * f64::from(self.stride().min(left)),
-            rest: substep * f64::from(left),
+        let substeps_left = self.timing.substeps - self.substeps_done;
+        TimeLeft {
+            to_split: substep * f64::from(self.substeps_per_split().min(substeps_left)),
+            to_end: substep * f64::from(substeps_left),
         }
     }
 
-    pub(crate) fn outlook<'s, W>(&'s self, collide: Collide<'s, W>) -> Outlook<'s, W> {
-        let rest = self.span().rest as f32;
-        Outlook {
+    pub(crate) fn gather_inputs<'s, W>(&'s self, collide: Collide<'s, W>) -> GatherInputs<'s, W> {
+        let seconds_left = self.time_left().to_end as f32;
+        GatherInputs {
             state: self.state,
-            movers: &self.movers,
+            moving_targets: &self.moving_targets,
             collide,
-            rest,
+            seconds_left,
             standoff: self.timing.standoff,
         }
     }
 
-    /// Lists the targets that can come to a tool, if `wanted`, and forgets those that are gone.
-    pub(crate) fn find_movers(&mut self, world: &impl World<T>, wanted: bool) {
-        let span = self.span();
-        self.movers.clear();
+    /// If `wanted`, lists the targets that move or are new, and forgets any of them that are gone.
+    pub(crate) fn find_moving_targets(&mut self, world: &impl World<T>, wanted: bool) {
+        let time_left = self.time_left();
+        self.moving_targets.clear();
         self.state.targets.retain_mut(|target| {
             let is_new = std::mem::take(&mut target.is_new);
             if !wanted || !(is_new || target.has_body) {
@@ -79,16 +79,16 @@ impl<'a, T: Types> Context<'a, T> {
             };
             let motion = collider
                 .body
-                .and_then(|body| world.motion(body, span.rest as f32));
+                .and_then(|body| world.motion(body, time_left.to_end as f32));
             let moves = motion
                 .is_some_and(|m| m.state.velocity != V3::zeros() || m.state.spin != V3::zeros());
             if (moves || is_new)
                 && let Some(bounds) = world.collider_bounds(target.collider)
             {
-                self.movers.push(Mover::new(
+                self.moving_targets.push(MovingTarget::new(
                     bounds,
                     motion.as_ref(),
-                    span.horizon(0.0) as f32,
+                    time_left.horizon(0.0) as f32,
                     is_new,
                 ));
             }
@@ -96,9 +96,10 @@ impl<'a, T: Types> Context<'a, T> {
         });
     }
 
-    /// Done only near a target: it may change the order in which the engine finds contacts.
+    /// Makes queries see new colliders, once, at the start of the step. Call it only near a target,
+    /// because it may change the order in which the engine finds contacts.
     pub(crate) fn refresh(&mut self, world: &mut impl World<T>) {
-        if self.done == 0 && !std::mem::replace(&mut self.is_refreshed, true) {
+        if self.substeps_done == 0 && !std::mem::replace(&mut self.is_refreshed, true) {
             world.refresh();
         }
     }

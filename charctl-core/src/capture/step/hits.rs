@@ -4,27 +4,28 @@ use super::context::Context;
 use super::look_ahead::InFlight;
 use crate::backend::{BodyId, BodyKind, BodyState, ColliderId, Types};
 use crate::capture::event::{CaptureEvent, Rejection};
-use crate::capture::find::forecast::grace;
-use crate::capture::find::gather::{Collide, View};
+use crate::capture::find::forecast::standoff_time;
+use crate::capture::find::gather::{Collide, Gatherer};
 use crate::capture::find::path::Path;
 use crate::capture::hold::attach::attach;
 use crate::capture::hold::momentum;
-use crate::capture::judge::decide::{judge, judge_wall};
-use crate::capture::judge::verdict::{Case, Fault, Hit, MAX_REACH, Verdict};
+use crate::capture::judge::decide::{judge, judge_impenetrable};
+use crate::capture::judge::verdict::{Failure, Hit, HitContext, MAX_REACH, Verdict};
 use crate::capture::state::memory::{Block, Memory};
 use crate::capture::state::tool::Tool;
 use crate::capture::world::World;
 use crate::math::{narrow, widen};
 
+/// What a tool is about to hit.
 #[derive(Clone, Copy)]
-enum Question {
-    /// Why a hit within so many seconds on something that is not penetrable does not stick.
-    Wall(f64),
-    /// Whether a hit on a target does.
+enum HitOn {
+    /// A solid that is not penetrable, within this many seconds. It is judged only for the reason.
+    Impenetrable(f64),
+    /// A penetrable collider.
     Target,
 }
 
-/// A tool that has just stuck in a dynamic body, with the motion that it came with.
+/// A tool that has just stuck in a dynamic body, with its motion from before the hit.
 struct Arrival {
     target: BodyId,
     index: usize,
@@ -39,21 +40,27 @@ pub(crate) fn judge_due<T: Types, W: World<T>>(
     collide: Collide<'_, W>,
     flights: &mut [InFlight],
 ) {
-    let span = context.span();
+    let time_left = context.time_left();
     let mut due: Vec<_> = flights
         .iter_mut()
-        .filter(|flight| flight.forecast.is_due(span))
+        .filter(|flight| flight.forecast.is_due(time_left))
         .collect();
-    let deadline = |flight: &InFlight| flight.forecast.deadline.unwrap_or(span.rest);
+    let deadline = |flight: &InFlight| flight.forecast.deadline.unwrap_or(time_left.to_end);
     due.sort_by(|a, b| deadline(a).total_cmp(&deadline(b)));
     let mut arrivals = Vec::new();
     for flight in due {
-        if let Some(seconds) = flight.forecast.wall {
-            rule(context, world, collide, flight, Question::Wall(seconds));
+        if let Some(seconds) = flight.forecast.impenetrable_within {
+            judge_tool(
+                context,
+                world,
+                collide,
+                flight,
+                HitOn::Impenetrable(seconds),
+            );
         }
-        if flight.forecast.meets_target(span) {
+        if flight.forecast.is_target_due(time_left) {
             context.refresh(world);
-            arrivals.extend(rule(context, world, collide, flight, Question::Target));
+            arrivals.extend(judge_tool(context, world, collide, flight, HitOn::Target));
         }
     }
     arrivals.sort_by_key(|arrival| (arrival.target, arrival.index));
@@ -62,55 +69,57 @@ pub(crate) fn judge_due<T: Types, W: World<T>>(
     }
 }
 
-fn rule<T: Types, W: World<T>>(
+/// Judges one hit, and captures or rejects the tool.
+fn judge_tool<T: Types, W: World<T>>(
     context: &mut Context<'_, T>,
     world: &mut W,
     collide: Collide<'_, W>,
     flight: &InFlight,
-    question: Question,
+    hit_on: HitOn,
 ) -> Option<Arrival> {
-    let (span, tool) = (context.span(), &context.state.tools[flight.index]);
-    let motion = world.motion(tool.body, span.rest as f32)?;
-    let seconds = match question {
-        Question::Wall(seconds) => seconds,
-        Question::Target => {
-            flight.forecast.urgent(span) + grace(widen(motion.state.velocity).norm())
+    let (time_left, tool) = (context.time_left(), &context.state.tools[flight.index]);
+    let motion = world.motion(tool.body, time_left.to_end as f32)?;
+    let seconds = match hit_on {
+        HitOn::Impenetrable(seconds) => seconds,
+        HitOn::Target => {
+            flight.forecast.due_within(time_left)
+                + standoff_time(widen(motion.state.velocity).norm())
         }
     };
     let options = &tool.tip.options;
     let ahead = f64::from(options.probe_length).min(MAX_REACH) + f64::from(options.max_depth);
     let path = Path::new(world, (tool, &motion), seconds, ahead)?;
     let verdict = {
-        let view = View::new(&*world);
-        let survey = view.survey(&context.outlook(collide), tool, &path)?;
-        let owed = tool
+        let gatherer = Gatherer::new(&*world);
+        let survey = gatherer.survey(&context.gather_inputs(collide), tool, &path)?;
+        let retreat_left = tool
             .memory
             .block
-            .map(|block| block.owed(tool.tip.in_world(&motion.state)));
-        let case = Case {
+            .map(|block| block.retreat_left(tool.tip.in_world(&motion.state)));
+        let hit_context = HitContext {
             memory: &tool.memory,
-            urgent: flight.forecast.urgent(span),
-            owed,
+            due_within: flight.forecast.due_within(time_left),
+            retreat_left,
             predicted: &flight.predicted,
         };
-        match question {
-            Question::Wall(_) => judge_wall(&survey, &tool.memory, seconds),
-            Question::Target => judge(&survey, &case),
+        match hit_on {
+            HitOn::Impenetrable(_) => judge_impenetrable(&survey, &tool.memory, seconds),
+            HitOn::Target => judge(&survey, &hit_context),
         }
     };
     match verdict {
         Verdict::Wait => None,
         Verdict::Capture(hit) => capture(context, world, flight.index, &path, &hit),
-        Verdict::Reject(fault, refusals) => {
+        Verdict::Reject(failure, rejected) => {
             let tool = &mut context.state.tools[flight.index];
-            refusals
+            rejected
                 .iter()
-                .for_each(|refusal| tool.memory.refuse(*refusal));
+                .for_each(|surface| tool.memory.add_rejected(*surface));
             context.events.push(reject(
                 tool,
                 &motion.state,
-                fault,
-                refusals.first()?.collider,
+                failure,
+                rejected.first()?.collider,
             ));
             None
         }
@@ -125,16 +134,19 @@ fn capture<T: Types>(
     path: &Path,
     hit: &Hit,
 ) -> Option<Arrival> {
-    let (rest, toughness) = (context.span().rest, context.state.toughness(hit.target)?);
+    let (seconds_left, toughness) = (
+        context.time_left().to_end,
+        context.state.toughness(hit.target)?,
+    );
     let tool = &mut context.state.tools[index];
-    let lodging = attach(
+    let embedding = attach(
         world,
         (tool, path),
         hit,
         tool.tip.options.resistance * toughness,
-        rest,
+        seconds_left,
     )?;
-    let target = tool.lodging.insert(lodging).target_body;
+    let target = tool.embedding.insert(embedding).target_body;
     tool.memory = Memory::default();
     context.events.push(CaptureEvent::Captured {
         tool: T::body(tool.body),
@@ -147,7 +159,7 @@ fn capture<T: Types>(
 
     let incoming = world.body(tool.body)?;
     let carrier = target
-        .and_then(|body| world.motion(body, rest as f32))
+        .and_then(|body| world.motion(body, seconds_left as f32))
         .map(|motion| motion.state);
     let carried = carrier.map(|body| (body.velocity_at(incoming.centre_of_mass), body.spin));
     let (velocity, spin) = carried.unwrap_or_default();
@@ -192,14 +204,15 @@ fn share_momentum<T: Types>(
     Some(())
 }
 
+/// Makes the event for a rejection, and remembers a strict tip's blocker.
 fn reject<T: Types>(
     tool: &mut Tool,
     body: &BodyState,
-    fault: Fault,
+    failure: Failure,
     touched: ColliderId,
 ) -> CaptureEvent<T> {
-    let collider = fault.blocker.unwrap_or(touched);
-    if fault.reason == Rejection::Blocked && tool.tip.options.is_strict() {
+    let collider = failure.blocker.unwrap_or(touched);
+    if failure.reason == Rejection::Blocked && tool.tip.options.is_strict() {
         let (direction, farthest) = (
             body.pose.rotation * tool.tip.axis,
             narrow(tool.tip.in_world(body)),
@@ -213,6 +226,6 @@ fn reject<T: Types>(
     CaptureEvent::Rejected {
         tool: T::body(tool.body),
         collider: T::collider(collider),
-        reason: fault.reason,
+        reason: failure.reason,
     }
 }

@@ -8,7 +8,7 @@ use crate::backend::{BodyId, Types};
 use crate::capture::event::CaptureEvent;
 use crate::capture::find::gather::Collide;
 use crate::capture::hold::stuck::after_step;
-use crate::capture::state::lodging::Lodging;
+use crate::capture::state::embedding::Embedding;
 use crate::capture::state::tool::State;
 use crate::capture::world::{Segment, Timing, World};
 
@@ -55,31 +55,31 @@ impl<'a, T: Types> Stepper<'a, T> {
         collide: Collide<'_, W>,
     ) -> Option<Segment> {
         let Self { context, flights } = self;
-        let start = context.done;
+        let start = context.substeps_done;
         if start >= context.timing.substeps {
             return None;
         }
-        context.find_movers(world, !flights.is_empty());
+        context.find_moving_targets(world, !flights.is_empty());
         for flight in flights.iter_mut() {
             flight.predicted = std::mem::take(&mut flight.forecast.parts);
             flight.forecast = look_ahead(context, world, collide, flight.index).unwrap_or_default();
         }
         judge_due(context, world, collide, flights);
-        flights.retain(|flight| context.state.tools[flight.index].lodging.is_none());
+        flights.retain(|flight| context.state.tools[flight.index].embedding.is_none());
 
         let deadline = flights
             .iter()
             .filter_map(|flight| flight.forecast.deadline)
             .reduce(f64::min);
-        let slices = deadline.map_or(u32::MAX, |deadline| {
-            ((deadline / context.span().slice) as u32).max(1)
+        let splits = deadline.map_or(u32::MAX, |deadline| {
+            ((deadline / context.time_left().to_split) as u32).max(1)
         });
-        context.done = start
-            .saturating_add(slices.saturating_mul(context.stride()))
+        context.substeps_done = start
+            .saturating_add(splits.saturating_mul(context.substeps_per_split()))
             .min(context.timing.substeps);
         Some(Segment {
             start,
-            end: context.done,
+            end: context.substeps_done,
         })
     }
 
@@ -88,17 +88,17 @@ impl<'a, T: Types> Stepper<'a, T> {
         for flight in &self.flights {
             let tool = &mut self.context.state.tools[flight.index];
             if let Some(body) = world.body(tool.body) {
-                tool.memory.leave(&body, self.context.timing.dt);
+                tool.memory.end_step(&body, self.context.timing.dt);
             }
         }
         for tool in &mut self.context.state.tools {
-            if let Some(lodging) = &mut tool.lodging {
-                after_step(lodging, world, tool.body);
+            if let Some(embedding) = &mut tool.embedding {
+                after_step(embedding, world, tool.body);
             }
         }
     }
 
-    pub(crate) fn lodging(&self, tool: BodyId) -> Option<&Lodging> {
-        self.context.state.tool(tool)?.lodging.as_ref()
+    pub(crate) fn embedding(&self, tool: BodyId) -> Option<&Embedding> {
+        self.context.state.tool(tool)?.embedding.as_ref()
     }
 }

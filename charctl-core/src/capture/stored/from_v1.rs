@@ -5,8 +5,8 @@ use nalgebra::{Isometry3, UnitQuaternion};
 use super::v1;
 use crate::CaptureModel;
 use crate::backend::{BodyId, ColliderId};
-use crate::capture::state::lodging::{Grip, Lodging};
-use crate::capture::state::memory::{Block, Evidence, Memory, Refusal, Stamp};
+use crate::capture::state::embedding::{Attachment, Embedding};
+use crate::capture::state::memory::{Block, BodyStamp, Memory, RejectedSurface, SpinSample};
 use crate::capture::state::options::Options;
 use crate::capture::state::sinking::Sinking;
 use crate::capture::state::tool::{State, Target, Tip, Tool};
@@ -34,9 +34,9 @@ fn tool(stored: v1::Tool) -> Tool {
         tip: tip(stored.tip),
         enabled: stored.enabled,
         held: stored.held,
-        retired: stored.retired,
+        is_removed: stored.retired,
         memory: memory(stored.memory),
-        lodging: stored.lodging.map(lodging),
+        embedding: stored.lodging.map(embedding),
     }
 }
 
@@ -64,15 +64,15 @@ fn options(stored: v1::Options) -> Options {
 
 fn memory(stored: v1::Memory) -> Memory {
     Memory {
-        left: stored.left.map(stamp),
-        evidence: stored.evidence.map(evidence),
-        refusals: stored.refusals.into_iter().map(refusal).collect(),
+        last_state: stored.left.map(stamp),
+        clear_spin: stored.evidence.map(spin_sample),
+        rejected: stored.refusals.into_iter().map(surface).collect(),
         block: stored.block.map(block),
     }
 }
 
-fn stamp(stored: v1::Stamp) -> Stamp {
-    Stamp {
+fn stamp(stored: v1::Stamp) -> BodyStamp {
+    BodyStamp {
         position: stored.position.into(),
         rotation: stored.rotation,
         velocity: stored.velocity.into(),
@@ -80,15 +80,15 @@ fn stamp(stored: v1::Stamp) -> Stamp {
     }
 }
 
-fn evidence(stored: v1::Evidence) -> Evidence {
-    Evidence {
+fn spin_sample(stored: v1::Evidence) -> SpinSample {
+    SpinSample {
         spin: stored.spin.into(),
         age: stored.age,
     }
 }
 
-fn refusal(stored: v1::Refusal) -> Refusal {
-    Refusal {
+fn surface(stored: v1::Refusal) -> RejectedSurface {
+    RejectedSurface {
         collider: collider(stored.collider),
         normal: stored.normal.into(),
     }
@@ -102,19 +102,19 @@ fn block(stored: v1::Block) -> Block {
     }
 }
 
-fn lodging(stored: v1::Lodging) -> Lodging {
-    Lodging {
+fn embedding(stored: v1::Lodging) -> Embedding {
+    Embedding {
         target: collider(stored.target),
         target_body: stored.target_body.map(body),
         point: stored.point.into(),
         normal: stored.normal.into(),
         watched: stored.watched.into_iter().map(collider).collect(),
-        grip: stored.grip.map(grip),
+        attachment: stored.grip.map(attachment),
     }
 }
 
-fn grip(stored: v1::Grip) -> Grip {
-    Grip {
+fn attachment(stored: v1::Grip) -> Attachment {
+    Attachment {
         pin: pin(stored.pin),
         entry: pose(stored.entry),
         axis: stored.axis.into(),
@@ -123,7 +123,7 @@ fn grip(stored: v1::Grip) -> Grip {
         resistance: stored.resistance,
         target_pose: pose(stored.target_pose),
         velocity: stored.velocity.into(),
-        was_strained: stored.was_strained,
+        was_overloaded: stored.was_strained,
         is_released: stored.is_released,
     }
 }
@@ -139,8 +139,8 @@ fn sinking(stored: v1::Sinking) -> Sinking {
     Sinking {
         speed: stored.speed,
         braking: stored.braking,
-        room: stored.room,
-        clock: stored.clock,
+        depth_limit: stored.room,
+        elapsed: stored.clock,
     }
 }
 

@@ -5,8 +5,8 @@ use nalgebra::Isometry3;
 use super::v1;
 use crate::CaptureModel;
 use crate::backend::{BodyId, ColliderId};
-use crate::capture::state::lodging::{Grip, Lodging};
-use crate::capture::state::memory::{Block, Evidence, Memory, Refusal, Stamp};
+use crate::capture::state::embedding::{Attachment, Embedding};
+use crate::capture::state::memory::{Block, BodyStamp, Memory, RejectedSurface, SpinSample};
 use crate::capture::state::options::Options;
 use crate::capture::state::sinking::Sinking;
 use crate::capture::state::tool::{State, Target, Tip, Tool};
@@ -34,9 +34,9 @@ fn tool(live: &Tool) -> v1::Tool {
         tip: tip(&live.tip),
         enabled: live.enabled,
         held: live.held,
-        retired: live.retired,
+        retired: live.is_removed,
         memory: memory(&live.memory),
-        lodging: live.lodging.as_ref().map(lodging),
+        lodging: live.embedding.as_ref().map(embedding),
     }
 }
 
@@ -64,14 +64,14 @@ fn options(live: &Options) -> v1::Options {
 
 fn memory(live: &Memory) -> v1::Memory {
     v1::Memory {
-        left: live.left.as_ref().map(stamp),
-        evidence: live.evidence.as_ref().map(evidence),
-        refusals: live.refusals.iter().map(refusal).collect(),
+        left: live.last_state.as_ref().map(stamp),
+        evidence: live.clear_spin.as_ref().map(spin_sample),
+        refusals: live.rejected.iter().map(surface).collect(),
         block: live.block.as_ref().map(block),
     }
 }
 
-fn stamp(live: &Stamp) -> v1::Stamp {
+fn stamp(live: &BodyStamp) -> v1::Stamp {
     v1::Stamp {
         position: live.position.into(),
         rotation: live.rotation,
@@ -80,14 +80,14 @@ fn stamp(live: &Stamp) -> v1::Stamp {
     }
 }
 
-fn evidence(live: &Evidence) -> v1::Evidence {
+fn spin_sample(live: &SpinSample) -> v1::Evidence {
     v1::Evidence {
         spin: live.spin.into(),
         age: live.age,
     }
 }
 
-fn refusal(live: &Refusal) -> v1::Refusal {
+fn surface(live: &RejectedSurface) -> v1::Refusal {
     v1::Refusal {
         collider: collider(&live.collider),
         normal: live.normal.into(),
@@ -102,18 +102,18 @@ fn block(live: &Block) -> v1::Block {
     }
 }
 
-fn lodging(live: &Lodging) -> v1::Lodging {
+fn embedding(live: &Embedding) -> v1::Lodging {
     v1::Lodging {
         target: collider(&live.target),
         target_body: live.target_body.as_ref().map(body),
         point: live.point.into(),
         normal: live.normal.into(),
         watched: live.watched.iter().map(collider).collect(),
-        grip: live.grip.as_ref().map(grip),
+        grip: live.attachment.as_ref().map(attachment),
     }
 }
 
-fn grip(live: &Grip) -> v1::Grip {
+fn attachment(live: &Attachment) -> v1::Grip {
     v1::Grip {
         pin: pin(&live.pin),
         entry: pose(&live.entry),
@@ -123,7 +123,7 @@ fn grip(live: &Grip) -> v1::Grip {
         resistance: live.resistance,
         target_pose: pose(&live.target_pose),
         velocity: live.velocity.into(),
-        was_strained: live.was_strained,
+        was_strained: live.was_overloaded,
         is_released: live.is_released,
     }
 }
@@ -139,8 +139,8 @@ fn sinking(live: &Sinking) -> v1::Sinking {
     v1::Sinking {
         speed: live.speed,
         braking: live.braking,
-        room: live.room,
-        clock: live.clock,
+        room: live.depth_limit,
+        clock: live.elapsed,
     }
 }
 

@@ -4,15 +4,15 @@
 
 use nalgebra::Isometry3;
 
-use crate::capture::state::lodging::{Grip, Lodging};
-use crate::capture::state::memory::{MAX_REFUSALS, Memory};
+use crate::capture::state::embedding::{Attachment, Embedding};
+use crate::capture::state::memory::{MAX_REJECTED, Memory};
 use crate::capture::state::tool::{State, TOUGHNESS, Tool};
 use crate::check::MAX_COORDINATE;
 use crate::math::V3;
 use crate::{Error, check};
 
 /// No stored length is greater, in metres.
-const FAR: f32 = 1e3 * MAX_COORDINATE;
+const MAX_LENGTH: f32 = 1e3 * MAX_COORDINATE;
 
 pub(super) fn state(state: &State) -> Result<(), Box<dyn std::error::Error>> {
     if !state.tools.is_sorted_by(|a, b| a.body < b.body) {
@@ -35,14 +35,14 @@ fn check_tool(tool: &Tool) -> Result<(), Error> {
     check::bounded("tip.point", tool.tip.point, MAX_COORDINATE)?;
     check::unit_length("tip.axis", tool.tip.axis.norm())?;
     check_memory(&tool.memory)?;
-    tool.lodging.iter().try_for_each(check_lodging)
+    tool.embedding.iter().try_for_each(check_embedding)
 }
 
-/// A stamp is only ever compared, so any value will do there.
+/// `last_state` is only ever compared, so it needs no check.
 fn check_memory(memory: &Memory) -> Result<(), Error> {
-    if let Some(evidence) = memory.evidence {
-        check::finite("evidence.spin", evidence.spin)?;
-        check::number("evidence.age", evidence.age, 0.0, f32::MAX)?;
+    if let Some(clear_spin) = memory.clear_spin {
+        check::finite("evidence.spin", clear_spin.spin)?;
+        check::number("evidence.age", clear_spin.age, 0.0, f32::MAX)?;
     }
     if let Some(block) = memory.block {
         check::unit_length("block.direction", block.direction.norm())?;
@@ -50,30 +50,35 @@ fn check_memory(memory: &Memory) -> Result<(), Error> {
     }
     check::number(
         "refusals",
-        memory.refusals.len() as f32,
+        memory.rejected.len() as f32,
         0.0,
-        MAX_REFUSALS as f32,
+        MAX_REJECTED as f32,
     )?;
     memory
-        .refusals
+        .rejected
         .iter()
-        .try_for_each(|refusal| check::unit_length("refusal.normal", refusal.normal.norm()))
+        .try_for_each(|surface| check::unit_length("refusal.normal", surface.normal.norm()))
 }
 
-fn check_lodging(lodging: &Lodging) -> Result<(), Error> {
-    check::bounded("lodging.point", lodging.point, FAR)?;
-    check::unit_length("lodging.normal", lodging.normal.norm())?;
-    lodging.grip.iter().try_for_each(check_grip)
+fn check_embedding(embedding: &Embedding) -> Result<(), Error> {
+    check::bounded("lodging.point", embedding.point, MAX_LENGTH)?;
+    check::unit_length("lodging.normal", embedding.normal.norm())?;
+    embedding.attachment.iter().try_for_each(check_attachment)
 }
 
-fn check_grip(grip: &Grip) -> Result<(), Error> {
-    check_pose("grip.entry", &grip.entry)?;
-    check_pose("grip.target_pose", &grip.target_pose)?;
-    check::unit_length("grip.axis", grip.axis.norm())?;
-    check::number("grip.depth", grip.depth, -MAX_COORDINATE, MAX_COORDINATE)?;
-    check::number("grip.resistance", grip.resistance, 0.0, f32::MAX)?;
-    check::finite("grip.velocity", grip.velocity)?;
-    if let Some(sinking) = grip.sinking {
+fn check_attachment(attachment: &Attachment) -> Result<(), Error> {
+    check_pose("grip.entry", &attachment.entry)?;
+    check_pose("grip.target_pose", &attachment.target_pose)?;
+    check::unit_length("grip.axis", attachment.axis.norm())?;
+    check::number(
+        "grip.depth",
+        attachment.depth,
+        -MAX_COORDINATE,
+        MAX_COORDINATE,
+    )?;
+    check::number("grip.resistance", attachment.resistance, 0.0, f32::MAX)?;
+    check::finite("grip.velocity", attachment.velocity)?;
+    if let Some(sinking) = attachment.sinking {
         check::number(
             "sinking.speed",
             sinking.speed as f32,
@@ -84,8 +89,8 @@ fn check_grip(grip: &Grip) -> Result<(), Error> {
         check::bounded(
             "sinking",
             V3::new(
-                sinking.room as f32,
-                sinking.clock as f32,
+                sinking.depth_limit as f32,
+                sinking.elapsed as f32,
                 sinking.depth() as f32,
             ),
             MAX_COORDINATE,
@@ -95,6 +100,6 @@ fn check_grip(grip: &Grip) -> Result<(), Error> {
 }
 
 fn check_pose(name: &'static str, pose: &Isometry3<f32>) -> Result<(), Error> {
-    check::bounded(name, pose.translation.vector, FAR)?;
+    check::bounded(name, pose.translation.vector, MAX_LENGTH)?;
     check::unit_length(name, pose.rotation.coords.norm())
 }

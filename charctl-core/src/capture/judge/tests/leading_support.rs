@@ -3,7 +3,7 @@
 use super::judging::Judged;
 use crate::capture::event::Rejection;
 use crate::capture::find::fixture::{Throw, ball, block, heading, impenetrable, plate, wall};
-use crate::capture::state::memory::{Evidence, Memory};
+use crate::capture::state::memory::{Memory, SpinSample};
 use crate::math::{V3, V3d};
 
 #[test]
@@ -66,7 +66,7 @@ fn a_slow_tool_sticks_from_capture_gap_and_no_farther() {
     };
     assert!(slow.judge(vec![wall(0.009)]).is_ok());
     assert!(
-        slow.ruling(vec![wall(0.011)], &Memory::default(), &[])
+        slow.result(vec![wall(0.011)], &Memory::default(), &[])
             .is_none()
     );
 }
@@ -116,17 +116,17 @@ fn a_solid_in_the_way_of_any_part_blocks() {
 #[test]
 fn a_solid_behind_the_surface_limits_the_depth() {
     let hit = Throw::rod().judge(vec![wall(0.03), plate(0.07)]).unwrap();
-    assert!((hit.room - 0.04).abs() < 1e-4);
+    assert!((hit.depth_limit - 0.04).abs() < 1e-4);
 }
 
 #[test]
-fn evidence_replaces_the_spin_and_nothing_else() {
-    let evidence = Some(Evidence {
+fn a_spin_sample_replaces_the_spin_and_nothing_else() {
+    let clear_spin = Some(SpinSample {
         spin: V3::zeros(),
         age: 0.01,
     });
     let memory = Memory {
-        evidence,
+        clear_spin,
         ..Memory::default()
     };
     let spinning = Throw {
@@ -139,14 +139,14 @@ fn evidence_replaces_the_spin_and_nothing_else() {
     ));
     assert!(
         spinning
-            .ruling(vec![wall(0.0)], &memory, &[])
+            .result(vec![wall(0.0)], &memory, &[])
             .unwrap()
             .is_ok()
     );
     assert!(
         spinning
             .turned(45.0)
-            .ruling(vec![wall(0.01)], &memory, &[])
+            .result(vec![wall(0.01)], &memory, &[])
             .unwrap()
             .is_err()
     );

@@ -3,7 +3,7 @@
 use super::judging::Judged;
 use crate::capture::event::{Rejection, SearchBound};
 use crate::capture::find::fixture::{TARGET, Throw, block, plate, wall};
-use crate::capture::find::survey::Near;
+use crate::capture::find::survey::Nearby;
 use crate::capture::state::memory::Memory;
 use crate::math::V3d;
 
@@ -16,7 +16,7 @@ fn a_spinning_point_is_judged_as_it_arrives() {
     let spinning = |spin: f64| {
         let throw = Throw {
             spin: V3d::y() * spin,
-            slice: 0.02,
+            to_split: 0.02,
             ..Throw::spike().turned(-30.0)
         };
         Throw {
@@ -59,7 +59,7 @@ fn capture_gap_does_not_bring_the_crossing_nearer() {
         ..Throw::spike()
     };
     assert!(
-        slow.ruling(vec![wall(0.009)], &Memory::default(), &[])
+        slow.result(vec![wall(0.009)], &Memory::default(), &[])
             .is_none()
     );
 }
@@ -74,7 +74,7 @@ fn over_32_candidates_fail_closed() {
 #[test]
 fn over_50_ms_fails_closed() {
     let throw = Throw {
-        slice: 0.1,
+        to_split: 0.1,
         ..Throw::spike()
     };
     assert!(throw.judge(vec![wall(0.49)]).is_ok());
@@ -88,7 +88,7 @@ fn over_50_ms_fails_closed() {
 fn over_4_m_fails_closed() {
     let throw = Throw {
         velocity: V3d::x() * 300.0,
-        slice: 0.02,
+        to_split: 0.02,
         ..Throw::spike()
     };
     assert!(throw.judge(vec![wall(3.9)]).is_ok());
@@ -102,7 +102,7 @@ fn over_4_m_fails_closed() {
 fn over_8_pieces_of_path_fail_closed() {
     let rifled = |spin| Throw {
         spin: V3d::x() * spin,
-        slice: 0.02,
+        to_split: 0.02,
         ..Throw::spike()
     };
     assert!(rifled(310.0).judge(vec![wall(0.1)]).is_ok());
@@ -115,13 +115,13 @@ fn over_8_pieces_of_path_fail_closed() {
 #[test]
 fn the_neighbour_of_the_predicted_part_is_not_the_same() {
     let predicting = |part| {
-        let child = |part, z| Near {
+        let child = |part, z| Nearby {
             part,
             ..block([0.28, 0.0, z], [0.25, 1.0, 1.0])
         };
         let compound = vec![child(0, 0.9), child(1, -1.1)];
         Throw::spike()
-            .ruling(compound, &Memory::default(), &[(TARGET, part)])
+            .result(compound, &Memory::default(), &[(TARGET, part)])
             .unwrap()
     };
     assert!(predicting(0).is_ok());
@@ -130,6 +130,6 @@ fn the_neighbour_of_the_predicted_part_is_not_the_same() {
 
 #[test]
 fn a_plate_in_front_blocks() {
-    let ruling = Throw::spike().judge(vec![wall(0.03), plate(0.02)]);
-    assert_eq!(ruling.err(), Some(Rejection::Blocked));
+    let result = Throw::spike().judge(vec![wall(0.03), plate(0.02)]);
+    assert_eq!(result.err(), Some(Rejection::Blocked));
 }

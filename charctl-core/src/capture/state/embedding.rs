@@ -7,34 +7,38 @@ use crate::backend::{BodyId, ColliderId};
 use crate::capture::world::Pin;
 use crate::math::V3;
 
-/// A tool that passes through one collider: because it is stuck in it, or not yet clear of it.
+/// A tool that is inside one collider, and does not collide with it: it is either stuck there, or
+/// has come loose and is not yet clear.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Lodging {
+pub(crate) struct Embedding {
     pub target: ColliderId,
     pub target_body: Option<BodyId>,
-    /// Where the tip went in, in the target's frame.
+    /// Where the tip went in, and the outward normal there, in the target's frame.
     pub point: V3,
     pub normal: V3,
-    /// The tool's colliders that are filtered only for this.
+    /// The tool's colliders that `watch_pairs` marked, to be unmarked once it is clear.
     pub watched: Vec<ColliderId>,
-    pub grip: Option<Grip>,
+    /// `None` once it has come loose.
+    pub attachment: Option<Attachment>,
 }
 
+/// How a stuck tool is fixed to its target.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Grip {
+pub(crate) struct Attachment {
     pub pin: Pin,
     /// The tool's pose at a depth of 0, in the target's frame.
     pub entry: Isometry3<f32>,
     /// In the tool's frame.
     pub axis: V3,
     pub depth: f32,
+    /// `None` once it has reached its final depth.
     pub sinking: Option<Sinking>,
     pub resistance: f32,
     /// The target's pose and the tool's velocity as the last step left them.
     pub target_pose: Isometry3<f32>,
     pub velocity: V3,
-    /// The step before the last ended with a pull above `resistance`.
-    pub was_strained: bool,
-    /// The game has let it go, which the next step carries out.
+    /// The pin's outward load was above `resistance` when it was last read.
+    pub was_overloaded: bool,
+    /// The game has released it. The next step removes the pin.
     pub is_released: bool,
 }

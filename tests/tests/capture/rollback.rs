@@ -2,6 +2,7 @@
 
 use charctl_rapier::Snapshot;
 use charctl_rapier::prelude::*;
+use ron::ser::PrettyConfig;
 use serde_json::{Value, json};
 
 use crate::range::*;
@@ -9,6 +10,8 @@ use crate::range::*;
 /// Written by the first release. It must load for ever.
 const VERSION_1: &str = include_str!("tips-version-1.json");
 const VERSION_1_BINARY: &[u8] = include_bytes!("tips-version-1.bin");
+/// With the names of structs, which RON can write and then checks.
+const VERSION_1_RON: &str = include_str!("tips-version-1.ron");
 
 /// A hero who rides a platform, pushes a crate and carries a parcel, while knives fly.
 struct Game {
@@ -198,6 +201,49 @@ fn version_1_still_loads_and_plays_on() {
         .collect();
     assert_eq!(depths, [Some(5.0), Some(800.0), None, None]);
     assert_eq!(range.releases().len(), 1);
+}
+
+/// This holds for as long as version 1 is what is written.
+#[test]
+fn every_state_is_written_as_the_first_release_wrote_it() {
+    let tips: Tips = ron::from_str(VERSION_1_RON).unwrap();
+    assert_eq!(bincode::serialize(&tips).unwrap(), VERSION_1_BINARY);
+    assert_eq!(serde_json::to_string(&tips).unwrap(), VERSION_1.trim_end());
+    let named = PrettyConfig::new().struct_names(true).depth_limit(3);
+    assert_eq!(
+        ron::ser::to_string_pretty(&tips, named).unwrap(),
+        VERSION_1_RON.trim_end()
+    );
+}
+
+#[test]
+fn the_version_and_the_tips_must_each_be_there_once() {
+    let tips = r#""tips": {"targets": [], "tools": []}"#;
+    let version = r#""version": 1"#;
+    let cases: [(&[&str], &str); 6] = [
+        (&[tips], "missing field `version`"),
+        (&[version], "missing field `tips`"),
+        (&[version, tips, version], "duplicate field `version`"),
+        (&[tips, version, tips], "duplicate field `tips`"),
+        (&[version, tips, r#""what": 1"#], "unknown field `what`"),
+        (&[r#""version": 2"#, r#""tips": 0"#], "format version 2"),
+    ];
+    for (fields, words) in cases {
+        let saved = format!("{{{}}}", fields.join(","));
+        let message = serde_json::from_str::<Tips>(&saved)
+            .unwrap_err()
+            .to_string();
+        assert!(message.contains(words), "{saved}: {message}");
+    }
+}
+
+#[test]
+fn a_vector_with_an_extra_number_is_refused() {
+    let tips: Tips = serde_json::from_str(VERSION_1).unwrap();
+    let saved = toml::to_string(&tips).unwrap();
+    assert_eq!(toml::from_str::<Tips>(&saved).unwrap(), tips);
+    let decimal_comma = saved.replace("[0.15,", "[0,15,");
+    assert!(toml::from_str::<Tips>(&decimal_comma).is_err());
 }
 
 #[test]

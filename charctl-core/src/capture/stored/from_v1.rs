@@ -42,8 +42,8 @@ fn tool(stored: v1::Tool) -> Tool {
 
 fn tip(stored: v1::Tip) -> Tip {
     Tip {
-        point: stored.point.into(),
-        axis: stored.axis.into(),
+        point: stored.point.0.into(),
+        axis: stored.axis.0.into(),
         collider: collider(stored.collider),
         options: options(stored.options),
     }
@@ -73,16 +73,16 @@ fn memory(stored: v1::Memory) -> Memory {
 
 fn stamp(stored: v1::Stamp) -> BodyStamp {
     BodyStamp {
-        position: stored.position.into(),
+        position: stored.position.0.into(),
         rotation: stored.rotation,
-        velocity: stored.velocity.into(),
-        spin: stored.spin.into(),
+        velocity: stored.velocity.0.into(),
+        spin: stored.spin.0.into(),
     }
 }
 
 fn spin_sample(stored: v1::Evidence) -> SpinSample {
     SpinSample {
-        spin: stored.spin.into(),
+        spin: stored.spin.0.into(),
         age: stored.age,
     }
 }
@@ -90,15 +90,15 @@ fn spin_sample(stored: v1::Evidence) -> SpinSample {
 fn surface(stored: v1::Refusal) -> RejectedSurface {
     RejectedSurface {
         collider: collider(stored.collider),
-        normal: stored.normal.into(),
+        normal: stored.normal.0.into(),
     }
 }
 
 fn block(stored: v1::Block) -> Block {
     Block {
         blocker: collider(stored.blocker),
-        direction: stored.direction.into(),
-        farthest: stored.farthest.into(),
+        direction: stored.direction.0.into(),
+        farthest: stored.farthest.0.into(),
     }
 }
 
@@ -106,8 +106,8 @@ fn embedding(stored: v1::Lodging) -> Embedding {
     Embedding {
         target: collider(stored.target),
         target_body: stored.target_body.map(body),
-        point: stored.point.into(),
-        normal: stored.normal.into(),
+        point: stored.point.0.into(),
+        normal: stored.normal.0.into(),
         watched: stored.watched.into_iter().map(collider).collect(),
         attachment: stored.grip.map(attachment),
     }
@@ -117,12 +117,12 @@ fn attachment(stored: v1::Grip) -> Attachment {
     Attachment {
         pin: pin(stored.pin),
         entry: pose(stored.entry),
-        axis: stored.axis.into(),
+        axis: stored.axis.0.into(),
         depth: stored.depth,
         sinking: stored.sinking.map(sinking),
         resistance: stored.resistance,
         target_pose: pose(stored.target_pose),
-        velocity: stored.velocity.into(),
+        velocity: stored.velocity.0.into(),
         was_overloaded: stored.was_strained,
         is_released: stored.is_released,
     }
@@ -153,8 +153,8 @@ fn model(stored: v1::CaptureModel) -> CaptureModel {
 
 fn pose(stored: v1::Isometry) -> Isometry3<f32> {
     // Normalising would change the last bits, and a replay with them.
-    let rotation = UnitQuaternion::new_unchecked(stored.rotation.into());
-    Isometry3::from_parts(stored.translation.into(), rotation)
+    let rotation = UnitQuaternion::new_unchecked(stored.rotation.0.into());
+    Isometry3::from_parts(stored.translation.0.into(), rotation)
 }
 
 fn body(stored: v1::BodyId) -> BodyId {

@@ -42,8 +42,8 @@ fn tool(live: &Tool) -> v1::Tool {
 
 fn tip(live: &Tip) -> v1::Tip {
     v1::Tip {
-        point: live.point.into(),
-        axis: live.axis.into(),
+        point: v1::Vector(live.point.into()),
+        axis: v1::Vector(live.axis.into()),
         collider: collider(&live.collider),
         options: options(&live.options),
     }
@@ -73,16 +73,16 @@ fn memory(live: &Memory) -> v1::Memory {
 
 fn stamp(live: &BodyStamp) -> v1::Stamp {
     v1::Stamp {
-        position: live.position.into(),
+        position: v1::Vector(live.position.into()),
         rotation: live.rotation,
-        velocity: live.velocity.into(),
-        spin: live.spin.into(),
+        velocity: v1::Vector(live.velocity.into()),
+        spin: v1::Vector(live.spin.into()),
     }
 }
 
 fn spin_sample(live: &SpinSample) -> v1::Evidence {
     v1::Evidence {
-        spin: live.spin.into(),
+        spin: v1::Vector(live.spin.into()),
         age: live.age,
     }
 }
@@ -90,15 +90,15 @@ fn spin_sample(live: &SpinSample) -> v1::Evidence {
 fn surface(live: &RejectedSurface) -> v1::Refusal {
     v1::Refusal {
         collider: collider(&live.collider),
-        normal: live.normal.into(),
+        normal: v1::Vector(live.normal.into()),
     }
 }
 
 fn block(live: &Block) -> v1::Block {
     v1::Block {
         blocker: collider(&live.blocker),
-        direction: live.direction.into(),
-        farthest: live.farthest.into(),
+        direction: v1::Vector(live.direction.into()),
+        farthest: v1::Vector(live.farthest.into()),
     }
 }
 
@@ -106,8 +106,8 @@ fn embedding(live: &Embedding) -> v1::Lodging {
     v1::Lodging {
         target: collider(&live.target),
         target_body: live.target_body.as_ref().map(body),
-        point: live.point.into(),
-        normal: live.normal.into(),
+        point: v1::Vector(live.point.into()),
+        normal: v1::Vector(live.normal.into()),
         watched: live.watched.iter().map(collider).collect(),
         grip: live.attachment.as_ref().map(attachment),
     }
@@ -117,12 +117,12 @@ fn attachment(live: &Attachment) -> v1::Grip {
     v1::Grip {
         pin: pin(&live.pin),
         entry: pose(&live.entry),
-        axis: live.axis.into(),
+        axis: v1::Vector(live.axis.into()),
         depth: live.depth,
         sinking: live.sinking.as_ref().map(sinking),
         resistance: live.resistance,
         target_pose: pose(&live.target_pose),
-        velocity: live.velocity.into(),
+        velocity: v1::Vector(live.velocity.into()),
         was_strained: live.was_overloaded,
         is_released: live.is_released,
     }
@@ -153,8 +153,8 @@ fn model(live: &CaptureModel) -> v1::CaptureModel {
 
 fn pose(live: &Isometry3<f32>) -> v1::Isometry {
     v1::Isometry {
-        rotation: live.rotation.coords.into(),
-        translation: live.translation.vector.into(),
+        rotation: v1::Quaternion(live.rotation.coords.into()),
+        translation: v1::Vector(live.translation.vector.into()),
     }
 }
 

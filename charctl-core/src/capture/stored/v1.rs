@@ -3,11 +3,19 @@
 //! Binary formats depend on the order of fields and variants, and text formats on their names. RON
 //! can also write the name of each struct. `from_v1` shows which live field each one fills.
 
-use serde::{Deserialize, Serialize};
+use std::fmt;
 
-type Vector = [f32; 3];
+use serde::de::{Error as _, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
+
+#[derive(Serialize, Deserialize)]
+#[serde(transparent)]
+pub(super) struct Vector(#[serde(deserialize_with = "exact_array")] pub [f32; 3]);
+
 /// x, y, z, w.
-type Quaternion = [f32; 4];
+#[derive(Serialize, Deserialize)]
+#[serde(transparent)]
+pub(super) struct Quaternion(#[serde(deserialize_with = "exact_array")] pub [f32; 4]);
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct BodyId(pub u64);
@@ -92,7 +100,7 @@ pub(super) struct Memory {
 #[serde(deny_unknown_fields)]
 pub(super) struct Stamp {
     pub position: Vector,
-    pub rotation: Quaternion,
+    pub rotation: [f32; 4],
     pub velocity: Vector,
     pub spin: Vector,
 }
@@ -159,4 +167,33 @@ pub(super) struct Sinking {
     pub braking: f64,
     pub room: f64,
     pub clock: f64,
+}
+
+/// Refuses extra numbers. Serde's own arrays leave that to the format, and TOML ignores them.
+fn exact_array<'de, D: Deserializer<'de>, const N: usize>(
+    deserializer: D,
+) -> Result<[f32; N], D::Error> {
+    struct Exact<const N: usize>;
+
+    impl<'de, const N: usize> Visitor<'de> for Exact<N> {
+        type Value = [f32; N];
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("a matrix array")
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<[f32; N], A::Error> {
+            let wrong_length = |length| A::Error::invalid_length(length, &self);
+            let mut numbers = [0.0; N];
+            for (index, number) in numbers.iter_mut().enumerate() {
+                *number = seq.next_element()?.ok_or_else(|| wrong_length(index))?;
+            }
+            match seq.next_element::<f32>()? {
+                None => Ok(numbers),
+                Some(_) => Err(wrong_length(N)),
+            }
+        }
+    }
+
+    deserializer.deserialize_tuple(N, Exact)
 }

@@ -14,10 +14,17 @@ mod debug;
 mod error;
 pub mod geometry;
 mod grab;
+mod ground;
 mod look;
 mod math;
 mod motor;
 mod mover;
+mod shape;
+mod solver;
+mod stored;
+mod surroundings;
+mod tolerance;
+mod tuning;
 
 pub use nalgebra;
 
@@ -26,9 +33,10 @@ pub use character::{Character, Contact, Crowd, CrowdError, Event, Ground, Outcom
 pub use debug::{DebugKind, DebugLine, GroundState};
 pub use error::Error;
 pub use grab::GrabRefusal;
-pub use look::{Capsule, RayHit, self_hit_skip};
+pub use look::RayHit;
 pub use motor::Input;
-pub use mover::Limit;
+pub use shape::{Capsule, self_hit_skip};
+pub use surroundings::Limit;
 
 pub use charctl_macros::ControllerConfig;
 #[doc(hidden)]

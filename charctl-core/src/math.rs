@@ -44,6 +44,12 @@ pub(crate) fn across(v: V3, axis: V3) -> V3 {
     v - axis * v.dot(&axis)
 }
 
+/// The part of `v` across Y, which is `up` in a move's frame.
+#[inline]
+pub(crate) fn level(v: V3) -> V3 {
+    V3::new(v.x, 0.0, v.z)
+}
+
 /// `v`, shortened to `limit` if it is longer.
 #[inline]
 pub(crate) fn capped(v: V3, limit: f32) -> V3 {

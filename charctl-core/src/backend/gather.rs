@@ -41,7 +41,7 @@ impl Bounds {
 #[derive(Clone, Debug)]
 pub struct Query<'a> {
     tight: Bounds,
-    wake: f32,
+    lookback: f32,
     asker: Avatar,
     ignored: &'a [BodyId],
     held: Option<BodyId>,
@@ -54,7 +54,7 @@ impl<'a> Query<'a> {
         let centre = search.frame.point_out(search.region.centre());
         Self {
             tight: Bounds::around(&search.region, centre, search.frame.axes.as_ref()),
-            wake: search.wake,
+            lookback: search.lookback,
             asker: search.asker,
             ignored: search.ignored,
             held: search.held,
@@ -66,8 +66,8 @@ impl<'a> Query<'a> {
     #[inline]
     pub fn bounds(&self) -> Bounds {
         Bounds {
-            min: self.tight.min.add_scalar(-self.wake),
-            max: self.tight.max.add_scalar(self.wake),
+            min: self.tight.min.add_scalar(-self.lookback),
+            max: self.tight.max.add_scalar(self.lookback),
         }
     }
 
@@ -181,7 +181,7 @@ impl<'a, 'w> Gather<'a, 'w> {
                         body.velocity_at(narrow(search.frame.point_out(region.centre())))
                     };
                     owner.velocity = search.frame.vector_in(velocity);
-                    region = region.swept(capped(owner.velocity * search.dt, search.wake));
+                    region = region.swept(capped(owner.velocity * search.dt, search.lookback));
                     if let Some((_, shift)) = search.shifts.iter().find(|(moved, _)| *moved == id) {
                         pose.shift += widen(*shift);
                     }

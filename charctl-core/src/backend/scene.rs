@@ -163,7 +163,7 @@ pub(crate) struct Search<'s> {
     pub frame: Frame,
     pub region: Region,
     /// How far outside the region to look for bodies that crossed it in the last step, in metres.
-    pub wake: f32,
+    pub lookback: f32,
     /// The length of that step, in seconds.
     pub dt: f32,
     /// Whose collider and groups to filter by.
@@ -183,7 +183,7 @@ impl Search<'_> {
         Self {
             frame,
             region,
-            wake: 0.0,
+            lookback: 0.0,
             dt: 0.0,
             asker,
             ignored: &[],

@@ -9,7 +9,7 @@ use super::state::memory::Memory;
 use super::state::options::Options;
 use super::state::tool::{State, TOUGHNESS, Target, Tip, Tool};
 use super::step::stepper::Stepper;
-use super::stored::envelope;
+use super::stored;
 use super::world::Timing;
 use crate::backend::{BodyId, BodyKind, ColliderId, Plain, Types};
 use crate::geometry::{Shape, separation};
@@ -52,14 +52,14 @@ impl<T: Types> Default for Tips<T> {
 
 impl<T: Types> Serialize for Tips<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        envelope::save(&self.state, serializer)
+        stored::save(&self.state, serializer)
     }
 }
 
 impl<'de, T: Types> Deserialize<'de> for Tips<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Ok(Self {
-            state: envelope::load(deserializer)?,
+            state: stored::load(deserializer)?,
             events: Vec::new(),
         })
     }
@@ -206,7 +206,8 @@ impl<T: Types> Tips<T> {
             .and_then(|body| self.state.tool_mut(T::body_id(body)))
         {
             tool.held = true;
-            character.aim_held(tool.tip.axis);
+            // A tip's axis is a unit vector, so this cannot fail.
+            let _ = character.aim_held(tool.tip.axis.into());
         }
     }
 

@@ -1,7 +1,10 @@
 //! Writes a solved move to the character and the world.
 
-use super::Character;
+use super::events::Event;
+use super::state::{Character, State};
+use super::weight;
 use crate::backend::{Backend, BodyChange, Types};
+use crate::grab::{self, Hands};
 use crate::math::V3;
 use crate::mover::{Lists, Plan, Request, Work, share};
 
@@ -15,7 +18,7 @@ impl<T: Types> Character<T> {
         lists: &Lists,
         work: &mut Work,
     ) {
-        if self.is_paused(request) {
+        if request.is_pause(&self.state.stance) {
             return self.events.clear();
         }
         for push in share(&lists.pushes, &plan.pushes) {
@@ -36,20 +39,35 @@ impl<T: Types> Character<T> {
                 );
             }
         }
-        self.note_events(request, plan, lists);
-        let before = &self.state.stance;
+        let state = &mut self.state;
+        let (before, events) = (&state.stance, &mut self.events);
+        state.history.update(before, request, plan, lists, events);
         let ground_velocity = before.ground.as_ref().map(|ground| ground.velocity);
 
-        self.state.stance = plan.stance;
+        state.stance = plan.stance;
         self.place(world);
         if request.dt > 0.0 {
-            self.press(world, ground_velocity, request.dt);
-            if self
-                .steer_held(world, plan.translation, request.dt, work)
-                .is_some_and(|kept| !kept)
-            {
-                self.lose_held();
-            }
+            let State {
+                config,
+                stance,
+                load,
+                ..
+            } = &mut self.state;
+            weight::press(world, config, stance, load, ground_velocity, request.dt);
+            self.steer_held(world, plan.translation, request.dt, work);
+        }
+    }
+
+    #[inline]
+    fn steer_held(&mut self, world: &mut impl Backend<T>, moved: V3, dt: f32, work: &mut Work) {
+        let Hands::Holding(hold) = self.state.hands else {
+            self.state.hands = Hands::Empty;
+            return;
+        };
+        let kept = grab::steer(world, &self.holder(), hold, moved, dt, &mut work.memory);
+        self.state.hands = kept.map_or(Hands::Empty, Hands::Holding);
+        if kept.is_none() {
+            self.events.push(Event::LostGrip(hold.body));
         }
     }
 }

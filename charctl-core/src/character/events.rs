@@ -1,10 +1,7 @@
 //! What changed in a move, for games that react to it.
 
-use serde::{Deserialize, Serialize};
-
-use super::Character;
 use crate::backend::{ColliderId, Plain, Types};
-use crate::mover::{Lists, Plan, Request, share};
+use crate::mover::{Lists, Plan, Request, Stance, share};
 
 /// Room for a corner's colliders, so that a warm move does not allocate.
 const RESERVED_CONTACTS: usize = 3;
@@ -37,16 +34,30 @@ pub enum Event<T: Types = Plain> {
     LostGrip(T::Body),
 }
 
+impl Event {
+    pub(super) fn typed<T: Types>(&self) -> Event<T> {
+        match *self {
+            Event::ContactBegan(collider) => Event::ContactBegan(T::collider(collider)),
+            Event::ContactEnded(collider) => Event::ContactEnded(T::collider(collider)),
+            Event::Landed { speed } => Event::Landed { speed },
+            Event::LeftGround => Event::LeftGround,
+            Event::Crushed => Event::Crushed,
+            Event::SensorEntered(collider) => Event::SensorEntered(T::collider(collider)),
+            Event::SensorLeft(collider) => Event::SensorLeft(T::collider(collider)),
+            Event::LostGrip(body) => Event::LostGrip(T::body(body)),
+        }
+    }
+}
+
 /// What the last move ended with, to tell what is new in the next.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Company {
-    touching: Vec<ColliderId>,
-    sensors: Vec<ColliderId>,
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct ContactHistory {
+    pub touching: Vec<ColliderId>,
+    pub sensors: Vec<ColliderId>,
     pub crushed: bool,
 }
 
-impl Company {
+impl ContactHistory {
     pub(super) fn reserve(&mut self) {
         self.touching.reserve_exact(RESERVED_CONTACTS);
         self.sensors.reserve_exact(RESERVED_SENSORS);
@@ -58,52 +69,37 @@ impl Company {
         self.sensors.clone_from(&other.sensors);
         self.crushed = other.crushed;
     }
-}
 
-impl<T: Types> Character<T> {
-    /// What happened in the last move. The next move replaces it.
-    pub fn events(&self) -> impl ExactSizeIterator<Item = Event<T>> + '_ {
-        self.events.iter().map(|event| match *event {
-            Event::ContactBegan(collider) => Event::ContactBegan(T::collider(collider)),
-            Event::ContactEnded(collider) => Event::ContactEnded(T::collider(collider)),
-            Event::Landed { speed } => Event::Landed { speed },
-            Event::LeftGround => Event::LeftGround,
-            Event::Crushed => Event::Crushed,
-            Event::SensorEntered(collider) => Event::SensorEntered(T::collider(collider)),
-            Event::SensorLeft(collider) => Event::SensorLeft(T::collider(collider)),
-            Event::LostGrip(body) => Event::LostGrip(T::body(body)),
-        })
-    }
-
-    pub(super) fn lose_held(&mut self) {
-        let lost = self.drop_held();
-        self.events
-            .extend(lost.map(|body| Event::LostGrip(T::body_id(body))));
-    }
-
+    /// Takes in a move from `before`, and replaces `events` with what is new in it.
     #[inline]
-    pub(super) fn note_events(&mut self, request: &Request, plan: &Plan, lists: &Lists) {
-        let (events, company) = (&mut self.events, &mut self.state.company);
+    pub(super) fn update(
+        &mut self,
+        before: &Stance,
+        request: &Request,
+        plan: &Plan,
+        lists: &Lists,
+        events: &mut Vec<Event>,
+    ) {
         events.clear();
 
         let touches = share(&lists.touches, &plan.touches);
-        // A steep slope that it was sliding down has been taking its share of the wanted fall.
+        // On a steep slope it falls more slowly than it asked to, so it lands more slowly too.
         let slopes = touches
             .iter()
-            .filter(|touch| touch.blocks && company.touching.contains(&touch.collider));
+            .filter(|touch| touch.blocks && self.touching.contains(&touch.collider));
         let bearing = slopes
             .map(|touch| touch.normal.dot(&plan.stance.up))
             .fold(0.0, f32::max);
         let share_fallen = 1.0 - bearing * bearing;
 
-        company.touching.retain(|&collider| {
+        self.touching.retain(|&collider| {
             let stays = touches.iter().any(|touch| touch.collider == collider);
             events.extend((!stays).then_some(Event::ContactEnded(collider)));
             stays
         });
         for touch in touches {
-            if !company.touching.contains(&touch.collider) {
-                company.touching.push(touch.collider);
+            if !self.touching.contains(&touch.collider) {
+                self.touching.push(touch.collider);
                 events.push(Event::ContactBegan(touch.collider));
             }
         }
@@ -111,18 +107,18 @@ impl<T: Types> Character<T> {
         // A sensor that was crossed within the move is entered and then left.
         let sensors = share(&lists.sensors, &plan.sensors);
         for &(collider, _) in sensors {
-            if !company.sensors.contains(&collider) {
-                company.sensors.push(collider);
+            if !self.sensors.contains(&collider) {
+                self.sensors.push(collider);
                 events.push(Event::SensorEntered(collider));
             }
         }
-        company.sensors.retain(|&collider| {
+        self.sensors.retain(|&collider| {
             let stays = sensors.contains(&(collider, true));
             events.extend((!stays).then_some(Event::SensorLeft(collider)));
             stays
         });
 
-        match (&self.state.stance.ground, &plan.stance.ground) {
+        match (&before.ground, &plan.stance.ground) {
             (Some(_), None) => events.push(Event::LeftGround),
             (None, Some(ground)) => {
                 let speed = (ground.velocity - request.translation * share_fallen / request.dt)
@@ -137,7 +133,7 @@ impl<T: Types> Character<T> {
             }
             _ => {}
         }
-        events.extend((plan.crushed && !company.crushed).then_some(Event::Crushed));
-        company.crushed = plan.crushed;
+        events.extend((plan.crushed && !self.crushed).then_some(Event::Crushed));
+        self.crushed = plan.crushed;
     }
 }

@@ -1,19 +1,15 @@
 //! Spawning, teleporting, duplicating and removing.
 
-use std::marker::PhantomData;
-
-use nalgebra::Isometry3;
-
-use super::events::Company;
-use super::{Character, State};
-use crate::backend::{Avatar, Backend, Placement, Types};
+use super::events::ContactHistory;
+use super::state::{Character, State, placement};
+use super::weight::unload;
+use crate::backend::{Avatar, Backend, Types};
 use crate::check::{self, MAX_COORDINATE};
-use crate::math::{V3, narrow, turn_from_y, widen};
-use crate::mover::{Stance, Tuning};
+use crate::grab::Hands;
+use crate::math::V3;
+use crate::mover::Stance;
+use crate::tuning::Tuning;
 use crate::{Config, Error};
-
-/// Room for a landing's events. A busier move grows it, once.
-const RESERVED_EVENTS: usize = 4;
 
 impl<T: Types> Character<T> {
     /// Puts a new character into the world with its feet at `feet` (metres). Its `up` is +Y until
@@ -28,7 +24,7 @@ impl<T: Types> Character<T> {
         feet: T::Vector,
     ) -> Result<Self, Error> {
         let config = Tuning::new(config.into());
-        let stance = Stance::new(feet, V3::y(), config.height())?;
+        let stance = Stance::new(checked(feet)?, V3::y(), config.height());
         Ok(Self::insert(world, config, stance, None))
     }
 
@@ -41,10 +37,10 @@ impl<T: Types> Character<T> {
     pub fn duplicate(&self, world: &mut impl Backend<T>, feet: T::Vector) -> Result<Self, Error> {
         self.check_present(world)?;
         let state = &self.state;
-        let stance = Stance::new(feet, state.stance.up, state.stance.height)?;
+        let stance = Stance::new(checked(feet)?, state.stance.up, state.stance.height);
         let mut twin = Self::insert(world, state.config.clone(), stance, Some(state.avatar));
         twin.state.ignored.clone_from(&state.ignored);
-        twin.state.gaze = state.gaze;
+        twin.state.look = state.look;
         twin.hook.clone_from(&self.hook);
         Ok(twin)
     }
@@ -57,17 +53,21 @@ impl<T: Types> Character<T> {
     /// If a coordinate is not finite or is beyond 1e9 m, or the character's body has been removed.
     pub fn teleport(&mut self, world: &mut impl Backend<T>, feet: T::Vector) -> Result<(), Error> {
         self.check_present(world)?;
-        self.state.stance = Stance::new(feet, self.state.stance.up, self.state.stance.height)?;
+        self.state.stance = Stance::new(
+            checked(feet)?,
+            self.state.stance.up,
+            self.state.stance.height,
+        );
         self.state.motor.stop();
-        self.drop_held();
-        self.unload(world);
+        self.state.hands = Hands::Empty;
+        unload(world, &self.state.config, &mut self.state.load);
         self.place(world);
         Ok(())
     }
 
     /// Takes the character out of the world: its body, its collider and its weight.
     pub fn remove(mut self, world: &mut impl Backend<T>) {
-        self.unload(world);
+        unload(world, &self.state.config, &mut self.state.load);
         world.remove_avatar(self.state.avatar);
     }
 
@@ -83,58 +83,15 @@ impl<T: Types> Character<T> {
             config,
             stance,
             ignored: Vec::new(),
-            company: Company::default(),
+            history: ContactHistory::default(),
             load: None,
             motor: Default::default(),
-            gaze: Default::default(),
+            look: Default::default(),
             hands: Default::default(),
         })
     }
-
-    pub(super) fn with_state(mut state: State) -> Self {
-        state.company.reserve();
-        Self {
-            state,
-            hook: None,
-            events: Vec::with_capacity(RESERVED_EVENTS),
-            types: PhantomData,
-        }
-    }
-
-    #[inline]
-    pub(super) fn place(&self, world: &mut impl Backend<T>) {
-        world.place_avatar(
-            self.state.avatar,
-            &placement(&self.state.config, &self.state.stance),
-        );
-    }
 }
 
-impl Stance {
-    fn new(feet: impl Into<V3>, up: V3, height: f32) -> Result<Self, Error> {
-        Ok(Self {
-            feet: widen(check::bounded("feet", feet, MAX_COORDINATE)?),
-            up,
-            height,
-            ground: None,
-            catch_height: None,
-            shoved: V3::zeros(),
-            fresh: true,
-        })
-    }
-}
-
-#[inline]
-fn placement(config: &Config, stance: &Stance) -> Placement {
-    let centre = narrow(stance.feet + widen(stance.up * (stance.height / 2.0)));
-    let ground = stance.ground.as_ref();
-    Placement {
-        pose: Isometry3::from_parts(centre.into(), turn_from_y(stance.up)),
-        half_height: (stance.height / 2.0 - config.radius()).max(0.0),
-        radius: config.radius(),
-        // A conveyor's share is walked, so other characters must not see it early.
-        carried_at: ground.map_or(V3::zeros(), |ground| {
-            ground.velocity - ground.footing.conveyor
-        }),
-    }
+fn checked(feet: impl Into<V3>) -> Result<V3, Error> {
+    check::bounded("feet", feet, MAX_COORDINATE)
 }

@@ -3,16 +3,18 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use super::Character;
+use super::state::Character;
 use crate::backend::{Backend, Surface, Touch, Types};
 use crate::math::{V3, widen};
-use crate::mover::{self, Request, Scratch, Tuning};
+use crate::mover::{self, Request, Scratch};
+use crate::shape::CharacterShape;
+use crate::tuning::Tuning;
 use crate::{Config, Error, check};
 
 /// The cosine of the largest turn of `up`, 10°, that cannot swing the centre through a wall.
 const SMALL_TURN: f32 = 0.985;
 /// The tallest that a capsule can be made, in metres.
-pub(super) const MAX_HEIGHT: f32 = 1000.0;
+pub(crate) const MAX_HEIGHT: f32 = 1000.0;
 
 impl<T: Types> Character<T> {
     /// Makes the capsule `height` metres long, feet in place. Returns `false`, and changes nothing,
@@ -27,7 +29,7 @@ impl<T: Types> Character<T> {
         check::number(
             "height",
             height,
-            2.0 * self.state.config.radius(),
+            CharacterShape::min_height(&self.state.config),
             MAX_HEIGHT,
         )?;
         self.check_present(world)?;
@@ -52,7 +54,7 @@ impl<T: Types> Character<T> {
         let up = check::direction("up", up)?;
         self.check_present(world)?;
         let stance = &mut self.state.stance;
-        if up.dot(&stance.up) < SMALL_TURN && !stance.fresh {
+        if up.dot(&stance.up) < SMALL_TURN && !stance.just_placed {
             stance.feet += widen((stance.up - up) * (stance.height / 2.0));
             stance.ground = None;
         }
@@ -82,7 +84,7 @@ impl<T: Types> Character<T> {
         if (is_standing || height > config.height()) && self.has_room(world, config.height())? {
             height = config.height();
         }
-        self.state.stance.height = height.max(2.0 * config.radius());
+        self.state.stance.height = height.max(CharacterShape::min_height(&config));
         self.state.config = Tuning::new(config);
         self.place(world);
         Ok(())
@@ -134,7 +136,7 @@ impl<T: Types> Character<T> {
         if height <= self.height() {
             return Ok(true);
         }
-        if self.state.stance.fresh {
+        if self.state.stance.just_placed {
             world.refresh();
         }
         let request = Request {
@@ -144,7 +146,7 @@ impl<T: Types> Character<T> {
             snaps: false,
         };
         Scratch::with(|scratch| {
-            mover::has_room(&(&*world, PhantomData), self.subject(), request, scratch)
+            mover::has_room(&(&*world, PhantomData), &self.subject(), &request, scratch)
         })
     }
 }

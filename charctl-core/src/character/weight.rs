@@ -1,11 +1,11 @@
 //! The character's weight on loose ground, as a force at the contact point. An impulse would slide
 //! a light crate, because friction only answers to forces that act through the step.
 
-use serde::{Deserialize, Serialize};
-
-use super::Character;
+use crate::Config;
 use crate::backend::{Backend, BodyChange, BodyId, BodyKind, BodyState, Types};
 use crate::math::{V3, is_finite, narrow};
+use crate::motor::gravity_on;
+use crate::mover::Stance;
 
 /// The force starts at this many times the body's own weight, and grows by this factor a tick, so
 /// that a light plank is not kicked away before it has shown that it gives.
@@ -17,11 +17,10 @@ const HABIT: i8 = 3;
 /// Ground that sinks by less than this share of gravity is only trembling in the solver.
 const TREMBLE: f32 = 0.05;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Wrench {
-    force: V3,
-    torque: V3,
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Wrench {
+    pub force: V3,
+    pub torque: V3,
 }
 
 impl Wrench {
@@ -52,19 +51,18 @@ impl Wrench {
 }
 
 /// What was added to a body. An engine may keep it between steps, and a game may reset it.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Load {
-    body: BodyId,
-    ours: Wrench,
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Load {
+    pub body: BodyId,
+    pub ours: Wrench,
     /// What was on the body already.
-    others: Wrench,
+    pub others: Wrench,
     /// Above 0 if forces have lately been reset each tick, and below if they have been kept.
-    habit: i8,
+    pub habit: i8,
 }
 
 impl Load {
-    pub(super) fn is_finite(&self) -> bool {
+    pub(crate) fn is_finite(&self) -> bool {
         [self.ours, self.others]
             .iter()
             .all(|w| is_finite(w.force) && is_finite(w.torque))
@@ -95,103 +93,113 @@ impl Load {
     }
 }
 
-impl<T: Types> Character<T> {
-    /// Puts the weight on the ground for the next step. `earlier` was the ground's last velocity.
-    #[inline]
-    pub(super) fn press(&mut self, world: &mut impl Backend<T>, earlier: Option<V3>, dt: f32) {
-        if self.state.config.weight() == 0.0 && self.state.load.is_none() {
-            return;
-        }
-        let stance = self.state.stance;
-        let loose = stance
-            .ground
-            .filter(|_| self.state.config.weight() > 0.0)
-            .and_then(|ground| {
-                let id = ground.footing.body?;
-                Some((
-                    ground,
-                    id,
-                    world
-                        .body(id)
-                        .filter(|body| body.kind == BodyKind::Dynamic)?,
-                ))
-            });
-        if self.state.load.map(|load| load.body) != loose.map(|(_, id, _)| id) {
-            self.unload(world);
-        }
-        let Some((ground, id, body)) = loose else {
-            return;
-        };
+/// Puts the weight on the ground for the next step. `earlier` was the ground's last velocity.
+#[inline]
+pub(super) fn press<T: Types>(
+    world: &mut impl Backend<T>,
+    config: &Config,
+    stance: &Stance,
+    load: &mut Option<Load>,
+    earlier: Option<V3>,
+    dt: f32,
+) {
+    if config.weight() == 0.0 && load.is_none() {
+        return;
+    }
+    let loose = stance
+        .ground
+        .filter(|_| config.weight() > 0.0)
+        .and_then(|ground| {
+            let id = ground.footing.body?;
+            Some((
+                ground,
+                id,
+                world
+                    .body(id)
+                    .filter(|body| body.kind == BodyKind::Dynamic)?,
+            ))
+        });
+    if load.map(|load| load.body) != loose.map(|(_, id, _)| id) {
+        unload(world, config, load);
+    }
+    let Some((ground, id, body)) = loose else {
+        return;
+    };
 
-        let (mass, gravity) = (self.state.config.weight(), self.gravity(world));
-        let last = self.state.load.map_or(0.0, |load| load.ours.force.norm());
-        // Ground that gives way bears less: this settles at mass * (gravity - its acceleration).
-        let sinking = earlier.map_or(0.0, |v| (v - ground.velocity).dot(&stance.up) / dt);
-        let sinking = (sinking - TREMBLE * gravity).max(0.0);
-        let give = if last > 0.0 { sinking / last } else { 0.0 };
-        let size =
-            (mass * gravity / (1.0 + mass * give)).min(GROWTH * last.max(body.mass * gravity));
-        let force = -stance.up * size;
-        let lever = narrow(stance.feet) + ground.footing.offset - body.centre_of_mass;
-        self.set_load(
-            world,
+    let (mass, gravity) = (config.weight(), gravity_on(config, world.gravity()));
+    let last = load.map_or(0.0, |load| load.ours.force.norm());
+    // Ground that gives way bears less: this settles at mass * (gravity - its acceleration).
+    let sinking = earlier.map_or(0.0, |v| (v - ground.velocity).dot(&stance.up) / dt);
+    let sinking = (sinking - TREMBLE * gravity).max(0.0);
+    let give = if last > 0.0 { sinking / last } else { 0.0 };
+    let size = (mass * gravity / (1.0 + mass * give)).min(GROWTH * last.max(body.mass * gravity));
+    let force = -stance.up * size;
+    let lever = narrow(stance.feet) + ground.footing.offset - body.centre_of_mass;
+    set_load(
+        world,
+        config,
+        load,
+        id,
+        &body,
+        Wrench {
+            force,
+            torque: lever.cross(&force),
+        },
+    );
+}
+
+/// Takes the weight off whatever it is on.
+pub(super) fn unload<T: Types>(
+    world: &mut impl Backend<T>,
+    config: &Config,
+    load: &mut Option<Load>,
+) {
+    if let Some(Load { body: id, .. }) = *load
+        && let Some(body) = world.body(id)
+    {
+        set_load(world, config, load, id, &body, Wrench::default());
+    }
+    *load = None;
+}
+
+fn set_load<T: Types>(
+    world: &mut impl Backend<T>,
+    config: &Config,
+    load: &mut Option<Load>,
+    id: BodyId,
+    body: &BodyState,
+    ours: Wrench,
+) {
+    let (radius, all) = (config.radius(), Wrench::on(body));
+    let (left, habit) = match *load {
+        None => (Wrench::default(), 0),
+        Some(load) if load.was_reset(&all, radius) => {
+            (Wrench::default(), load.habit.saturating_add(1))
+        }
+        Some(load) => (load.ours, load.habit.saturating_sub(1)),
+    };
+    let change = ours.less(&left);
+    // Leaving a settled body alone lets it sleep.
+    let is_changed = change.size(radius) > SAME * ours.force.norm();
+    let new = Load {
+        body: id,
+        ours: if is_changed { ours } else { left },
+        others: all.less(&left),
+        habit: habit.clamp(-HABIT, HABIT),
+    };
+    if !new.is_finite() {
+        return;
+    }
+    *load = Some(new);
+    if is_changed {
+        let Wrench { force, torque } = change;
+        world.change_body(
             id,
-            &body,
-            Wrench {
+            &BodyChange {
                 force,
-                torque: lever.cross(&force),
+                torque,
+                ..Default::default()
             },
         );
-    }
-
-    /// Takes the weight off whatever it is on.
-    pub(super) fn unload(&mut self, world: &mut impl Backend<T>) {
-        if let Some(Load { body: id, .. }) = self.state.load
-            && let Some(body) = world.body(id)
-        {
-            self.set_load(world, id, &body, Wrench::default());
-        }
-        self.state.load = None;
-    }
-
-    fn set_load(
-        &mut self,
-        world: &mut impl Backend<T>,
-        id: BodyId,
-        body: &BodyState,
-        ours: Wrench,
-    ) {
-        let (radius, all) = (self.state.config.radius(), Wrench::on(body));
-        let (left, habit) = match self.state.load {
-            None => (Wrench::default(), 0),
-            Some(load) if load.was_reset(&all, radius) => {
-                (Wrench::default(), load.habit.saturating_add(1))
-            }
-            Some(load) => (load.ours, load.habit.saturating_sub(1)),
-        };
-        let change = ours.less(&left);
-        // Leaving a settled body alone lets it sleep.
-        let is_changed = change.size(radius) > SAME * ours.force.norm();
-        let load = Load {
-            body: id,
-            ours: if is_changed { ours } else { left },
-            others: all.less(&left),
-            habit: habit.clamp(-HABIT, HABIT),
-        };
-        if !load.is_finite() {
-            return;
-        }
-        self.state.load = Some(load);
-        if is_changed {
-            let Wrench { force, torque } = change;
-            world.change_body(
-                id,
-                &BodyChange {
-                    force,
-                    torque,
-                    ..Default::default()
-                },
-            );
-        }
     }
 }

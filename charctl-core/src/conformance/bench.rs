@@ -65,7 +65,7 @@ impl<T: Types, H: Harness<T>> Bench<T, H> {
 
     pub(super) fn need(&self, feature: Feature) -> Checked {
         let has = match feature {
-            Feature::Avatars => self.asker.state.avatar != Avatar::NONE,
+            Feature::Avatars => self.asker.avatar() != Avatar::NONE,
             _ => H::FEATURES.contains(&feature),
         };
         has.then_some(()).ok_or(Verdict::Skipped(feature))
@@ -138,7 +138,7 @@ impl<T: Types, H: Harness<T>> Bench<T, H> {
         Search::new(
             Frame::new(widen(centre), &UnitQuaternion::identity()),
             Region::default().grown(reach),
-            self.asker.state.avatar,
+            self.asker.avatar(),
         )
     }
 

@@ -148,7 +148,7 @@ fn flown_past<T: Types, H: Harness<T>>(bench: &mut Bench<T, H>) -> Checked {
     })?;
     bench.step(1);
     let seen = bench.gather(&Search {
-        wake: 1.0,
+        lookback: 1.0,
         dt: DT,
         ..bench.search(SPOT, 0.2)
     })?;
@@ -200,7 +200,7 @@ fn ignored_character<T: Types, H: Harness<T>>(bench: &mut Bench<T, H>) -> Checke
     let other = bench.spawn(SPOT)?;
     bench.step(1);
     let seen = bench.gather(&Search {
-        ignored: &[other.state.avatar.body],
+        ignored: &[other.avatar().body],
         ..bench.search(SPOT, 2.0)
     })?;
     expect(seen.is_empty(), "the ignored body to be left out", "it")

@@ -1,15 +1,18 @@
-//! Steers a held body to its place each tick, around its holder.
+//! Steers a held body to its place each tick, around its holder, and throws it.
 
 use std::marker::PhantomData;
 
 use nalgebra::UnitQuaternion;
 
-use super::{Hands, Hold, loose_body, set_motion};
-use crate::Character;
-use crate::backend::{Backend, BodyId, BodyState, Frame, Region, Types};
-use crate::geometry::capsule::{Axis, Proximity};
-use crate::math::{V3, across, capped, narrow, turn_from_y, unit, widen};
-use crate::mover::Work;
+use super::hands::Hold;
+use super::holder::{Holder, loose_body};
+use crate::backend::{Backend, BodyChange, BodyId, BodyState, Types};
+use crate::geometry::capsule::Proximity;
+use crate::look::eye;
+use crate::math::{V3, across, capped, is_finite, narrow, unit, widen};
+use crate::mover::Subject;
+use crate::shape::Volume;
+use crate::surroundings::Memory;
 
 /// A body this far from the hold point, in metres, that has not closed in for this long, in
 /// seconds, is stuck.
@@ -22,137 +25,144 @@ const PROGRESS: f32 = 0.02;
 const PULL_SPEED: f32 = 12.0;
 const TURN_SPEED: f32 = 20.0;
 
-impl Hold {
-    /// Notes the distance to the hold point, and tells whether the body is stuck.
-    fn is_stuck(&mut self, distance: f32, dt: f32) -> bool {
-        self.stray = (distance > STRAY_DISTANCE).then_some(match self.stray {
-            Some((nearest, time)) if distance > nearest - PROGRESS => {
-                (nearest.max(distance), time + dt)
-            }
-            _ => (distance, 0.0),
-        });
-        self.stray.is_some_and(|(_, time)| time >= STRAY_TIME)
+/// Steers the held body for the next step, after its holder has moved by `moved`. Returns the hold
+/// as it is then, or `None` if it is lost.
+pub(crate) fn steer<T: Types>(
+    world: &mut impl Backend<T>,
+    holder: &Holder<'_>,
+    mut hold: Hold,
+    moved: V3,
+    dt: f32,
+    memory: &mut Memory,
+) -> Option<Hold> {
+    let Subject { config, stance, .. } = holder.subject;
+    let body = loose_body(world, hold.body)?;
+    let error = hold_point(holder, hold.extent) - narrow(widen(body.centre_of_mass) - stance.feet);
+    let mut step = capped(error, PULL_SPEED * dt);
+    let spin = spin_for(holder, &mut hold, &body, dt);
+
+    // Turning may swing a corner this much nearer.
+    let swing = hold.extent * spin.norm() * dt;
+    let padded = holder.subject.shape().padded(V3::zeros()).grown(swing);
+    let nearest = nearest_part(world, holder, hold.body, &padded.grown(step.norm()), memory);
+    let is_inside =
+        nearest.is_some_and(|part| part.distance < config.radius() - config.skin_width());
+    if is_stuck(&mut hold, error.norm(), dt) || (is_inside && hold.was_inside) {
+        return None;
     }
+    hold.was_inside = is_inside;
+    if let Some(part) = nearest {
+        let excess = step.dot(&part.normal) - (part.distance - padded.radius());
+        if excess > 0.0 {
+            // Going straight at the holder would stall there, so it goes around.
+            let around = across(step, part.normal);
+            let aside = unit(around)
+                .or(unit(part.normal.cross(&stance.up)))
+                .unwrap_or_default();
+            let aside = aside * (excess - around.norm()).clamp(0.0, error.norm() / 2.0);
+            step += aside - part.normal * excess;
+        }
+    }
+
+    // The body moves in the next step, before its holder does. Expect the holder to move as it
+    // just has.
+    let sag = world.gravity() * (dt / 2.0);
+    set_motion(world, hold.body, &body, (step + moved) / dt - sag, spin);
+    Some(hold)
 }
 
-impl<T: Types> Character<T> {
-    /// Steers the held body for the next step, after a move by `moved`. Returns whether the hold
-    /// lasts, or `None` if there is none.
-    #[inline]
-    pub(crate) fn steer_held(
-        &mut self,
-        world: &mut impl Backend<T>,
-        moved: V3,
-        dt: f32,
-        work: &mut Work,
-    ) -> Option<bool> {
-        let Hands::Holding(mut hold) = self.state.hands else {
-            self.state.hands = Hands::Empty;
-            return None;
-        };
-        let lasts = self.steer(world, &mut hold, moved, dt, work).is_some();
-        self.state.hands = Hands::Holding(hold);
-        Some(lasts)
+/// From the feet to where the body's centre of mass belongs, which is never in the holder.
+fn hold_point(Holder { subject, look }: &Holder<'_>, extent: f32) -> V3 {
+    let (up, distance) = (subject.stance.up, subject.config.hold_distance());
+    let point = narrow(eye(subject) - subject.stance.feet) + look.direction * distance;
+    let least = subject
+        .shape()
+        .clearance_at(point.dot(&up), extent)
+        .min(distance);
+    point + look.heading(up) * (least - across(point, up).norm()).max(0.0)
+}
+
+/// The angular velocity that turns the body to how it is held.
+fn spin_for(holder: &Holder<'_>, hold: &mut Hold, body: &BodyState, dt: f32) -> V3 {
+    let facing = holder.facing();
+    if let Some(turn) = hold.aiming(&(facing * hold.rotation), holder.look.direction) {
+        let aimed = facing.inverse() * turn * facing * hold.rotation;
+        hold.rotation = UnitQuaternion::new_normalize(aimed.into_inner());
     }
+    let turn = facing * hold.rotation * body.pose.rotation.inverse();
+    capped(turn.imag() * (2.0 * turn.w.signum()), TURN_SPEED * dt) / dt
+}
 
-    /// From the feet to where the body's centre of mass belongs, which is never in the holder.
-    fn hold_point(&self, extent: f32) -> V3 {
-        let (config, stance) = (&self.state.config, &self.state.stance);
-        let point =
-            narrow(self.exact_eye() - stance.feet) + self.state.gaze.look * config.hold_distance();
-        let clear = config.radius() + config.skin_width() + extent;
-        let above = (point.dot(&stance.up) - (stance.height - config.radius())).max(0.0);
-        let least = (clear * clear - above * above)
-            .max(0.0)
-            .sqrt()
-            .min(config.hold_distance());
-        point
-            + self.state.gaze.heading(stance.up)
-                * (least - across(point, stance.up).norm()).max(0.0)
-    }
-
-    fn steer(
-        &self,
-        world: &mut impl Backend<T>,
-        hold: &mut Hold,
-        moved: V3,
-        dt: f32,
-        work: &mut Work,
-    ) -> Option<()> {
-        let (config, stance) = (&self.state.config, &self.state.stance);
-        let body = loose_body(world, hold.body)?;
-        let error = self.hold_point(hold.extent) - narrow(widen(body.centre_of_mass) - stance.feet);
-        let mut step = capped(error, PULL_SPEED * dt);
-        let spin = self.spin_for(hold, &body, dt);
-
-        // Turning may swing a corner this much nearer.
-        let reach = config.radius() + config.skin_width() + hold.extent * spin.norm() * dt;
-        let nearest = self.nearest_part(world, hold.body, reach + step.norm(), work);
-        let is_inside =
-            nearest.is_some_and(|part| part.distance < config.radius() - config.skin_width());
-        if hold.is_stuck(error.norm(), dt) || (is_inside && hold.was_inside) {
-            return None;
+/// Notes the distance to the hold point, and tells whether the body is stuck.
+fn is_stuck(hold: &mut Hold, distance: f32, dt: f32) -> bool {
+    hold.stray = (distance > STRAY_DISTANCE).then_some(match hold.stray {
+        Some((nearest, time)) if distance > nearest - PROGRESS => {
+            (nearest.max(distance), time + dt)
         }
-        hold.was_inside = is_inside;
-        if let Some(part) = nearest {
-            let excess = step.dot(&part.normal) - (part.distance - reach);
-            if excess > 0.0 {
-                // Going straight at the holder would stall there, so it goes around.
-                let around = across(step, part.normal);
-                let aside = unit(around)
-                    .or(unit(part.normal.cross(&stance.up)))
-                    .unwrap_or_default();
-                let aside = aside * (excess - around.norm()).clamp(0.0, error.norm() / 2.0);
-                step += aside - part.normal * excess;
-            }
-        }
+        _ => (distance, 0.0),
+    });
+    hold.stray.is_some_and(|(_, time)| time >= STRAY_TIME)
+}
 
-        // The body moves in the next step and its holder after that, likely as it just has.
-        let sag = world.gravity() * (dt / 2.0);
-        set_motion(world, hold.body, &body, (step + moved) / dt - sag, spin);
-        Some(())
+/// The held body's nearest point within `volume`, which is in the holder's frame. Its normal is
+/// along the world's axes.
+fn nearest_part<T: Types>(
+    world: &impl Backend<T>,
+    holder: &Holder<'_>,
+    id: BodyId,
+    volume: &Volume,
+    memory: &mut Memory,
+) -> Option<Proximity> {
+    let (Subject { config, stance, .. }, world) = (holder.subject, (world, PhantomData));
+    memory.with(&world, config, holder.filter(), stance.frame(), |around| {
+        let _ = around.gather(V3::zeros(), volume.bounds());
+        let part = around.nearest_of(volume, |_, owner| owner.body == Some(id))?;
+        let normal = around.frame().vector_out(part.normal);
+        Some(Proximity { normal, ..part })
+    })
+}
+
+/// Sends the held body along the look, and tells whether it was still in the world.
+pub(crate) fn throw<T: Types>(
+    world: &mut impl Backend<T>,
+    holder: &Holder<'_>,
+    hold: &Hold,
+) -> bool {
+    let Some(body) = world.body(hold.body) else {
+        return false;
+    };
+    let look = holder.look.direction;
+    let velocity = look * holder.subject.config.throw_speed();
+    set_motion(world, hold.body, &body, velocity, V3::zeros());
+    // The hold may not have turned it all the way yet.
+    if let Some(turn) = hold.aiming(&body.pose.rotation, look) {
+        world.change_body(
+            hold.body,
+            &BodyChange {
+                turn,
+                ..Default::default()
+            },
+        );
     }
+    true
+}
 
-    /// The angular velocity that turns the body to how it is held.
-    fn spin_for(&self, hold: &mut Hold, body: &BodyState, dt: f32) -> V3 {
-        let facing = self.facing();
-        if let Some(turn) = hold.aiming(&(facing * hold.rotation), self.state.gaze.look) {
-            let aimed = facing.inverse() * turn * facing * hold.rotation;
-            hold.rotation = UnitQuaternion::new_normalize(aimed.into_inner());
-        }
-        let turn = facing * hold.rotation * body.pose.rotation.inverse();
-        capped(turn.imag() * (2.0 * turn.w.signum()), TURN_SPEED * dt) / dt
-    }
-
-    /// The held body's nearest point to the holder's axis, with its normal along the world's axes.
-    fn nearest_part(
-        &self,
-        world: &impl Backend<T>,
-        id: BodyId,
-        within: f32,
-        work: &mut Work,
-    ) -> Option<Proximity> {
-        let (stance, radius) = (&self.state.stance, self.state.config.radius());
-        let frame = Frame::new(stance.feet, &turn_from_y(stance.up));
-        let axis = Axis {
-            base: V3::y() * radius,
-            length: stance.height - 2.0 * radius,
-        };
-        let region = Region::new(axis.base, axis.at(axis.length)).grown(within);
-        let (source, search) = ((world, PhantomData), self.search(frame, region));
-        work.with_scene(|scene| {
-            let _ = scene.gather(&source, &search);
-            let mut nearest: Option<Proximity> = None;
-            let is_held = |owner: u32| scene.owners[owner as usize].body == Some(id);
-            scene.pieces.near(&axis, within, is_held, |_, _, part| {
-                if nearest.is_none_or(|best| part.distance < best.distance) {
-                    nearest = Some(part);
-                }
-            });
-            nearest.map(|part| Proximity {
-                normal: frame.vector_out(part.normal),
-                ..part
-            })
-        })
+fn set_motion<T: Types>(
+    world: &mut impl Backend<T>,
+    id: BodyId,
+    body: &BodyState,
+    velocity: V3,
+    spin: V3,
+) {
+    let (velocity, spin) = (velocity - body.velocity, spin - body.spin);
+    if is_finite(velocity) && is_finite(spin) {
+        world.change_body(
+            id,
+            &BodyChange {
+                velocity,
+                spin,
+                ..Default::default()
+            },
+        );
     }
 }

@@ -2,35 +2,30 @@
 
 use std::ops::Range;
 
-use super::{Stance, Tuning};
-use crate::backend::{Avatar, BodyId, ColliderId, SurfaceHook};
+use super::stance::Stance;
+use crate::backend::{BodyId, ColliderId};
 use crate::math::V3;
+use crate::shape::CharacterShape;
+use crate::surroundings::{Filter, Limit};
+use crate::tuning::Tuning;
 
 const USUAL_TOUCHES: usize = 3;
-
-/// A bound that cut a move short. The character stopped on the safe side.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Limit {
-    /// The move was longer than 2,000 radii.
-    Length,
-    /// More than [`MAX_PIECES`](crate::backend::MAX_PIECES) pieces were within reach at once.
-    Pieces,
-    /// The move needed more than 30 million distances to pieces.
-    Iterations,
-}
 
 /// Who moves.
 #[derive(Clone, Copy)]
 pub(crate) struct Subject<'a> {
     pub config: &'a Tuning,
     pub stance: &'a Stance,
-    pub avatar: Avatar,
-    pub ignored: &'a [BodyId],
-    pub held: Option<BodyId>,
+    pub filter: Filter<'a>,
     /// A body let go since the last move. Its velocity does not tell where it has been.
     pub released: Option<BodyId>,
-    pub hook: Option<&'a SurfaceHook>,
+}
+
+impl Subject<'_> {
+    #[inline]
+    pub(crate) fn shape(&self) -> CharacterShape {
+        CharacterShape::new(self.config, self.stance.height)
+    }
 }
 
 /// What is wanted.
@@ -48,7 +43,7 @@ pub(crate) struct Request {
 pub(crate) struct Plan {
     pub stance: Stance,
     pub translation: V3,
-    /// How far it went along `up`, but for the ground's doing, a shove or recovery.
+    /// How far it went along `up`, leaving out what carrying, shoves and recovery did.
     pub climbed: f32,
     /// The velocity of the ground that the move began on.
     pub start_velocity: V3,
@@ -76,13 +71,13 @@ pub(crate) struct Lists {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Touched {
     pub collider: ColliderId,
-    /// Good only if `has_body`.
+    /// Valid only if `has_body`.
     pub(super) body: BodyId,
     pub(super) has_body: bool,
     pub part: u32,
     pub point: V3,
     pub normal: V3,
-    /// It is at the skin, not merely near it as a seam's next edge is.
+    /// It is exactly at the skin. The next edge of a seam is only near it.
     pub(super) is_tight: bool,
     /// It is a wall or a ceiling, not something to stand on.
     pub blocks: bool,
@@ -96,6 +91,15 @@ pub(crate) struct Push {
     pub direction: V3,
     pub speed: f32,
     pub shift: V3,
+}
+
+impl Request {
+    /// Whether it is a paused game's, and must not be solved. Solving a move of nothing could find
+    /// ground in mid-jump, so the pause would change the game.
+    #[inline]
+    pub(crate) fn is_pause(&self, stance: &Stance) -> bool {
+        self.dt == 0.0 && self.translation == V3::zeros() && !stance.just_placed
+    }
 }
 
 impl Touched {
@@ -112,8 +116,8 @@ impl Plan {
         let end = |len: usize| len as u32..len as u32;
         Self {
             stance: Stance {
-                shoved: V3::zeros(),
-                fresh: false,
+                shove_velocity: V3::zeros(),
+                just_placed: false,
                 ..*stance
             },
             translation: V3::zeros(),

@@ -1,12 +1,11 @@
 //! Pushing the loose bodies that the character walks into.
 
-use super::Mover;
 use super::plan::Push;
+use super::state::Mover;
 use crate::backend::{BodyId, BodyKind};
 use crate::math::{V3, across, is_finite, unit};
+use crate::tolerance::MIN_PUSH_HEADING;
 
-/// A contact whose normal is less level than this is on top or underneath, and gives no push.
-const LEAST_LEVEL: f32 = 0.1;
 /// The fastest push, in m/s. A huge move would otherwise throw a body out of the world.
 const MAX_SPEED: f32 = 1000.0;
 
@@ -25,82 +24,88 @@ fn speed_after(push_mass: f32, push_speed: f32, mass: f32, speed: f32, restituti
     speed.max(pace.min(together) + bounce)
 }
 
-impl Mover<'_, '_> {
-    #[inline]
-    pub(super) fn push(&mut self) {
-        let touches = self.plan.touches.start as usize..self.lists.touches.len();
-        for index in touches.clone() {
-            let touch = &self.lists.touches[index];
-            let Some(body) = touch.body().filter(|_| touch.is_loose && touch.blocks) else {
-                continue;
-            };
-            let pushes = &self.lists.pushes[self.plan.pushes.start as usize..];
-            let is_ground = self
-                .footing
-                .is_some_and(|footing| footing.body == Some(body));
-            if is_ground || pushes.iter().any(|push| push.body == body) {
-                continue;
-            }
-            let inward = self.lists.touches[touches.clone()]
-                .iter()
-                .filter(|other| other.body() == Some(body) && other.blocks)
-                .map(|other| across(-other.normal, self.subject.stance.up))
-                .filter(|level| level.norm() > LEAST_LEVEL && self.wanted_speed(*level) > 0.0)
-                .filter_map(unit);
-            if let Some(direction) = unit(inward.sum())
-                && let Some((before, after)) =
-                    self.speeds_of_push(body, direction, self.wanted_speed(direction), 0.0)
-                && after > before
-            {
-                self.add_push(body, direction, after, V3::zeros());
-            }
+#[inline]
+pub(super) fn push(mover: &mut Mover<'_, '_, '_>) {
+    let touches = mover.plan.touches.start as usize..mover.lists.touches.len();
+    for index in touches.clone() {
+        let touch = &mover.lists.touches[index];
+        let Some(body) = touch.body().filter(|_| touch.is_loose && touch.blocks) else {
+            continue;
+        };
+        let pushes = &mover.lists.pushes[mover.plan.pushes.start as usize..];
+        let is_ground = mover
+            .walker
+            .footing
+            .is_some_and(|footing| footing.body == Some(body));
+        if is_ground || pushes.iter().any(|push| push.body == body) {
+            continue;
+        }
+        let inward = mover.lists.touches[touches.clone()]
+            .iter()
+            .filter(|other| other.body() == Some(body) && other.blocks)
+            .map(|other| across(-other.normal, mover.subject.stance.up))
+            .filter(|level| level.norm() > MIN_PUSH_HEADING && wanted_speed(mover, *level) > 0.0)
+            .filter_map(unit);
+        if let Some(direction) = unit(inward.sum())
+            && let Some((before, after)) =
+                speeds_of_push(mover, body, direction, wanted_speed(mover, direction), 0.0)
+            && after > before
+        {
+            add_push(mover, body, direction, after, V3::zeros());
         }
     }
+}
 
-    /// The level speed that was asked for along a direction in the world.
-    pub(super) fn wanted_speed(&self, direction: V3) -> f32 {
-        let level = across(self.request.translation, self.subject.stance.up);
-        let speed = level.dot(&direction) / self.request.dt;
-        if speed.is_finite() {
-            speed.clamp(-MAX_SPEED, MAX_SPEED)
-        } else {
-            0.0
-        }
+/// The level speed that was asked for along a direction in the world.
+pub(super) fn wanted_speed(mover: &Mover<'_, '_, '_>, direction: V3) -> f32 {
+    let level = across(mover.request.translation, mover.subject.stance.up);
+    let speed = level.dot(&direction) / mover.request.dt;
+    if speed.is_finite() {
+        speed.clamp(-MAX_SPEED, MAX_SPEED)
+    } else {
+        0.0
     }
+}
 
-    /// A body's speed along `direction` before and after a push, as seen from the ground.
-    pub(super) fn speeds_of_push(
-        &self,
-        body: BodyId,
-        direction: V3,
-        speed: f32,
-        restitution: f32,
-    ) -> Option<(f32, f32)> {
-        let body = self
-            .world
-            .body(body)
-            .filter(|b| b.kind == BodyKind::Dynamic && b.mass > 0.0)?;
-        let before = (body.velocity - self.plan.start_velocity).dot(&direction);
-        let after = speed_after(
-            self.subject.config.push_mass(),
+/// A body's speed along `direction` before and after a push, as seen from the ground.
+pub(super) fn speeds_of_push(
+    mover: &Mover<'_, '_, '_>,
+    body: BodyId,
+    direction: V3,
+    speed: f32,
+    restitution: f32,
+) -> Option<(f32, f32)> {
+    let body = mover
+        .around
+        .world()
+        .body(body)
+        .filter(|b| b.kind == BodyKind::Dynamic && b.mass > 0.0)?;
+    let before = (body.velocity - mover.plan.start_velocity).dot(&direction);
+    let after = speed_after(
+        mover.subject.config.push_mass(),
+        speed,
+        body.mass,
+        before,
+        restitution,
+    );
+    after.is_finite().then_some((before, after))
+}
+
+pub(super) fn add_push(
+    mover: &mut Mover<'_, '_, '_>,
+    body: BodyId,
+    direction: V3,
+    speed: f32,
+    shift: V3,
+) {
+    let speed = speed + mover.plan.start_velocity.dot(&direction);
+    if mover.subject.config.push_mass() > 0.0 && is_finite(shift) {
+        mover.lists.pushes.push(Push {
+            body,
+            direction,
             speed,
-            body.mass,
-            before,
-            restitution,
-        );
-        after.is_finite().then_some((before, after))
-    }
-
-    pub(super) fn add_push(&mut self, body: BodyId, direction: V3, speed: f32, shift: V3) {
-        let speed = speed + self.plan.start_velocity.dot(&direction);
-        if self.subject.config.push_mass() > 0.0 && is_finite(shift) {
-            self.lists.pushes.push(Push {
-                body,
-                direction,
-                speed,
-                shift,
-            });
-        }
+            shift,
+        });
     }
 }
 

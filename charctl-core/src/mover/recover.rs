@@ -1,137 +1,128 @@
 //! Leaving an overlap before the move.
 
-use super::gather::Obstacles;
-use super::project::Aim;
-use super::{Mover, Stop};
-use crate::backend::{BodyKind, Owner};
-use crate::geometry::capsule::Axis;
+use super::state::Mover;
+use crate::backend::BodyKind;
+use crate::ground::Walker;
 use crate::math::V3;
+use crate::shape::Volume;
+use crate::solver::{self, NO_LEDGES};
+use crate::surroundings::{Obstacles, Stop};
 
-/// The shares of the skin to try for, in a gap too tight for all of it.
+/// The shares of the skin to try for, in a gap that is too tight for all of it.
 const SKINS: [f32; 4] = [1.0, 0.5, 0.25, 0.0];
-/// A way out may be this many times the overlap. Beyond that the character is being crushed, and
-/// would shoot out like a pip.
-const LEVERAGE: f32 = 12.0;
+/// A way out may be this many times the penetration. A longer one means that two solids are closing
+/// at a shallow angle, and taking it would shoot the character out from between them.
+const MAX_WAY_OUT: f32 = 12.0;
 /// How far a way out is looked for, in heights, and in how many stages.
 const ESCAPE_RANGE: f32 = 2.0;
 const ESCAPE_STAGES: u8 = 12;
 
-impl Mover<'_, '_> {
-    /// Moves to the nearest free place. Where there is none, fixed geometry wins over kinematic
-    /// bodies, and those over loose ones.
-    #[inline]
-    pub(super) fn recover(&mut self) -> Result<(), Stop> {
-        self.sense(self.feet, self.size.glance);
-        if self.overlap() <= self.size.tolerance {
-            return Ok(());
-        }
-        // A body that has only crept into the skin does not get to nudge the character.
-        let (radius, walkable) = (self.size.radius, self.size.walkable);
-        let jolt = self.jolt();
-        self.allow_overlaps(|owner, near| {
-            let doubt = if owner.kind == BodyKind::Character {
-                jolt
-            } else {
-                0.0
-            };
-            matches!(owner.kind, BodyKind::Dynamic | BodyKind::Character)
-                && near.at.distance + doubt >= radius
-                && near.at.normal.y < walkable
-        });
-        if self.leave_overlaps()? {
-            return Ok(());
-        }
-        self.plan.crushed = true;
-        self.plan.stance.shoved = V3::zeros();
-        self.forget_overlaps();
-        self.choose_obstacles(Obstacles::Firm(None));
-        if !self.leave_overlaps()? {
-            self.choose_obstacles(Obstacles::Fixed);
-            if !self.leave_overlaps()? && self.escape()? {
-                self.footing = None;
-                self.plan.crushed = false;
-                self.leave_overlaps()?;
-            }
-        }
-        self.choose_obstacles(Obstacles::All);
-        self.allow_overlaps(|_, _| true);
-        Ok(())
+/// Moves to the nearest free place. Where there is none, fixed geometry wins over kinematic bodies,
+/// and those over loose ones.
+#[inline]
+pub(super) fn recover(mover: &mut Mover<'_, '_, '_>) -> Result<(), Stop> {
+    if penetration(mover) <= mover.around.tolerance.slop {
+        return Ok(());
     }
-
-    /// The deepest overlap with the skin, among what was last sensed.
-    #[inline]
-    fn overlap(&self) -> f32 {
-        self.buffers.near.iter().fold(0.0, |deepest, near| {
-            if -near.gap > deepest {
-                -near.gap
-            } else {
-                deepest
-            }
-        })
+    allow_creep(mover);
+    if leave_overlaps(mover)? {
+        return Ok(());
     }
+    mover.plan.crushed = true;
+    mover.plan.stance.shove_velocity = V3::zeros();
+    mover.around.forget_overlaps();
+    mover.choose_obstacles(Obstacles::Immovable(None));
+    if !leave_overlaps(mover)? {
+        mover.choose_obstacles(Obstacles::Fixed);
+        if !leave_overlaps(mover)? && escape(mover)? {
+            mover.walker.footing = None;
+            mover.plan.crushed = false;
+            leave_overlaps(mover)?;
+        }
+    }
+    mover.choose_obstacles(Obstacles::All);
+    mover.allow_overlaps();
+    Ok(())
+}
 
-    fn leave_overlaps(&mut self) -> Result<bool, Stop> {
-        self.sense(self.feet, self.size.glance);
-        let overlap = self.overlap();
-        if overlap <= self.size.tolerance {
+#[inline]
+fn penetration(mover: &Mover<'_, '_, '_>) -> f32 {
+    let Walker { shape, feet, .. } = &mover.walker;
+    mover.around.contacts(shape, *feet).penetration()
+}
+
+/// Lets loose bodies and characters stay in the skin, so that resting against one does not nudge
+/// the character.
+fn allow_creep(mover: &mut Mover<'_, '_, '_>) {
+    // The engine moved other riders' bodies by the ground's last velocity. If that has changed,
+    // they are this far out of place until their own moves.
+    let ground_error = mover.subject.stance.ground.map_or(0.0, |ground| {
+        (mover.plan.start_velocity - ground.velocity).norm() * mover.request.dt
+    });
+    let (Walker { shape, feet, .. }, walkable) = (&mover.walker, mover.around.limits.walkable);
+    mover.around.allow_overlaps(shape, *feet, |owner, contact| {
+        let error = match owner.kind {
+            BodyKind::Character => ground_error,
+            BodyKind::Dynamic => 0.0,
+            BodyKind::Fixed | BodyKind::Kinematic => return false,
+        };
+        shape.is_clear_of(&contact.at, error) && contact.at.normal.y < walkable
+    });
+}
+
+/// Moves out of the present obstacles, and tells whether it could.
+fn leave_overlaps(mover: &mut Mover<'_, '_, '_>) -> Result<bool, Stop> {
+    let (depth, slop) = (penetration(mover), mover.around.tolerance.slop);
+    if depth <= slop {
+        return Ok(true);
+    }
+    let range = (MAX_WAY_OUT * depth).min(ESCAPE_RANGE * mover.walker.shape.height());
+    // What is gathered already reaches a substep past the skin.
+    if range > mover.around.limits.substep {
+        mover.cover_around(range)?;
+    }
+    let (around, Walker { shape, feet, .. }) = (&*mover.around, &mut mover.walker);
+    for share in SKINS {
+        let thinner = shape.with_skin((around.limits.skin * share).max(2.0 * slop));
+        let hop = shape.radius() / 4.0;
+        if let Some(free) = solver::nearest_free(around, &thinner, *feet, range, hop, NO_LEDGES) {
+            (*shape, *feet) = (thinner, free.feet);
             return Ok(true);
         }
-        let range = (LEVERAGE * overlap).min(ESCAPE_RANGE * self.height);
-        // The surroundings already reach a stride past the capsule.
-        if range > self.size.stride {
-            self.cover_around(range)?;
-        }
-        for share in SKINS {
-            self.set_skin(share);
-            if let Some(free) = self.project(self.feet, Aim::Recover, range) {
-                self.feet = free;
-                return Ok(true);
-            }
-        }
-        self.set_skin(1.0);
-        Ok(false)
     }
+    *shape = shape.with_skin(around.limits.skin);
+    Ok(false)
+}
 
-    fn set_skin(&mut self, share: f32) {
-        let reach = self.size.radius + (self.size.skin * share).max(2.0 * self.size.tolerance);
-        if reach != self.reach {
-            self.reach = reach;
-            self.sensed = None;
-        }
-    }
+/// Jumps to a free place, upward if it can. This is for a character that was put where the nearest
+/// side of each fixed piece is no way out, as in a floor of tiles or far inside a block.
+#[cold]
+fn escape(mover: &mut Mover<'_, '_, '_>) -> Result<bool, Stop> {
+    let range = ESCAPE_RANGE * mover.walker.shape.height();
+    mover.cover_around(range)?;
+    let (around, Walker { shape, feet, .. }) = (&*mover.around, mover.walker);
+    let centre = feet + V3::y() * (shape.height() / 2.0);
+    let centre = Volume::ball(centre, around.tolerance.probe);
+    let buried = around.nearest(&centre);
 
-    /// For a character put where the nearest side of each fixed piece is no way out, as in a floor
-    /// of tiles or far inside a block: jumps to a free place, up if it can.
-    #[cold]
-    fn escape(&mut self) -> Result<bool, Stop> {
-        let range = ESCAPE_RANGE * self.height;
-        self.cover_around(range)?;
-        let centre = Axis::point(self.feet + V3::y() * (self.height / 2.0));
-        let is_solid = |_, owner: &Owner| owner.solid;
-        let buried = self.nearest(&centre, self.size.probe, is_solid);
-
-        for stage in 1..=ESCAPE_STAGES {
-            for direction in escape_directions() {
-                let motion = direction * (range * f32::from(stage) / f32::from(ESCAPE_STAGES));
-                let is_free = !self.is_spent()
-                    && self.nearest(&self.axis(self.feet + motion), self.size.radius, is_solid).is_none()
-                    // A centre that is in the open must stay on its side of every wall.
-                    && (buried.is_some() || self.sweep(centre, self.size.probe, motion, is_solid).is_none());
-                if is_free {
-                    self.feet += motion;
-                    self.cover(V3::zeros(), V3::zeros())?;
-                    return Ok(true);
-                }
-            }
-        }
-        let Some(way_out) = buried.filter(|way_out| -way_out.distance > range / 2.0) else {
-            return Ok(false);
-        };
-        // The centre ends on the surface, where the rest is an ordinary overlap.
-        self.feet += way_out.normal * (self.size.radius - way_out.distance);
-        self.cover(V3::zeros(), V3::zeros())?;
-        Ok(true)
-    }
+    let distances = (1..=ESCAPE_STAGES).map(|n| range * f32::from(n) / f32::from(ESCAPE_STAGES));
+    let mut motions = distances.flat_map(|far| escape_directions().map(move |way| way * far));
+    let to_free_place = motions.find(|&motion| {
+        !around.is_spent()
+            && around.nearest(&shape.bare(feet + motion)).is_none()
+            // A centre that is in the open must stay on its side of every wall.
+            && (buried.is_some() || around.sweep(&centre, motion).is_none())
+    });
+    // From deeper than that, go to the surface. The rest is then an ordinary overlap.
+    let to_surface = buried
+        .filter(|way_out| -way_out.distance > range / 2.0)
+        .map(|way_out| way_out.normal * (shape.radius() - way_out.distance));
+    let Some(motion) = to_free_place.or(to_surface) else {
+        return Ok(false);
+    };
+    mover.walker.feet += motion;
+    mover.cover(V3::zeros(), V3::zeros())?;
+    Ok(true)
 }
 
 /// The 26 directions to a cube's faces, edges and corners, the highest first.

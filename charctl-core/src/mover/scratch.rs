@@ -3,12 +3,9 @@
 
 use std::cell::Cell;
 
-use super::Lists;
-use super::sense::Near;
-use super::steps::Verdict;
-use crate::backend::{BodyId, Scene};
-use crate::geometry::pieces::PieceId;
-use crate::math::V3;
+use super::plan::Lists;
+use crate::ground::Verdicts;
+use crate::surroundings::Memory;
 
 const RESERVED: usize = 256;
 
@@ -16,7 +13,6 @@ thread_local! {
     static SCRATCH: Cell<Option<Box<Scratch>>> = const { Cell::new(None) };
 }
 
-#[derive(Debug)]
 pub(crate) struct Scratch {
     pub work: Work,
     /// For a plan that is applied at once.
@@ -24,23 +20,9 @@ pub(crate) struct Scratch {
 }
 
 /// What solving needs.
-#[derive(Debug)]
 pub(crate) struct Work {
-    scene: Scene<'static>,
-    pub(super) buffers: Buffers,
-}
-
-#[derive(Debug)]
-pub(super) struct Buffers {
-    /// The pieces around the position last sensed.
-    pub near: Vec<Near>,
-    /// Holds `near` while a step's width is tried.
-    pub spare: Vec<Near>,
-    /// Pieces that the capsule may overlap, because it already does, and by how much.
-    pub allowances: Vec<(PieceId, f32)>,
-    pub verdicts: Vec<Verdict>,
-    /// Bodies that ran into the character in the last step, and how far back that puts them.
-    pub shifts: Vec<(BodyId, V3)>,
+    pub memory: Memory,
+    pub(super) verdicts: Verdicts,
 }
 
 impl Scratch {
@@ -62,35 +44,10 @@ impl Scratch {
     fn new() -> Box<Self> {
         Box::new(Self {
             work: Work {
-                scene: Scene::reserved(),
-                buffers: Buffers {
-                    near: Vec::with_capacity(RESERVED),
-                    spare: Vec::with_capacity(RESERVED),
-                    allowances: Vec::with_capacity(RESERVED),
-                    verdicts: Vec::with_capacity(RESERVED),
-                    shifts: Vec::with_capacity(RESERVED),
-                },
+                memory: Memory::reserved(),
+                verdicts: Verdicts::reserved(),
             },
             lists: Lists::with_capacity(RESERVED),
         })
-    }
-}
-
-impl Work {
-    /// Lends the scene, for pieces that borrow from a world for `'w`.
-    #[inline]
-    pub(crate) fn with_scene<'w, R>(&mut self, task: impl FnOnce(&mut Scene<'w>) -> R) -> R {
-        self.with_buffers(|scene, _| task(scene))
-    }
-
-    #[inline]
-    pub(super) fn with_buffers<'w, R>(
-        &mut self,
-        task: impl FnOnce(&mut Scene<'w>, &mut Buffers) -> R,
-    ) -> R {
-        let mut scene: Scene<'w> = std::mem::take(&mut self.scene);
-        let result = task(&mut scene, &mut self.buffers);
-        self.scene = scene.recycle();
-        result
     }
 }

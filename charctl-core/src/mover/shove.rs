@@ -1,152 +1,149 @@
 //! Bodies that ran into the character during the last step. The engine's solver ignores characters,
 //! so each body's path is swept here, and the two share the hit by mass.
 
-use super::gather::Obstacles;
-use super::walk::level;
-use super::{Mover, Stop};
+use super::push::{add_push, speeds_of_push, wanted_speed};
+use super::state::Mover;
+use super::travel::displace;
 use crate::backend::{BodyId, BodyKind, Owner, Surface};
-use crate::geometry::capsule::{Axis, Proximity};
-use crate::math::{V3, capped, unit};
+use crate::geometry::capsule::Proximity;
+use crate::math::{V3, capped, level, unit};
+use crate::surroundings::{Hit, Obstacles, Stop};
+use crate::tolerance::IMPACT_SPEED_ALLOWANCE;
 
 /// How fast the feet's grip slows a shove, in m/s². Without it a character would drift for ever.
 const GRIP: f32 = 10.0;
-/// Lets a body at exactly `max_impact_speed` count, despite rounding and a tick of gravity.
-const SPEED_ALLOWANCE: f32 = 1.05;
 
 /// Where a body's last step met the character.
-struct Hit {
+struct Impact {
     at: Proximity,
     /// The rest of the body's step.
     overrun: V3,
     restitution: f32,
 }
 
-impl Mover<'_, '_> {
-    #[inline]
-    pub(super) fn is_shoving(&self, body: Option<BodyId>) -> bool {
-        self.buffers
-            .shifts
-            .iter()
-            .any(|(shover, _)| Some(*shover) == body)
+#[inline]
+pub(super) fn shove(mover: &mut Mover<'_, '_, '_>, carried: V3) -> Result<(), Stop> {
+    let is_moving = |owner: &Owner| matches!(owner.kind, BodyKind::Kinematic | BodyKind::Dynamic);
+    // A character that was just put here was not in anything's way.
+    if mover.subject.stance.just_placed || !mover.around.owners().iter().any(is_moving) {
+        return Ok(());
     }
-
-    #[inline]
-    pub(super) fn shove(&mut self, carried: V3) -> Result<(), Stop> {
-        let is_moving =
-            |owner: &Owner| matches!(owner.kind, BodyKind::Kinematic | BodyKind::Dynamic);
-        // A character that was just put here was not in anything's way.
-        if self.subject.stance.fresh || !self.scene.owners.iter().any(is_moving) {
-            return Ok(());
-        }
-        let mut shove = V3::zeros();
-        for index in 0..self.scene.owners.len() {
-            let owner = self.scene.owners[index];
-            let Some(body) = owner.body.filter(|_| is_moving(&owner)) else {
-                continue;
-            };
-            let Some(hit) = self.hit_by(&owner, carried) else {
-                continue;
-            };
-            let (direction, depth) = if owner.kind == BodyKind::Dynamic {
-                self.bounce(body, &hit)
-            } else {
-                self.buffers.shifts.push((body, V3::zeros()));
-                (hit.at.normal, hit.overrun.dot(&hit.at.normal))
-            };
-            // Two bodies that shove the same way do not shove twice as far.
-            shove += direction * (depth - shove.dot(&direction)).max(0.0);
-        }
-        if self
-            .buffers
-            .shifts
-            .iter()
-            .any(|(_, shift)| *shift != V3::zeros())
-        {
-            self.gathered = None;
-            self.cover(V3::zeros(), shove)?;
-        }
-        if shove == V3::zeros() {
-            return Ok(());
-        }
-        let shove = self.limited(shove);
-        self.force(shove, Obstacles::Bystanders)
+    let (mut shove, mut any_turned_back) = (V3::zeros(), false);
+    for index in 0..mover.around.owners().len() {
+        let owner = mover.around.owners()[index];
+        let Some(body) = owner.body.filter(|_| is_moving(&owner)) else {
+            continue;
+        };
+        let Some(impact) = impact_of(mover, &owner, carried) else {
+            continue;
+        };
+        let response = if owner.kind == BodyKind::Dynamic {
+            bounce(mover, body, &impact)
+        } else {
+            Some(Response {
+                direction: impact.at.normal,
+                distance: impact.overrun.dot(&impact.at.normal),
+                body_shift: V3::zeros(),
+            })
+        };
+        let Some(response) = response else {
+            continue;
+        };
+        mover.around.add_shover(body, response.body_shift);
+        any_turned_back |= response.body_shift != V3::zeros();
+        // Two bodies that shove the same way do not shove twice as far.
+        shove += response.direction * (response.distance - shove.dot(&response.direction)).max(0.0);
     }
-
-    fn hit_by(&mut self, owner: &Owner, carried: V3) -> Option<Hit> {
-        let ground = self.footing.and_then(|footing| footing.body);
-        if owner.sensor
-            || [ground, self.subject.released].contains(&owner.body)
-            || self.is_shoving(owner.body)
-        {
-            return None;
-        }
-        let motion = owner.velocity * self.request.dt - carried;
-        // Recovery follows a slow wall exactly, turning included, where a straight sweep would not.
-        let least = if owner.kind == BodyKind::Dynamic {
-            self.size.tolerance
-        } else {
-            self.size.stride
-        };
-        let most = self.subject.config.max_impact_speed() * self.request.dt * SPEED_ALLOWANCE;
-        if !(least..=most).contains(&motion.norm()) {
-            return None;
-        }
-        let here = self.axis(self.feet);
-        let from = Axis {
-            base: here.base + motion,
-            ..here
-        };
-        let same_body = |_, other: &Owner| other.body == owner.body && !other.sensor;
-        let (share, tag, at) = self.sweep(from, self.reach, -motion, same_body)?;
-        let part = &self.scene.owners[tag.owner as usize];
-        let passes = part.surface == Surface::OneWay
-            && (at.normal.y < self.size.walkable || at.distance < self.size.radius);
-        let began_inside = at.distance < self.reach / 2.0;
-        (!passes && !began_inside).then_some(Hit {
-            at,
-            overrun: motion * (1.0 - share),
-            restitution: part.restitution,
-        })
+    if any_turned_back {
+        mover.cover(V3::zeros(), shove)?;
     }
-
-    /// Turns a loose body back, and gives the direction and distance of the character's own share.
-    fn bounce(&mut self, body: BodyId, hit: &Hit) -> (V3, f32) {
-        // The round bottom would press a rolling ball into the floor.
-        let mut normal = hit.at.normal;
-        if self.footing.is_some() && normal.y > 0.0 {
-            normal = unit(level(normal)).unwrap_or(normal);
-        }
-        let direction = self.frame.vector_out(-normal);
-        let wanted = self.wanted_speed(direction);
-        let sliding = self.subject.stance.shoved.dot(&direction) + GRIP * self.request.dt;
-        let speed = if wanted > 0.0 {
-            wanted
-        } else {
-            wanted.min(sliding)
-        };
-        let Some((before, after)) = self.speeds_of_push(body, direction, speed, hit.restitution)
-        else {
-            return (normal, 0.0);
-        };
-
-        let kept = if before < 0.0 {
-            (after / before).clamp(0.0, 1.0)
-        } else {
-            0.0
-        };
-        let depth = hit.overrun.dot(&normal).max(0.0);
-        // Back along its own path is the only long way that is known to be free.
-        let back = if depth > self.size.stride {
-            -hit.overrun
-        } else {
-            -normal * depth
-        };
-        let shift = self
-            .frame
-            .vector_out(capped(back, hit.overrun.norm()) * (1.0 - kept));
-        self.buffers.shifts.push((body, shift));
-        self.add_push(body, direction, after, shift);
-        self.plan.stance.shoved += direction * after.min(0.0);
-        (normal, depth * kept)
+    if shove == V3::zeros() {
+        return Ok(());
     }
+    let shove = mover.limited(shove);
+    displace(mover, shove, Obstacles::Bystanders)
+}
+
+/// How the character and a body share an impact.
+struct Response {
+    /// Which way the character goes, and how far.
+    direction: V3,
+    distance: f32,
+    /// How far the body goes back, along the world's axes.
+    body_shift: V3,
+}
+
+fn impact_of(mover: &Mover<'_, '_, '_>, owner: &Owner, carried: V3) -> Option<Impact> {
+    let (around, walker, dt) = (&*mover.around, &mover.walker, mover.request.dt);
+    let ground = walker.footing.and_then(|footing| footing.body);
+    if owner.sensor
+        || [ground, mover.subject.released].contains(&owner.body)
+        || around.is_shoving(owner.body)
+    {
+        return None;
+    }
+    let motion = owner.velocity * dt - carried;
+    // Recovery follows a slow wall exactly, turning included, where a straight sweep would not.
+    let least = if owner.kind == BodyKind::Dynamic {
+        around.tolerance.slop
+    } else {
+        around.limits.substep
+    };
+    let most = mover.subject.config.max_impact_speed() * dt * IMPACT_SPEED_ALLOWANCE;
+    if !(least..=most).contains(&motion.norm()) {
+        return None;
+    }
+    // Seen from the body, it is the character that moved.
+    let start = walker.shape.padded(walker.feet).shifted(motion);
+    let same_body = |_, other: &Owner| other.body == owner.body && !other.sensor;
+    let Hit { share, tag, at } = around.sweep_against(&start, -motion, same_body)?;
+    let part = around.owner(tag);
+    let passes = part.surface == Surface::OneWay
+        && (at.normal.y < around.limits.walkable || !walker.shape.is_clear_of(&at, 0.0));
+    (!passes && !start.is_deep_in(&at)).then_some(Impact {
+        at,
+        overrun: motion * (1.0 - share),
+        restitution: part.restitution,
+    })
+}
+
+/// Turns a loose body back.
+fn bounce(mover: &mut Mover<'_, '_, '_>, body: BodyId, impact: &Impact) -> Option<Response> {
+    // A contact under the character would press a rolling ball into the floor.
+    let mut normal = impact.at.normal;
+    if mover.walker.footing.is_some() && normal.y > 0.0 {
+        normal = unit(level(normal)).unwrap_or(normal);
+    }
+    let direction = mover.around.frame().vector_out(-normal);
+    let wanted = wanted_speed(mover, direction);
+    let sliding = mover.subject.stance.shove_velocity.dot(&direction) + GRIP * mover.request.dt;
+    let speed = if wanted > 0.0 {
+        wanted
+    } else {
+        wanted.min(sliding)
+    };
+    let (before, after) = speeds_of_push(mover, body, direction, speed, impact.restitution)?;
+
+    // The share of its speed toward the character that the body keeps.
+    let kept = if before < 0.0 {
+        (after / before).clamp(0.0, 1.0)
+    } else {
+        0.0
+    };
+    let depth = impact.overrun.dot(&normal).max(0.0);
+    // Back along its own path is the only long way that is known to be free.
+    let back = if depth > mover.around.limits.substep {
+        -impact.overrun
+    } else {
+        -normal * depth
+    };
+    let back = capped(back, impact.overrun.norm()) * (1.0 - kept);
+    let body_shift = mover.around.frame().vector_out(back);
+    add_push(mover, body, direction, after, body_shift);
+    mover.plan.stance.shove_velocity += direction * after.min(0.0);
+    Some(Response {
+        direction: normal,
+        distance: depth * kept,
+        body_shift,
+    })
 }

@@ -1,14 +1,13 @@
 //! What the mover keeps from one move to the next.
 
 use nalgebra::Isometry3;
-use serde::{Deserialize, Serialize};
 
-use crate::backend::{BodyId, ColliderId};
-use crate::math::{V3, V3d};
+use crate::backend::Frame;
+use crate::ground::Footing;
+use crate::math::{V3, V3d, turn_from_y, widen};
 
 /// Where a character is and what it stands on. Vectors are along the world's axes.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Stance {
     /// Double precision lets tiny moves add up far from the origin.
     pub feet: V3d,
@@ -19,13 +18,12 @@ pub(crate) struct Stance {
     /// have stepped onto. Falling does not make a higher one ground.
     pub catch_height: Option<f32>,
     /// The velocity at which a loose body was shoving it in the last move.
-    pub shoved: V3,
-    /// It has not moved since it was put here.
-    pub fresh: bool,
+    pub shove_velocity: V3,
+    /// It has not moved since it was spawned or teleported.
+    pub just_placed: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Standing {
     pub footing: Footing,
     /// Where the ground's body was, to tell how far it has moved since.
@@ -34,46 +32,29 @@ pub(crate) struct Standing {
     pub velocity: V3,
 }
 
-/// The contact that holds the character up.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Footing {
-    pub collider: ColliderId,
-    pub body: Option<BodyId>,
-    pub kind: FootingKind,
-    /// The contact point, less the feet.
-    pub offset: V3,
-    /// From the contact point toward the capsule.
-    pub contact_normal: V3,
-    /// Of the walkable surface, which on an edge is its top.
-    pub normal: V3,
-    /// The height above the feet from which steps are measured. It stays at the last real ground
-    /// while a bevel or a ridge is crossed, so that those never add up to a ladder.
-    pub base: f32,
-    pub conveyor: V3,
-}
+impl Stance {
+    /// Of a character that has just been put at `feet`.
+    pub(crate) fn new(feet: V3, up: V3, height: f32) -> Self {
+        Self {
+            feet: widen(feet),
+            up,
+            height,
+            ground: None,
+            catch_height: None,
+            shove_velocity: V3::zeros(),
+            just_placed: true,
+        }
+    }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum FootingKind {
-    /// The inside of a walkable face.
-    Face,
-    /// A walkable curve, or a bend between walkable faces.
-    Bend,
-    /// The nose of a step or a ledge.
-    Step,
-    /// A crease between surfaces that are each too steep.
-    Wedge,
-}
-
-impl Footing {
-    /// The same, with its directions along other axes.
+    /// The frame with its origin at the feet and Y along `up`.
     #[inline]
-    pub(super) fn mapped(mut self, map: impl Fn(V3) -> V3) -> Self {
-        self.offset = map(self.offset);
-        self.contact_normal = map(self.contact_normal);
-        self.normal = map(self.normal);
-        self.conveyor = map(self.conveyor);
-        self
+    pub(crate) fn frame(&self) -> Frame {
+        Frame::new(self.feet, &turn_from_y(self.up))
+    }
+
+    /// The point that is `height` above the feet.
+    #[inline]
+    pub(crate) fn above_feet(&self, height: f32) -> V3d {
+        self.feet + widen(self.up * height)
     }
 }

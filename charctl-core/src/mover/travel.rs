@@ -1,148 +1,174 @@
-//! Cuts a move into strides, and chooses how each is taken.
+//! Cuts a motion into substeps, and takes each as a walk and then a rise or a fall.
 
-use super::project::Aim;
-use super::stance::FootingKind;
-use super::walk::{Stride, level};
-use super::{Mover, Stop};
-use crate::math::V3;
+use super::state::Mover;
+use super::touches::{note_sensors, note_touches};
+use crate::ground::{self, Walker};
+use crate::math::{V3, level};
+use crate::solver::{self, NO_LEDGES};
+use crate::surroundings::{Contacts, Obstacles, Stop};
+use crate::tolerance::{LEVEL_MOVE, MIN_SUPPORT_Y, VERTICAL_MOVE};
 
-/// A rise under this share of the level part is rounding in a level move, not a jump.
-const LEVEL: f32 = 1e-3;
-/// A level part under this share of the rest is rounding in a move along `up`.
-const UPRIGHT: f32 = 1e-6;
-/// Strides shorten on steep ground, down to this share.
-const LEAST_STRIDE: f32 = 0.1;
-/// Whether to take steps, and what share of the stride, each tried if the last had no answer.
-const ATTEMPTS: [(bool, f32); 4] = [(true, 1.0), (false, 1.0), (true, 0.25), (false, 0.25)];
-
-impl Mover<'_, '_> {
-    /// The character's own move.
-    pub(super) fn travel(&mut self, motion: V3) -> Result<(), Stop> {
-        let across = motion.xz().norm();
-        let rises = motion.y > LEVEL * across;
-        let motion = if across > UPRIGHT * motion.y.abs() {
-            motion
+/// The character's own move.
+pub(super) fn travel(mover: &mut Mover<'_, '_, '_>, motion: V3) -> Result<(), Stop> {
+    let across = motion.xz().norm();
+    let rises = motion.y > LEVEL_MOVE * across;
+    let motion = if across > VERTICAL_MOVE * motion.y.abs() {
+        motion
+    } else {
+        V3::y() * motion.y
+    };
+    let began_grounded = mover.walker.footing.is_some();
+    in_substeps(mover, motion, |mover, part| {
+        let contacts = if rises {
+            (mover.walker.footing, mover.plan.stance.catch_height) = (None, None);
+            // Rise first, so that a ramp lifts only by what the jump has not.
+            let contacts = rise(mover, part.y);
+            note_touches(mover, contacts);
+            walk(mover, level(part), 0.0).0
         } else {
-            V3::y() * motion.y
+            descend(mover, level(part), (-part.y).max(0.0), began_grounded)
         };
-        let began_grounded = self.footing.is_some();
-        self.in_strides(motion, |mover, part| {
-            let step = level(part);
-            if rises {
-                (mover.footing, mover.plan.stance.catch_height) = (None, None);
-                // Rising first means that a ramp lifts only by what the jump has not.
-                mover.slide_vertically(part.y, Aim::Rise);
-                mover.note_touches();
-                mover.walk(step, 0.0);
-            } else {
-                mover.descend(step, (-part.y).max(0.0), began_grounded);
-            }
-            mover.note_touches();
-        })
-    }
+        note_touches(mover, contacts);
+    })
+}
 
-    /// A move that neither takes steps nor follows the ground, and keeps the footing as it is.
-    pub(super) fn drift(&mut self, motion: V3) -> Result<(), Stop> {
-        self.in_strides(motion, |mover, part| {
-            let footing = mover.footing.take();
-            mover.slide_vertically(part.y, if part.y > 0.0 { Aim::Rise } else { Aim::Fall });
-            mover.walk(level(part), 0.0);
-            mover.footing = footing;
-        })
-    }
-
-    #[inline]
-    fn in_strides(&mut self, motion: V3, mut take: impl FnMut(&mut Self, V3)) -> Result<(), Stop> {
-        let (level, vertical) = (motion.xz().norm(), motion.y.abs());
-        let mut left = 1.0;
-        while left > 0.0 {
-            let flatness = self
-                .footing
-                .map_or(1.0, |footing| footing.normal.y.max(LEAST_STRIDE));
-            let length = (level / flatness).max(vertical) * left;
-            // Equal strides, so that the last is no sliver.
-            let share = if length > self.size.stride {
-                left / (length / self.size.stride).ceil()
-            } else {
-                left
-            };
-            self.cover(motion * share, motion * left)?;
-            let start = self.feet;
-            take(self, motion * share);
-            self.note_sensors();
-            left -= share;
-            // Every later stride would be blocked in the same way.
-            if (self.feet - start).norm() <= self.size.tolerance {
-                break;
-            }
-        }
-        Ok(())
-    }
-
-    /// A stride that does not rise.
-    #[inline]
-    fn descend(&mut self, step: V3, drop: f32, began_grounded: bool) {
-        let (from, footing) = (self.feet, self.footing);
-        let catch_height = self.plan.stance.catch_height.take();
-        if (step == V3::zeros() && self.stands_firm()) || self.walk(step, drop) {
-            return;
-        }
-        self.note_touches();
-        let step_height = footing.map(|footing| footing.base + self.size.max_step);
-        let highest = step_height.or(catch_height).map(|height| from.y + height);
-        self.highest_ledge = highest.map_or(f32::INFINITY, |height| height + self.size.tolerance);
-
-        let walked = self.feet;
-        // A ledge that is caught near the equator would be lost within the solver's tolerance.
-        self.footing = footing.and_then(|_| self.ground_below());
-        if self.footing.is_none() {
-            self.fall(drop);
-        }
-        // A move from the ground goes no farther than was asked. A slide can start with the next.
-        let asked = step.norm();
-        let is_far = (self.feet - from).xz().norm() > asked + asked.min(2.0 * self.size.tolerance);
-        if began_grounded && is_far {
-            self.feet = walked;
-            self.fall(0.0);
-        }
-
-        self.highest_ledge = f32::INFINITY;
-        let left = highest.map(|height| height - self.feet.y);
-        self.plan.stance.catch_height =
-            left.filter(|&left| self.footing.is_none() && left < self.size.radius);
-    }
-
-    /// Goes `step` across `up` and lets the height follow. Returns whether it ends on the ground.
-    pub(super) fn walk(&mut self, step: V3, drop: f32) -> bool {
-        let (from, footing) = (self.feet, self.footing);
-        let snap = if self.request.snaps {
-            self.size.snap
+/// A motion that the character did not ask for, which only `obstacles` block. It takes no steps,
+/// does not follow the ground, and keeps its footing.
+pub(super) fn displace(
+    mover: &mut Mover<'_, '_, '_>,
+    motion: V3,
+    obstacles: Obstacles,
+) -> Result<(), Stop> {
+    mover.choose_obstacles(obstacles);
+    mover.allow_overlaps();
+    let result = in_substeps(mover, motion, |mover, part| {
+        let footing = mover.walker.footing.take();
+        if part.y > 0.0 {
+            rise(mover, part.y);
         } else {
-            0.0
-        };
-        for (may_step, share) in ATTEMPTS {
-            let mut stride = Stride {
-                from,
-                step: step * share,
-                lowest: from.y,
-                footing,
-                may_step,
-            };
-            if footing.is_some() {
-                stride.lowest = from.y - snap.max(drop);
-                if let Some(landing) = self.land(&stride)
-                    && self.keeps_ground(&stride, &landing, snap, drop)
-                {
-                    return self.arrive(&stride, &landing);
-                }
-                stride.lowest = from.y;
-            }
-            if let Some(landing) = self.land(&stride) {
-                return self.arrive(&stride, &landing);
-            }
+            mover.walker.feet =
+                ground::slide_down(mover.around, &mover.walker, -part.y, f32::INFINITY).feet;
         }
-        self.sense(from, self.size.glance);
-        // A wedge holds only while falling does not get out of it.
-        footing.is_some_and(|footing| footing.kind != FootingKind::Wedge)
+        walk(mover, level(part), 0.0);
+        mover.walker.footing = footing;
+    });
+    mover.around.forget_overlaps();
+    mover.choose_obstacles(Obstacles::All);
+    result
+}
+
+#[inline]
+fn in_substeps<'m, 'w>(
+    mover: &mut Mover<'_, 'm, 'w>,
+    motion: V3,
+    mut take: impl FnMut(&mut Mover<'_, 'm, 'w>, V3),
+) -> Result<(), Stop> {
+    let (across, vertical) = (motion.xz().norm(), motion.y.abs());
+    let longest = mover.around.limits.substep;
+    let mut left = 1.0;
+    while left > 0.0 {
+        // On a slope the way along the ground is longer than the way across `up`.
+        let footing = mover.walker.footing.as_ref();
+        let cosine = footing.map_or(1.0, |footing| footing.normal.y.max(MIN_SUPPORT_Y));
+        let length = (across / cosine).max(vertical) * left;
+        // Equal substeps, so that the last is no sliver.
+        let share = if length > longest {
+            left / (length / longest).ceil()
+        } else {
+            left
+        };
+        mover.cover(motion * share, motion * left)?;
+        let start = mover.walker.feet;
+        take(mover, motion * share);
+        note_sensors(mover);
+        left -= share;
+        // Every later substep would be blocked in the same way.
+        if left > 0.0 && (mover.walker.feet - start).norm() <= mover.around.tolerance.slop {
+            break;
+        }
     }
+    Ok(())
+}
+
+/// A substep that does not rise: a walk, and then a fall by `drop` if that left the ground.
+#[inline]
+fn descend<'m>(
+    mover: &mut Mover<'_, 'm, '_>,
+    motion: V3,
+    drop: f32,
+    began_grounded: bool,
+) -> Contacts<'m> {
+    let Walker {
+        feet: from,
+        footing,
+        ..
+    } = mover.walker;
+    let catch_height = mover.plan.stance.catch_height.take();
+    if motion == V3::zeros()
+        && let Some(contacts) = ground::stand(mover.around, &mut mover.walker)
+    {
+        return contacts;
+    }
+    let (contacts, is_held) = walk(mover, motion, drop);
+    if is_held {
+        return contacts;
+    }
+    let (slop, walked) = (mover.around.tolerance.slop, mover.walker.feet);
+    let step_height = footing.map(|footing| footing.base + mover.around.limits.max_step);
+    let highest = step_height.or(catch_height).map(|height| from.y + height);
+    let highest_ledge = highest.map_or(f32::INFINITY, |height| height + slop);
+
+    // A ledge that is almost beside the character holds it by less than the slop, so a fall would
+    // slip past it. Look for one first.
+    mover.walker.footing =
+        footing.and_then(|_| ground::footing_among(mover.around, walked, &contacts, highest_ledge));
+    if mover.walker.footing.is_some() {
+        return contacts;
+    }
+    note_touches(mover, contacts);
+    let mut contacts = fall(mover, drop, highest_ledge);
+    // A move from the ground goes no farther than was asked. A slide can start with the next.
+    let asked = motion.norm();
+    if began_grounded && (mover.walker.feet - from).xz().norm() > asked + asked.min(2.0 * slop) {
+        mover.walker.feet = walked;
+        contacts = fall(mover, 0.0, highest_ledge);
+    }
+
+    let Walker {
+        shape,
+        feet,
+        footing,
+    } = &mover.walker;
+    mover.plan.stance.catch_height = highest
+        .map(|height| height - feet.y)
+        .filter(|&height| footing.is_none() && height < shape.bottom_height());
+    contacts
+}
+
+/// Returns the contacts at the end, and whether the ground holds the character there.
+#[inline]
+fn walk<'m>(mover: &mut Mover<'_, 'm, '_>, motion: V3, drop: f32) -> (Contacts<'m>, bool) {
+    let snap = if mover.request.snaps {
+        mover.around.limits.snap
+    } else {
+        0.0
+    };
+    let walker = &mut mover.walker;
+    let walked = ground::walk(mover.around, walker, mover.verdicts, motion, snap, drop);
+    mover.plan.stepped += walked.stepped;
+    mover.plan.sliding &= !walked.is_held;
+    (walked.contacts, walked.is_held)
+}
+
+fn rise<'m>(mover: &mut Mover<'_, 'm, '_>, height: f32) -> Contacts<'m> {
+    let Walker { shape, feet, .. } = &mut mover.walker;
+    let place = solver::slide_vertically(mover.around, shape, *feet, height, NO_LEDGES);
+    *feet = place.feet;
+    place.contacts
+}
+
+fn fall<'m>(mover: &mut Mover<'_, 'm, '_>, drop: f32, highest_ledge: f32) -> Contacts<'m> {
+    let fallen = ground::fall(mover.around, &mut mover.walker, drop, highest_ledge);
+    mover.plan.sliding = fallen.is_sliding;
+    fallen.contacts
 }

@@ -298,3 +298,17 @@ fn removing_the_holder_lets_the_body_fall() {
     (0..120).for_each(|_| world.step());
     near(world.bodies[body].translation(), v(1.5, HALF, 0.0), 0.02);
 }
+
+#[test]
+fn an_aimed_body_points_along_the_look() {
+    let (mut scene, body) = holding();
+    assert!(matches!(
+        scene.hero.aim_held(STILL),
+        Err(Error::ZeroDirection { name: "axis", .. })
+    ));
+    scene.hero.aim_held(Y * 3.0).unwrap();
+    let look = v(1.0, 0.5, 0.3).normalize();
+    scene.hero.set_look(look).unwrap();
+    scene.wait(0.5);
+    near(*scene.world.bodies[body].rotation() * Y, look, 0.01);
+}

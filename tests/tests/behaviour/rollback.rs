@@ -197,14 +197,18 @@ fn load_edited(pointer: &str, value: Value) -> Result<Snapshot, serde_json::Erro
 
 #[test]
 fn a_newer_snapshot_is_refused_by_its_version_whatever_it_holds() {
-    let newer = r#"{"version": 2, "character": {"wings": true}}"#;
-    let error = serde_json::from_str::<Snapshot>(newer)
-        .unwrap_err()
-        .to_string();
-    assert!(
-        error.starts_with("the snapshot has format version 2;"),
-        "{error}"
-    );
+    for newer in [
+        r#"{"version": 99, "character": {"wings": true}}"#,
+        r#"{"character_99": {"wings": true}, "version": 99}"#,
+    ] {
+        let error = serde_json::from_str::<Snapshot>(newer)
+            .unwrap_err()
+            .to_string();
+        assert!(
+            error.starts_with("the snapshot has format version 99;"),
+            "{error}"
+        );
+    }
     assert!(load_edited("/version", json!(0)).is_err());
 }
 

@@ -1,16 +1,14 @@
 //! Converts format version 1 to the live state, which must then be validated.
 
-use nalgebra::{Isometry3, UnitQuaternion};
-
 use super::v1;
 use crate::CaptureModel;
-use crate::backend::{BodyId, ColliderId};
 use crate::capture::state::embedding::{Attachment, Embedding};
 use crate::capture::state::memory::{Block, BodyStamp, Memory, RejectedSurface, SpinSample};
 use crate::capture::state::options::Options;
 use crate::capture::state::sinking::Sinking;
 use crate::capture::state::tool::{State, Target, Tip, Tool};
 use crate::capture::world::Pin;
+use crate::stored::plain::all;
 
 pub(super) fn state(stored: v1::State) -> State {
     State {
@@ -21,7 +19,7 @@ pub(super) fn state(stored: v1::State) -> State {
 
 fn target(stored: v1::Target) -> Target {
     Target {
-        collider: collider(stored.collider),
+        collider: stored.collider.into(),
         toughness: stored.toughness,
         has_body: stored.has_body,
         is_new: stored.is_new,
@@ -30,7 +28,7 @@ fn target(stored: v1::Target) -> Target {
 
 fn tool(stored: v1::Tool) -> Tool {
     Tool {
-        body: body(stored.body),
+        body: stored.body.into(),
         tip: tip(stored.tip),
         enabled: stored.enabled,
         held: stored.held,
@@ -42,9 +40,9 @@ fn tool(stored: v1::Tool) -> Tool {
 
 fn tip(stored: v1::Tip) -> Tip {
     Tip {
-        point: stored.point.0.into(),
-        axis: stored.axis.0.into(),
-        collider: collider(stored.collider),
+        point: stored.point.into(),
+        axis: stored.axis.into(),
+        collider: stored.collider.into(),
         options: options(stored.options),
     }
 }
@@ -73,42 +71,42 @@ fn memory(stored: v1::Memory) -> Memory {
 
 fn stamp(stored: v1::Stamp) -> BodyStamp {
     BodyStamp {
-        position: stored.position.0.into(),
+        position: stored.position.into(),
         rotation: stored.rotation,
-        velocity: stored.velocity.0.into(),
-        spin: stored.spin.0.into(),
+        velocity: stored.velocity.into(),
+        spin: stored.spin.into(),
     }
 }
 
 fn spin_sample(stored: v1::Evidence) -> SpinSample {
     SpinSample {
-        spin: stored.spin.0.into(),
+        spin: stored.spin.into(),
         age: stored.age,
     }
 }
 
 fn surface(stored: v1::Refusal) -> RejectedSurface {
     RejectedSurface {
-        collider: collider(stored.collider),
-        normal: stored.normal.0.into(),
+        collider: stored.collider.into(),
+        normal: stored.normal.into(),
     }
 }
 
 fn block(stored: v1::Block) -> Block {
     Block {
-        blocker: collider(stored.blocker),
-        direction: stored.direction.0.into(),
-        farthest: stored.farthest.0.into(),
+        blocker: stored.blocker.into(),
+        direction: stored.direction.into(),
+        farthest: stored.farthest.into(),
     }
 }
 
 fn embedding(stored: v1::Lodging) -> Embedding {
     Embedding {
-        target: collider(stored.target),
-        target_body: stored.target_body.map(body),
-        point: stored.point.0.into(),
-        normal: stored.normal.0.into(),
-        watched: stored.watched.into_iter().map(collider).collect(),
+        target: stored.target.into(),
+        target_body: stored.target_body.map(Into::into),
+        point: stored.point.into(),
+        normal: stored.normal.into(),
+        watched: all(stored.watched),
         attachment: stored.grip.map(attachment),
     }
 }
@@ -116,13 +114,13 @@ fn embedding(stored: v1::Lodging) -> Embedding {
 fn attachment(stored: v1::Grip) -> Attachment {
     Attachment {
         pin: pin(stored.pin),
-        entry: pose(stored.entry),
-        axis: stored.axis.0.into(),
+        entry: stored.entry.into(),
+        axis: stored.axis.into(),
         depth: stored.depth,
         sinking: stored.sinking.map(sinking),
         resistance: stored.resistance,
-        target_pose: pose(stored.target_pose),
-        velocity: stored.velocity.0.into(),
+        target_pose: stored.target_pose.into(),
+        velocity: stored.velocity.into(),
         was_overloaded: stored.was_strained,
         is_released: stored.is_released,
     }
@@ -131,7 +129,7 @@ fn attachment(stored: v1::Grip) -> Attachment {
 fn pin(stored: v1::Pin) -> Pin {
     Pin {
         joint: stored.joint,
-        anchor: stored.anchor.map(body),
+        anchor: stored.anchor.map(Into::into),
     }
 }
 
@@ -149,18 +147,4 @@ fn model(stored: v1::CaptureModel) -> CaptureModel {
         v1::CaptureModel::LeadingSupport => CaptureModel::LeadingSupport,
         v1::CaptureModel::StrictPredictive => CaptureModel::StrictPredictive,
     }
-}
-
-fn pose(stored: v1::Isometry) -> Isometry3<f32> {
-    // Normalising would change the last bits, and a replay with them.
-    let rotation = UnitQuaternion::new_unchecked(stored.rotation.0.into());
-    Isometry3::from_parts(stored.translation.0.into(), rotation)
-}
-
-fn body(stored: v1::BodyId) -> BodyId {
-    BodyId(stored.0)
-}
-
-fn collider(stored: v1::ColliderId) -> ColliderId {
-    ColliderId(stored.0)
 }

@@ -1,16 +1,14 @@
 //! Converts the live state to format version 1.
 
-use nalgebra::Isometry3;
-
 use super::v1;
 use crate::CaptureModel;
-use crate::backend::{BodyId, ColliderId};
 use crate::capture::state::embedding::{Attachment, Embedding};
 use crate::capture::state::memory::{Block, BodyStamp, Memory, RejectedSurface, SpinSample};
 use crate::capture::state::options::Options;
 use crate::capture::state::sinking::Sinking;
 use crate::capture::state::tool::{State, Target, Tip, Tool};
 use crate::capture::world::Pin;
+use crate::stored::plain::all;
 
 pub(super) fn state(live: &State) -> v1::State {
     v1::State {
@@ -21,7 +19,7 @@ pub(super) fn state(live: &State) -> v1::State {
 
 fn target(live: &Target) -> v1::Target {
     v1::Target {
-        collider: collider(&live.collider),
+        collider: live.collider.into(),
         toughness: live.toughness,
         has_body: live.has_body,
         is_new: live.is_new,
@@ -30,7 +28,7 @@ fn target(live: &Target) -> v1::Target {
 
 fn tool(live: &Tool) -> v1::Tool {
     v1::Tool {
-        body: body(&live.body),
+        body: live.body.into(),
         tip: tip(&live.tip),
         enabled: live.enabled,
         held: live.held,
@@ -42,9 +40,9 @@ fn tool(live: &Tool) -> v1::Tool {
 
 fn tip(live: &Tip) -> v1::Tip {
     v1::Tip {
-        point: v1::Vector(live.point.into()),
-        axis: v1::Vector(live.axis.into()),
-        collider: collider(&live.collider),
+        point: live.point.into(),
+        axis: live.axis.into(),
+        collider: live.collider.into(),
         options: options(&live.options),
     }
 }
@@ -73,42 +71,42 @@ fn memory(live: &Memory) -> v1::Memory {
 
 fn stamp(live: &BodyStamp) -> v1::Stamp {
     v1::Stamp {
-        position: v1::Vector(live.position.into()),
+        position: live.position.into(),
         rotation: live.rotation,
-        velocity: v1::Vector(live.velocity.into()),
-        spin: v1::Vector(live.spin.into()),
+        velocity: live.velocity.into(),
+        spin: live.spin.into(),
     }
 }
 
 fn spin_sample(live: &SpinSample) -> v1::Evidence {
     v1::Evidence {
-        spin: v1::Vector(live.spin.into()),
+        spin: live.spin.into(),
         age: live.age,
     }
 }
 
 fn surface(live: &RejectedSurface) -> v1::Refusal {
     v1::Refusal {
-        collider: collider(&live.collider),
-        normal: v1::Vector(live.normal.into()),
+        collider: live.collider.into(),
+        normal: live.normal.into(),
     }
 }
 
 fn block(live: &Block) -> v1::Block {
     v1::Block {
-        blocker: collider(&live.blocker),
-        direction: v1::Vector(live.direction.into()),
-        farthest: v1::Vector(live.farthest.into()),
+        blocker: live.blocker.into(),
+        direction: live.direction.into(),
+        farthest: live.farthest.into(),
     }
 }
 
 fn embedding(live: &Embedding) -> v1::Lodging {
     v1::Lodging {
-        target: collider(&live.target),
-        target_body: live.target_body.as_ref().map(body),
-        point: v1::Vector(live.point.into()),
-        normal: v1::Vector(live.normal.into()),
-        watched: live.watched.iter().map(collider).collect(),
+        target: live.target.into(),
+        target_body: live.target_body.map(Into::into),
+        point: live.point.into(),
+        normal: live.normal.into(),
+        watched: all(live.watched.iter().copied()),
         grip: live.attachment.as_ref().map(attachment),
     }
 }
@@ -116,13 +114,13 @@ fn embedding(live: &Embedding) -> v1::Lodging {
 fn attachment(live: &Attachment) -> v1::Grip {
     v1::Grip {
         pin: pin(&live.pin),
-        entry: pose(&live.entry),
-        axis: v1::Vector(live.axis.into()),
+        entry: live.entry.into(),
+        axis: live.axis.into(),
         depth: live.depth,
         sinking: live.sinking.as_ref().map(sinking),
         resistance: live.resistance,
-        target_pose: pose(&live.target_pose),
-        velocity: v1::Vector(live.velocity.into()),
+        target_pose: live.target_pose.into(),
+        velocity: live.velocity.into(),
         was_strained: live.was_overloaded,
         is_released: live.is_released,
     }
@@ -131,7 +129,7 @@ fn attachment(live: &Attachment) -> v1::Grip {
 fn pin(live: &Pin) -> v1::Pin {
     v1::Pin {
         joint: live.joint,
-        anchor: live.anchor.as_ref().map(body),
+        anchor: live.anchor.map(Into::into),
     }
 }
 
@@ -149,19 +147,4 @@ fn model(live: &CaptureModel) -> v1::CaptureModel {
         CaptureModel::LeadingSupport => v1::CaptureModel::LeadingSupport,
         CaptureModel::StrictPredictive => v1::CaptureModel::StrictPredictive,
     }
-}
-
-fn pose(live: &Isometry3<f32>) -> v1::Isometry {
-    v1::Isometry {
-        rotation: v1::Quaternion(live.rotation.coords.into()),
-        translation: v1::Vector(live.translation.vector.into()),
-    }
-}
-
-fn body(live: &BodyId) -> v1::BodyId {
-    v1::BodyId(live.0)
-}
-
-fn collider(live: &ColliderId) -> v1::ColliderId {
-    v1::ColliderId(live.0)
 }

@@ -1,34 +1,11 @@
-//! Format version 1, as the first release wrote it. Never change these types.
+//! Format version 1 of the tips. Never change these types.
 //!
 //! Binary formats depend on the order of fields and variants, and text formats on their names. RON
 //! can also write the name of each struct. `from_v1` shows which live field each one fills.
 
-use std::fmt;
+use serde::{Deserialize, Serialize};
 
-use serde::de::{Error as _, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize};
-
-#[derive(Serialize, Deserialize)]
-#[serde(transparent)]
-pub(super) struct Vector(#[serde(deserialize_with = "exact_array")] pub [f32; 3]);
-
-/// x, y, z, w.
-#[derive(Serialize, Deserialize)]
-#[serde(transparent)]
-pub(super) struct Quaternion(#[serde(deserialize_with = "exact_array")] pub [f32; 4]);
-
-#[derive(Serialize, Deserialize)]
-pub(super) struct BodyId(pub u64);
-
-#[derive(Serialize, Deserialize)]
-pub(super) struct ColliderId(pub u64);
-
-/// The layout of nalgebra's isometry, which allows unknown fields.
-#[derive(Serialize, Deserialize)]
-pub(super) struct Isometry {
-    pub rotation: Quaternion,
-    pub translation: Vector,
-}
+use crate::stored::plain::{BodyId, ColliderId, Isometry, Vector};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -167,33 +144,4 @@ pub(super) struct Sinking {
     pub braking: f64,
     pub room: f64,
     pub clock: f64,
-}
-
-/// Refuses extra numbers. Serde's own arrays leave that to the format, and TOML ignores them.
-fn exact_array<'de, D: Deserializer<'de>, const N: usize>(
-    deserializer: D,
-) -> Result<[f32; N], D::Error> {
-    struct Exact<const N: usize>;
-
-    impl<'de, const N: usize> Visitor<'de> for Exact<N> {
-        type Value = [f32; N];
-
-        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-            f.write_str("a matrix array")
-        }
-
-        fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<[f32; N], A::Error> {
-            let wrong_length = |length| A::Error::invalid_length(length, &self);
-            let mut numbers = [0.0; N];
-            for (index, number) in numbers.iter_mut().enumerate() {
-                *number = seq.next_element()?.ok_or_else(|| wrong_length(index))?;
-            }
-            match seq.next_element::<f32>()? {
-                None => Ok(numbers),
-                Some(_) => Err(wrong_length(N)),
-            }
-        }
-    }
-
-    deserializer.deserialize_tuple(N, Exact)
 }

@@ -1,31 +1,21 @@
 //! Finds the characters of a crowd that have planned for the same place.
 
-use crate::geometry::{Shape, separation};
 use crate::math::{V3, V3d, narrow};
+use crate::shape::CharacterShape;
 
 const NONE: u32 = u32::MAX;
 
-/// A capsule where a plan puts it.
+/// A character where a plan puts it.
 pub(super) struct Spot {
     pub feet: V3d,
     pub up: V3,
-    pub height: f32,
-    pub radius: f32,
-    /// How much room it wants beyond its radius.
-    pub margin: f32,
+    pub shape: CharacterShape,
 }
 
 impl Spot {
     pub(super) fn overlaps(&self, other: &Self) -> bool {
-        let ends = |spot: &Self| {
-            let feet = narrow(spot.feet - self.feet);
-            [spot.radius, spot.height - spot.radius].map(|height| feet + spot.up * height)
-        };
-        let (a, b) = (ends(self), ends(other));
-        let room = self.radius + self.margin + other.radius + other.margin;
-        let gap = (a[0].inf(&a[1]) - b[0].sup(&b[1])).sup(&(b[0].inf(&b[1]) - a[0].sup(&a[1])));
-        gap.max() < room
-            && separation(&Shape::Segment(a).into(), &Shape::Segment(b).into()).distance < room
+        let offset = narrow(other.feet - self.feet);
+        self.shape.meets(self.up, &other.shape, other.up, offset)
     }
 }
 

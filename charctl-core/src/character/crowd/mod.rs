@@ -13,13 +13,13 @@ use rayon::prelude::*;
 use thiserror::Error;
 
 use self::clashes::{Grid, Spot};
-use super::{Character, Outcome};
+use super::outcome::Outcome;
+use super::state::Character;
+use crate::Error;
 use crate::backend::{Backend, Plain, Types};
-
-use crate::math::widen;
 use crate::motor::{Decision, Input};
 use crate::mover::{Lists, Plan, Request, Scratch};
-use crate::{Error, check};
+use crate::shape::CharacterShape;
 
 /// Characters solved as one task.
 const BATCH: usize = 64;
@@ -122,7 +122,7 @@ impl<T: Types> Crowd<T> {
     ) -> Result<(), CrowdError> {
         let gravity = world.gravity();
         self.run(world, characters, inputs.len(), |index, character| {
-            let decision = character.decide(gravity, &inputs[index], check::dt(dt)?)?;
+            let decision = character.decide(gravity, &inputs[index], dt)?;
             Ok((decision.request, Some(decision)))
         })
     }
@@ -153,7 +153,7 @@ impl<T: Types> Crowd<T> {
         }
         if characters
             .iter()
-            .any(|character| character.state.stance.fresh)
+            .any(|character| character.state.stance.just_placed)
         {
             world.refresh();
         }
@@ -192,17 +192,16 @@ impl<T: Types> Crowd<T> {
         let plan = |index: usize| &self.batches[index / BATCH].plans[index % BATCH];
         let centre = |index: usize| {
             let stance = &plan(index).stance;
-            stance.feet + widen(stance.up * (stance.height / 2.0))
+            stance.above_feet(stance.height / 2.0)
         };
         let spot = |index: usize| {
             let (config, stance) = (characters[index].config(), &plan(index).stance);
             Spot {
                 feet: stance.feet,
                 up: stance.up,
-                height: stance.height,
-                radius: config.radius(),
                 // Half the skin is given up, so that walking side by side is no clash.
-                margin: config.skin_width() / 4.0,
+                shape: CharacterShape::new(config, stance.height)
+                    .with_skin(config.skin_width() / 4.0),
             }
         };
         let range = self
@@ -215,7 +214,7 @@ impl<T: Types> Crowd<T> {
             for (index, wait) in (number * BATCH..).zip(waits) {
                 let (ours, middle) = (spot(index), centre(index));
                 // After a long move, two may have gone through each other and ended apart.
-                *wait = plan(index).translation.norm() > ours.radius
+                *wait = plan(index).translation.norm() > ours.shape.radius()
                     || self.grid.around(middle).any(|other| {
                         other < index
                             && (centre(other) - middle).norm_squared() < f64::from(range * range)
@@ -237,7 +236,7 @@ impl<T: Types> Crowd<T> {
                     let character = &mut characters[index];
                     let Batch { plans, lists, .. } = &mut self.batches[index / BATCH];
                     let plan = &mut plans[index % BATCH];
-                    // Asking again is cheaper than keeping the answer, which was good the first time.
+                    // Asking again is cheaper than keeping the answer. It cannot fail this time.
                     let Ok((request, decision)) = &intent(index, character) else {
                         continue;
                     };
@@ -263,7 +262,6 @@ impl Batch {
         &mut self,
         world: &impl Backend<T>,
         members: impl ExactSizeIterator<Item = (usize, &'a Character<T>)>,
-
         intent: impl Fn(usize, &Character<T>) -> Intent,
     ) {
         self.plans.clear();

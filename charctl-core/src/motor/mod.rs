@@ -1,101 +1,37 @@
 //! Turns a tick's input into a move: walking, running, crouching, jumping and falling.
 
-use serde::{Deserialize, Serialize};
+mod input;
 
-use crate::backend::{Backend, Plain, Types};
+pub use input::Input;
+
+use crate::backend::Types;
 use crate::math::{V3, across, capped, unit};
 use crate::mover::{Lists, Plan, Request, Stance, share};
-use crate::{Character, Config, Error, Outcome, check};
+use crate::shape::CharacterShape;
+use crate::{Config, Error, check};
 
 /// No part of the motor's velocity grows past this, in m/s.
-const MAX_SPEED: f32 = 1e6;
+pub(crate) const MAX_SPEED: f32 = 1e6;
 /// Lets a time limit that is a whole number of ticks include its last tick, in seconds.
 const TIME_TOLERANCE: f32 = 1e-5;
 
-/// What the player wants this tick. Buttons are passed as held or not; the motor finds the presses.
-///
-/// ```
-/// # use charctl_core::{Input, nalgebra::Vector3};
-/// let input: Input = Input::new(Vector3::x()).run(true).jump(false);
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Input<T: Types = Plain> {
-    /// Which way to go, along the world's axes. A length under 1 asks for that share of the speed.
-    /// Outside free mode, it is turned to lie across `up`.
-    pub direction: T::Vector,
-    /// Go at `run_factor` times the walking speed.
-    pub run: bool,
-    /// The jump button is down.
-    pub jump: bool,
-    /// Crouch. Once released, the character stands up as soon as there is room.
-    pub crouch: bool,
-    /// Move in any direction with no gravity, jumping or snapping: ladders, swimming and flying.
-    pub free: bool,
-}
-
-impl<T: Types> Input<T> {
-    /// Walking along `direction`, with no button down.
-    pub fn new(direction: T::Vector) -> Self {
-        Self {
-            direction,
-            run: false,
-            jump: false,
-            crouch: false,
-            free: false,
-        }
-    }
-
-    /// Sets [`run`](field@Self::run).
-    #[must_use]
-    pub fn run(self, run: bool) -> Self {
-        Self { run, ..self }
-    }
-
-    /// Sets [`jump`](field@Self::jump).
-    #[must_use]
-    pub fn jump(self, jump: bool) -> Self {
-        Self { jump, ..self }
-    }
-
-    /// Sets [`crouch`](field@Self::crouch).
-    #[must_use]
-    pub fn crouch(self, crouch: bool) -> Self {
-        Self { crouch, ..self }
-    }
-
-    /// Sets [`free`](field@Self::free).
-    #[must_use]
-    pub fn free(self, free: bool) -> Self {
-        Self { free, ..self }
-    }
-}
-
-impl<T: Types> Default for Input<T> {
-    /// Standing still.
-    fn default() -> Self {
-        Self::new(V3::zeros().into())
-    }
-}
-
 /// What the motor keeps between ticks. Velocities are in m/s along the world's axes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Motor {
     /// Across `up`, and relative to the ground. Input steers this.
-    stride: V3,
+    pub steered: V3,
     /// Across `up`, from ground that was left or a knock in the air. Input does not brake it.
-    momentum: V3,
+    pub momentum: V3,
     /// Along `up`.
-    rise: f32,
+    pub rise: f32,
     /// The level normal of the wall that it last leant on, or zero.
-    wall: V3,
+    pub wall: V3,
     /// Seconds left in which a jump is allowed off the ground, and in which a press still counts.
-    coyote: Option<f32>,
-    buffered: Option<f32>,
-    jump_was_down: bool,
+    pub coyote: Option<f32>,
+    pub buffered: Option<f32>,
+    pub jump_was_down: bool,
     /// The rise is a jump's, which letting go cuts short.
-    is_jumping: bool,
+    pub is_jumping: bool,
 }
 
 /// The motor's state for this tick, and the move that it asks for.
@@ -105,65 +41,40 @@ pub(crate) struct Decision {
     pub request: Request,
 }
 
-impl<T: Types> Character<T> {
-    /// Moves by a tick of `dt` seconds of `input`, with acceleration, gravity and jumping.
-    ///
-    /// # Errors
-    ///
-    /// As for [`move_by`](Self::move_by).
-    pub fn drive(
-        &mut self,
-        world: &mut impl Backend<T>,
-        input: Input<T>,
-        dt: f32,
-    ) -> Result<Outcome<T>, Error> {
-        let decision = self.decide(world.gravity(), &input, check::dt(dt)?)?;
-        self.run(world, &decision.request, |this, plan, lists| {
-            this.follow(&decision, plan, lists)
-        })
+impl Motor {
+    /// The sum of its velocities, for a character with this `up`.
+    pub(crate) fn velocity(&self, up: V3) -> V3 {
+        self.steered + self.momentum + up * self.rise
     }
 
-    /// The velocity that [`drive`](Self::drive) is asking for, in m/s. On the ground it is relative
-    /// to the ground.
-    pub fn velocity(&self) -> T::Vector {
-        let motor = &self.state.motor;
-        (motor.stride + motor.momentum + self.state.stance.up * motor.rise).into()
-    }
-
-    /// Adds `velocity` (m/s) to the motor's. On the ground, braking then wears it off.
-    ///
-    /// # Errors
-    ///
-    /// If it is not finite, or is over 1e6 m/s.
-    pub fn knock_back(&mut self, velocity: T::Vector) -> Result<(), Error> {
-        let velocity = check::bounded("velocity", velocity, MAX_SPEED)?;
-        let (stance, motor) = (&self.state.stance, &mut self.state.motor);
-        motor.rise = (motor.rise + velocity.dot(&stance.up)).clamp(-MAX_SPEED, MAX_SPEED);
-        motor.is_jumping = false;
-        let stays_down = stance.ground.is_some() && motor.rise <= 0.0;
+    pub(crate) fn knock_back(&mut self, stance: &Stance, velocity: V3) {
+        self.rise = (self.rise + velocity.dot(&stance.up)).clamp(-MAX_SPEED, MAX_SPEED);
+        self.is_jumping = false;
+        let stays_down = stance.ground.is_some() && self.rise <= 0.0;
         let part = if stays_down {
-            &mut motor.stride
+            &mut self.steered
         } else {
-            &mut motor.momentum
+            &mut self.momentum
         };
         *part = capped(*part + across(velocity, stance.up), MAX_SPEED);
-        Ok(())
     }
 
-    /// The strength of gravity on this character, in m/s².
-    pub(crate) fn gravity(&self, world: &impl Backend<T>) -> f32 {
-        strength(&self.state.config, world.gravity())
-    }
-
-    pub(crate) fn decide(&self, gravity: V3, input: &Input<T>, dt: f32) -> Result<Decision, Error> {
-        let (config, stance) = (&self.state.config, &self.state.stance);
+    /// What to ask of the mover for `dt` seconds of `input`, under the world's `gravity`.
+    pub(crate) fn decide<T: Types>(
+        &self,
+        config: &Config,
+        stance: &Stance,
+        gravity: V3,
+        input: &Input<T>,
+        dt: f32,
+    ) -> Result<Decision, Error> {
         let direction = capped(check::finite("direction", input.direction)?, 1.0);
         let gravity = if input.free {
             0.0
         } else {
-            strength(config, check::finite("gravity", gravity)?)
+            gravity_on(config, check::finite("gravity", gravity)?)
         };
-        let mut motor = self.state.motor;
+        let mut motor = *self;
         let mut request = Request {
             translation: V3::zeros(),
             dt,
@@ -171,8 +82,8 @@ impl<T: Types> Character<T> {
             snaps: !input.free,
         };
         if dt > 0.0 {
-            let crouched =
-                (config.height() * config.crouch_height_factor()).max(2.0 * config.radius());
+            let crouched = (config.height() * config.crouch_height_factor())
+                .max(CharacterShape::min_height(config));
             request.height = if input.crouch {
                 crouched
             } else {
@@ -199,7 +110,7 @@ impl<T: Types> Character<T> {
                 motor.fall(config, gravity, dt)
             };
             motor.jump_was_down = input.jump;
-            request.translation = (motor.stride + motor.momentum) * dt + stance.up * rise;
+            request.translation = (motor.steered + motor.momentum) * dt + stance.up * rise;
         }
         Ok(Decision {
             motor,
@@ -208,12 +119,18 @@ impl<T: Types> Character<T> {
         })
     }
 
-    /// Takes on the decision, corrected by what the move met.
-    pub(crate) fn follow(&mut self, decision: &Decision, plan: &Plan, lists: &Lists) {
+    /// Takes on the decision, corrected by what the move from `before` met.
+    pub(crate) fn follow(
+        &mut self,
+        decision: &Decision,
+        before: &Stance,
+        plan: &Plan,
+        lists: &Lists,
+    ) {
         if decision.request.dt == 0.0 {
             return;
         }
-        let (before, up) = (&self.state.stance, self.state.stance.up);
+        let up = before.up;
         let mut motor = decision.motor;
         motor.wall = V3::zeros();
         for touch in share(&lists.touches, &plan.touches)
@@ -224,7 +141,7 @@ impl<T: Types> Character<T> {
                 unit(across(touch.normal, up)).filter(|n| n.dot(&touch.normal) > 0.5)
             {
                 motor.momentum -= normal * motor.momentum.dot(&normal).min(0.0);
-                if normal.dot(&motor.stride) < motor.wall.dot(&motor.stride) {
+                if normal.dot(&motor.steered) < motor.wall.dot(&motor.steered) {
                     motor.wall = normal;
                 }
             }
@@ -246,7 +163,7 @@ impl<T: Types> Character<T> {
                 } else {
                     across(ground.velocity, up)
                 };
-                motor.stride = capped(motor.stride + motor.momentum - landed_on, MAX_SPEED);
+                motor.steered = capped(motor.steered + motor.momentum - landed_on, MAX_SPEED);
                 motor.momentum = V3::zeros();
                 // A lift that is rising faster has caught it up.
                 let caught = if was_grounded {
@@ -267,33 +184,31 @@ impl<T: Types> Character<T> {
         if plan.sliding {
             motor.coyote = None;
         }
-        self.state.motor = motor;
+        *self = motor;
     }
-}
 
-impl Motor {
     fn steer(&mut self, config: &Config, stance: &Stance, wanted: V3, dt: f32) {
         // Speed into a wall lasts only while it is wanted, so that leaving the wall costs nothing.
-        let unwanted = wanted.dot(&self.wall).min(0.0) - self.stride.dot(&self.wall);
-        self.stride += self.wall * unwanted.max(0.0);
+        let unwanted = wanted.dot(&self.wall).min(0.0) - self.steered.dot(&self.wall);
+        self.steered += self.wall * unwanted.max(0.0);
         let control = if stance.ground.is_some() {
             1.0
         } else {
             config.air_control()
         };
-        self.stride = approach(config, self.stride, wanted, control * dt);
+        self.steered = approach(config, self.steered, wanted, control * dt);
     }
 
     /// Steers the whole velocity, and returns the distance along `up`.
     fn fly(&mut self, config: &Config, up: V3, wanted: V3, dt: f32) -> f32 {
         let velocity = approach(
             config,
-            self.stride + self.momentum + up * self.rise,
+            self.steered + self.momentum + up * self.rise,
             wanted,
             dt,
         );
         *self = Self {
-            stride: across(velocity, up),
+            steered: across(velocity, up),
             rise: velocity.dot(&up),
             ..Self::default()
         };
@@ -349,29 +264,20 @@ impl Motor {
             return;
         }
         if is_grounded {
-            self.stride = unit(across(self.stride, to)).unwrap_or_default() * self.stride.norm();
+            self.steered = unit(across(self.steered, to)).unwrap_or_default() * self.steered.norm();
         } else {
             let carried = self.momentum + from * self.rise;
-            self.rise = (carried + self.stride).dot(&to);
-            self.stride = across(self.stride, to);
+            self.rise = (carried + self.steered).dot(&to);
+            self.steered = across(self.steered, to);
             self.momentum = carried;
         }
         self.momentum = across(self.momentum, to);
         self.wall = V3::zeros();
     }
-
-    pub(crate) fn validate(&self) -> Result<(), Error> {
-        let [coyote, buffered] = [self.coyote, self.buffered].map(Option::unwrap_or_default);
-        let numbers = V3::new(self.rise, coyote, buffered);
-        check::bounded("motor.wall", self.wall, 2.0)?;
-        let parts = [self.stride, self.momentum, numbers];
-        parts
-            .into_iter()
-            .try_for_each(|part| check::bounded("motor", part, 4.0 * MAX_SPEED).map(drop))
-    }
 }
 
-fn strength(config: &Config, world: V3) -> f32 {
+/// The strength of the `world`'s gravity on a character, in m/s².
+pub(crate) fn gravity_on(config: &Config, world: V3) -> f32 {
     config
         .gravity()
         .unwrap_or_else(|| world.norm().min(MAX_SPEED))

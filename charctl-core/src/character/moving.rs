@@ -1,0 +1,97 @@
+//! Moving by a translation: plan, and then apply.
+
+use std::marker::PhantomData;
+
+use super::outcome::Outcome;
+use super::state::Character;
+use crate::backend::{Backend, Types};
+use crate::mover::{self, Lists, Plan, Request, Scratch, Work};
+use crate::{Error, check};
+
+impl<T: Types> Character<T> {
+    /// Moves by `translation` (metres) as far as the world allows, over a tick of `dt` seconds.
+    ///
+    /// Gravity is yours to add to the translation. A `dt` of 0 is a paused game: with no
+    /// translation either, nothing changes, and the outcome lists no contacts.
+    ///
+    /// # Errors
+    ///
+    /// If an argument is not finite, `dt` is negative, the character's body has been removed, or a
+    /// shape within reach cannot be read.
+    pub fn move_by(
+        &mut self,
+        world: &mut impl Backend<T>,
+        translation: T::Vector,
+        dt: f32,
+    ) -> Result<Outcome<T>, Error> {
+        let request = self.request(translation, dt)?;
+        self.run(world, &request, |_, _, _| {})
+    }
+
+    /// What [`move_by`](Self::move_by) would return, with no change to the character or the world.
+    ///
+    /// # Errors
+    ///
+    /// As for [`move_by`](Self::move_by).
+    pub fn preview(
+        &self,
+        world: &impl Backend<T>,
+        translation: T::Vector,
+        dt: f32,
+    ) -> Result<Outcome<T>, Error> {
+        let request = self.request(translation, dt)?;
+        Scratch::with(|scratch| {
+            scratch.lists.clear();
+            let plan = self.plan(world, &request, &mut scratch.work, &mut scratch.lists)?;
+            Ok(Outcome::new(&plan, &scratch.lists))
+        })
+    }
+
+    #[inline]
+    pub(super) fn request(&self, translation: T::Vector, dt: f32) -> Result<Request, Error> {
+        Ok(Request {
+            translation: check::finite("translation", translation)?,
+            dt: check::dt(dt)?,
+            height: self.state.stance.height,
+            snaps: true,
+        })
+    }
+
+    /// Solves a move and applies it. `solved` sees the plan just before that.
+    #[inline]
+    pub(super) fn run(
+        &mut self,
+        world: &mut impl Backend<T>,
+        request: &Request,
+        solved: impl FnOnce(&mut Self, &Plan, &Lists),
+    ) -> Result<Outcome<T>, Error> {
+        if self.state.stance.just_placed {
+            world.refresh();
+        }
+        Scratch::with(|scratch| {
+            scratch.lists.clear();
+            let plan = self.plan(world, request, &mut scratch.work, &mut scratch.lists)?;
+            let outcome = Outcome::new(&plan, &scratch.lists);
+            solved(self, &plan, &scratch.lists);
+            self.apply(world, request, &plan, &scratch.lists, &mut scratch.work);
+            Ok(outcome)
+        })
+    }
+
+    #[inline]
+    pub(super) fn plan(
+        &self,
+        world: &impl Backend<T>,
+        request: &Request,
+        work: &mut Work,
+        lists: &mut Lists,
+    ) -> Result<Plan, Error> {
+        self.check_present(world)?;
+        if request.is_pause(&self.state.stance) {
+            let mut plan = Plan::staying(&self.state.stance, lists);
+            plan.crushed = self.state.history.crushed;
+            return Ok(plan);
+        }
+        mover::solve(&(world, PhantomData), &self.subject(), request, work, lists)
+    }
+}

@@ -1,0 +1,172 @@
+//! The character, and what can be read from it.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use nalgebra::Isometry3;
+
+use super::events::{ContactHistory, Event};
+use super::outcome::Ground;
+use super::weight::Load;
+use crate::backend::{Avatar, Backend, BodyId, Placement, Plain, SurfaceHook, Types};
+use crate::grab::Hands;
+use crate::look::Look;
+use crate::math::{V3, narrow, turn_from_y};
+use crate::motor::Motor;
+use crate::mover::{Stance, Subject};
+use crate::surroundings::Filter;
+use crate::tuning::Tuning;
+use crate::{Config, Error};
+
+/// Room for a landing's events. A busier move grows it, once.
+const RESERVED_EVENTS: usize = 4;
+
+/// A capsule that walks through a world.
+///
+/// Each tick, step the world and then move the character once: with [`move_by`](Self::move_by), or
+/// with [`drive`](Self::drive) to have running, jumping and gravity done for you.
+///
+/// Its position is its `feet`, the capsule's lowest point, which rest `skin_width` above flat
+/// ground. Call [`remove`](Self::remove) when you are done with it: dropping it cannot take its
+/// body out of the world.
+pub struct Character<T: Types = Plain> {
+    pub(super) state: State,
+    pub(super) hook: Option<Arc<SurfaceHook>>,
+    pub(super) events: Vec<Event>,
+    types: PhantomData<T>,
+}
+
+/// All that a [`Snapshot`](crate::Snapshot) holds. `stored` converts it to and from each format.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct State {
+    pub config: Tuning,
+    pub avatar: Avatar,
+    pub stance: Stance,
+    /// Sorted.
+    pub ignored: Vec<BodyId>,
+    pub history: ContactHistory,
+    pub load: Option<Load>,
+    pub motor: Motor,
+    pub look: Look,
+    pub hands: Hands,
+}
+
+impl<T: Types> Character<T> {
+    /// The capsule's lowest point, in metres.
+    pub fn feet(&self) -> T::Vector {
+        narrow(self.state.stance.feet).into()
+    }
+
+    /// The unit vector from its feet to its head.
+    pub fn up(&self) -> T::Vector {
+        self.state.stance.up.into()
+    }
+
+    /// The capsule's whole length just now, in metres.
+    pub fn height(&self) -> f32 {
+        self.state.stance.height
+    }
+
+    /// Its options.
+    pub fn config(&self) -> &Config {
+        &self.state.config
+    }
+
+    /// What it stood on when its last move ended.
+    pub fn ground(&self) -> Option<Ground<T>> {
+        Ground::of(&self.state.stance)
+    }
+
+    /// Whether its last move ended on the ground.
+    pub fn is_grounded(&self) -> bool {
+        self.state.stance.ground.is_some()
+    }
+
+    /// Its own kinematic body. Read it, but move it only through the character.
+    pub fn body(&self) -> T::Body {
+        T::body(self.state.avatar.body)
+    }
+
+    /// Its own collider.
+    pub fn collider(&self) -> T::Collider {
+        T::collider(self.state.avatar.collider)
+    }
+
+    /// What happened in the last move. The next move replaces it.
+    pub fn events(&self) -> impl ExactSizeIterator<Item = Event<T>> + '_ {
+        self.events.iter().map(Event::typed)
+    }
+
+    #[cfg(feature = "conformance")]
+    pub(crate) fn avatar(&self) -> Avatar {
+        self.state.avatar
+    }
+
+    pub(super) fn with_state(mut state: State) -> Self {
+        state.history.reserve();
+        Self {
+            state,
+            hook: None,
+            events: Vec::with_capacity(RESERVED_EVENTS),
+            types: PhantomData,
+        }
+    }
+
+    #[inline]
+    pub(super) fn check_present(&self, world: &impl Backend<T>) -> Result<(), Error> {
+        if world.has_avatar(self.state.avatar) {
+            Ok(())
+        } else {
+            Err(Error::CharacterRemoved)
+        }
+    }
+
+    #[inline]
+    pub(super) fn subject(&self) -> Subject<'_> {
+        let state = &self.state;
+        Subject {
+            config: &state.config,
+            stance: &state.stance,
+            filter: Filter {
+                avatar: state.avatar,
+                ignored: &state.ignored,
+                held: state.hands.held(),
+                hook: self.hook.as_deref(),
+                sensors: false,
+                dt: 0.0,
+            },
+            released: state.hands.thrown(),
+        }
+    }
+
+    /// Puts its body where its stance says.
+    #[inline]
+    pub(super) fn place(&self, world: &mut impl Backend<T>) {
+        let state = &self.state;
+        world.place_avatar(state.avatar, &placement(&state.config, &state.stance));
+    }
+}
+
+#[inline(always)]
+pub(super) fn placement(config: &Config, stance: &Stance) -> Placement {
+    let centre = narrow(stance.above_feet(stance.height / 2.0));
+    let ground = stance.ground.as_ref();
+    Placement {
+        pose: Isometry3::from_parts(centre.into(), turn_from_y(stance.up)),
+        half_height: (stance.height / 2.0 - config.radius()).max(0.0),
+        radius: config.radius(),
+        // A conveyor's share is walked, so other characters must not see it early.
+        carried_at: ground.map_or(V3::zeros(), |ground| {
+            ground.velocity - ground.footing.conveyor
+        }),
+    }
+}
+
+impl<T: Types> fmt::Debug for Character<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Character")
+            .field("state", &self.state)
+            .finish_non_exhaustive()
+    }
+}

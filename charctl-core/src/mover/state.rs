@@ -1,0 +1,201 @@
+//! What the phases of a move share, and keeping the pieces gathered as the character goes.
+
+use super::plan::{Lists, Plan, Request, Subject};
+use super::scratch::Work;
+use super::stance::Standing;
+use crate::backend::{Region, Source};
+use crate::ground::{Verdicts, Walker, one_way_holds};
+use crate::math::{V3, V3d, capped, is_finite, narrow};
+use crate::surroundings::{Filter, Limit, Obstacles, Stop, Surroundings};
+
+/// The longest move, in radii.
+const MAX_MOVE: f32 = 2000.0;
+/// One gather reaches this many substeps ahead. A longer move gathers again, so that its cost
+/// follows its length and not its bounding box.
+const SUBSTEPS_AHEAD: f32 = 8.0;
+
+/// A move in progress. Positions and directions are in the frame of `around`.
+pub(super) struct Mover<'a, 'm, 'w> {
+    pub subject: &'a Subject<'a>,
+    pub request: &'a Request,
+    pub around: &'a mut Surroundings<'m, 'w>,
+    pub walker: Walker,
+    pub verdicts: &'a mut Verdicts,
+    pub plan: &'a mut Plan,
+    pub lists: &'a mut Lists,
+    /// What blocks in the present phase.
+    obstacles: Obstacles,
+}
+
+impl<'w> Mover<'_, '_, 'w> {
+    /// Runs `task` on a move that has not begun.
+    #[inline]
+    pub(super) fn with<R>(
+        world: &'w dyn Source,
+        subject: &Subject<'_>,
+        request: &Request,
+        Work { memory, verdicts }: &mut Work,
+        plan: &mut Plan,
+        lists: &mut Lists,
+        task: impl FnOnce(&mut Mover<'_, '_, 'w>) -> R,
+    ) -> R {
+        let (stance, frame) = (subject.stance, subject.stance.frame());
+        let filter = Filter {
+            sensors: true,
+            dt: request.dt,
+            ..subject.filter
+        };
+        memory.with(world, subject.config, filter, frame, |around| {
+            let footing = stance.ground.as_ref().map(|ground| ground.footing);
+            task(&mut Mover {
+                subject,
+                request,
+                around,
+                walker: Walker {
+                    shape: subject.shape(),
+                    feet: V3::zeros(),
+                    footing: footing.map(|footing| footing.mapped(|v| frame.vector_in(v))),
+                },
+                verdicts,
+                plan,
+                lists,
+                obstacles: Obstacles::All,
+            })
+        })
+    }
+
+    #[inline]
+    pub(super) fn feet_in_world(&self) -> V3d {
+        self.around.frame().point_out(self.walker.feet)
+    }
+
+    /// `motion`, cut to the longest move.
+    #[inline]
+    pub(super) fn limited(&mut self, motion: V3) -> V3 {
+        let allowed = capped(motion, MAX_MOVE * self.walker.shape.radius());
+        if allowed != motion {
+            self.plan.limit = Some(Limit::Length);
+        }
+        allowed
+    }
+
+    /// Whether there is room for the height that was asked for.
+    pub(super) fn has_room(&self) -> bool {
+        let Walker { shape, feet, .. } = &self.walker;
+        self.around
+            .has_headroom(shape, *feet, self.request.height - shape.height())
+    }
+
+    pub(super) fn choose_obstacles(&mut self, obstacles: Obstacles) {
+        let (walker, dt) = (&self.walker, self.request.dt);
+        self.obstacles = obstacles;
+        self.around.choose_obstacles(obstacles, |around, index| {
+            one_way_holds(around, walker, index, dt)
+        });
+    }
+
+    /// Lets the character stay as far inside each obstacle as it is now.
+    pub(super) fn allow_overlaps(&mut self) {
+        let Walker { shape, feet, .. } = &self.walker;
+        self.around.allow_overlaps(shape, *feet, |_, _| true);
+    }
+
+    /// Gets ready for a substep of `motion`, in a move that has `rest` still to go. This may move
+    /// the frame's origin to the feet.
+    #[inline(always)]
+    pub(super) fn cover(&mut self, motion: V3, rest: V3) -> Result<(), Stop> {
+        if self.around.is_spent() {
+            return Err(Stop::Limit(Limit::Iterations));
+        }
+        if !self
+            .around
+            .covers(&self.range(self.walker.feet).swept(motion))
+        {
+            return self.gather_ahead(motion, rest);
+        }
+        if self.around.has_one_way() {
+            self.choose_obstacles(self.obstacles);
+        }
+        Ok(())
+    }
+
+    /// Gathers `margin` farther on every side than a substep needs. This may move the origin too.
+    pub(super) fn cover_around(&mut self, margin: f32) -> Result<(), Stop> {
+        if self
+            .around
+            .covers(&self.range(self.walker.feet).grown(margin))
+        {
+            return Ok(());
+        }
+        self.gather(self.range(V3::zeros()).grown(margin))
+    }
+
+    /// All that a solver or a probe can meet in a substep that ends at `feet`.
+    #[inline]
+    fn range(&self, feet: V3) -> Region {
+        let (limits, shape) = (&self.around.limits, &self.walker.shape);
+        let height = shape.height().max(self.request.height);
+        let side = shape.radius() + limits.skin + limits.lookahead;
+        Region::new(
+            feet - V3::new(side, limits.skin + limits.snap + limits.substep, side),
+            feet + V3::new(side, height + limits.skin + limits.max_lift, side),
+        )
+    }
+
+    #[inline]
+    fn gather_ahead(&mut self, motion: V3, rest: V3) -> Result<(), Stop> {
+        let (range, substep) = (self.range(V3::zeros()), self.around.limits.substep);
+        let ahead = capped(rest, SUBSTEPS_AHEAD * substep);
+        match self.gather(range.swept(ahead)) {
+            // There may be few enough pieces for this substep alone.
+            Err(Stop::Limit(_)) if ahead.norm() > substep => self.gather(range.swept(motion)),
+            result => result,
+        }
+    }
+
+    /// Moves the origin to the feet, and gathers `region` around them.
+    fn gather(&mut self, region: Region) -> Result<(), Stop> {
+        // The slack keeps a small recovery or a rounding from costing another gather.
+        let region = region.grown(self.around.tolerance.probe);
+        self.around
+            .gather(std::mem::take(&mut self.walker.feet), region)?;
+        if self.around.has_one_way() || self.obstacles != Obstacles::All {
+            self.choose_obstacles(self.obstacles);
+        }
+        // The pieces have new ids.
+        if self.around.allows_overlaps() {
+            self.allow_overlaps();
+        }
+        Ok(())
+    }
+
+    /// Completes the plan, along the world's axes.
+    #[inline]
+    pub(super) fn finish(&mut self) {
+        let feet = self.feet_in_world();
+        // Only a world with NaN in it fails this. Staying put is the safe answer then.
+        if is_finite(narrow(feet)) {
+            self.plan.translation = narrow(feet - self.plan.stance.feet);
+            self.plan.stance.feet = feet;
+            self.plan.stance.height = self.walker.shape.height();
+            self.plan.stance.ground = self.standing(narrow(feet));
+        }
+        self.plan.touches.end = self.lists.touches.len() as u32;
+        self.plan.pushes.end = self.lists.pushes.len() as u32;
+        self.plan.sensors.end = self.lists.sensors.len() as u32;
+    }
+
+    /// What to remember of the ground until the next move.
+    #[inline]
+    fn standing(&self, feet: V3) -> Option<Standing> {
+        let (frame, world) = (self.around.frame(), self.around.world());
+        let footing = self.walker.footing?.mapped(|v| frame.vector_out(v));
+        let body = footing.body.and_then(|id| world.body(id));
+        let velocity = body.map(|body| body.velocity_at(feet + footing.offset));
+        Some(Standing {
+            footing,
+            pose: body.map(|body| body.pose),
+            velocity: footing.conveyor + velocity.filter(|v| is_finite(*v)).unwrap_or_default(),
+        })
+    }
+}

@@ -1,0 +1,35 @@
+//! The pieces that a solver has run into.
+
+use crate::geometry::pieces::PieceId;
+use crate::geometry::planes::MAX_PLANES;
+
+/// A piece stays active until the solver is done. Otherwise the next iteration could move back
+/// into it, and the solver would cycle.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Active {
+    pieces: [PieceId; MAX_PLANES],
+    len: usize,
+}
+
+impl Active {
+    #[inline]
+    pub(super) fn contains(&self, piece: PieceId) -> bool {
+        self.pieces[..self.len].contains(&piece)
+    }
+
+    #[inline]
+    pub(super) fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// Adds a piece, in place of the oldest if there is no room.
+    #[inline]
+    pub(super) fn add(&mut self, piece: PieceId) {
+        if self.len == MAX_PLANES {
+            self.pieces.rotate_left(1);
+            self.len -= 1;
+        }
+        self.pieces[self.len] = piece;
+        self.len += 1;
+    }
+}

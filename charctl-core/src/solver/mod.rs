@@ -1,0 +1,14 @@
+//! The two solvers that find the nearest free place. Each takes its problem as arguments, and
+//! returns a position with the contacts there.
+//!
+//! Neither sweeps. A substep is too short to cross anything, so a solver starts at its end and
+//! moves out of what it overlaps there, the deepest penetration first. Seams cannot catch that
+//! way: in a flat wall the deepest contact is always the face, and never an inner edge.
+
+mod active;
+mod project;
+mod rest;
+mod walk;
+
+pub(crate) use project::{NO_LEDGES, Place, nearest_free, slide_vertically};
+pub(crate) use walk::{BySlope, Landing, Roles, Walk, walk};

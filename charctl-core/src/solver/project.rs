@@ -1,0 +1,153 @@
+//! The nearest free position in any direction: the solver for recovery, rising and falling.
+//!
+//! ```text
+//!     \       /     1. List the contacts at the target, x.
+//!      \  o  /      2. Make the deepest new penetration active.
+//!       \ ^ /       3. Go to the point nearest x that every active contact's tangent plane
+//!        \x/           allows, o.
+//!         V         4. List the contacts there, and repeat until none penetrates.
+//! ```
+//!
+//! Ground alone is left straight up and not along its normal, so standing on a slope does not creep.
+
+use super::active::Active;
+use super::rest::rest_height;
+use crate::geometry::planes::Planes;
+use crate::math::{V3, capped};
+use crate::shape::CharacterShape;
+use crate::surroundings::{Contact, Contacts, Role, Surroundings};
+
+/// Iterations besides those spent on covering distance.
+const MAX_CORRECTIONS: usize = 12;
+/// The most iterations that a long way out may add.
+const MAX_HOPS: f32 = 256.0;
+/// The shares of a rise or a fall to try, if all of it has no answer.
+const SHARES: [f32; 3] = [1.0, 0.9, 0.25];
+
+/// Whether a steep contact is the edge of a ledge, which holds the character up as ground does.
+pub(crate) type IsLedge<'a> = &'a dyn Fn(&Contact) -> bool;
+pub(crate) const NO_LEDGES: IsLedge<'static> = &|_| false;
+
+/// A position of the feet, and the contacts there.
+pub(crate) struct Place<'m> {
+    pub feet: V3,
+    pub contacts: Contacts<'m>,
+}
+
+/// Moves from `feet` by `height` along `up`, sliding along what is in the way.
+pub(crate) fn slide_vertically<'m>(
+    around: &Surroundings<'m, '_>,
+    shape: &CharacterShape,
+    feet: V3,
+    height: f32,
+    is_ledge: IsLedge<'_>,
+) -> Place<'m> {
+    let (margin, hop) = (2.0 * around.tolerance.slop, shape.radius() / 2.0);
+    // Sliding past a bulge must neither reverse the motion nor add to it.
+    let allowed = -margin..=height.abs() + margin;
+    let solve = |share: f32| {
+        let (target, range) = (feet + V3::y() * (height * share), (height * share).abs());
+        nearest_free(around, shape, target, range + margin, hop, is_ledge)
+            .filter(|place| allowed.contains(&((place.feet.y - feet.y) * height.signum())))
+    };
+    SHARES.into_iter().find_map(solve).unwrap_or_else(|| Place {
+        feet,
+        contacts: around.contacts(shape, feet),
+    })
+}
+
+/// The free position nearest `target`, if there is one within `range` of it. No iteration goes
+/// farther than `hop`, so that it cannot cross a piece that it has not listed yet.
+pub(crate) fn nearest_free<'m>(
+    around: &Surroundings<'m, '_>,
+    shape: &CharacterShape,
+    target: V3,
+    range: f32,
+    hop: f32,
+    is_ledge: IsLedge<'_>,
+) -> Option<Place<'m>> {
+    let slop = around.tolerance.slop;
+    let mut constraints = Constraints::default();
+    let (mut feet, mut margin) = (target, around.tolerance.contact_margin);
+    let mut last_free = None;
+    for _ in 0..MAX_CORRECTIONS + (range / hop).min(MAX_HOPS) as usize {
+        let contacts = around.contacts_within(shape, feet, margin);
+        let is_free = contacts.iter().all(|contact| contact.gap >= -slop);
+        if !is_free {
+            constraints.activate(&contacts, [slop, hop, hop, hop], is_ledge);
+        } else if constraints.active.is_empty() {
+            return Some(Place { feet, contacts });
+        } else {
+            last_free = Some(feet);
+        }
+
+        let planes = constraints.planes(shape, around.limits.walkable, &contacts, feet);
+        let Some(goal) = planes.nearest(target, slop / 2.0) else {
+            break;
+        };
+        let motion = capped(goal - feet, hop);
+        if is_free && motion.norm() <= slop {
+            return Some(Place { feet, contacts });
+        }
+        feet += motion;
+        margin = hop;
+        if (feet - target).norm() > range + slop || around.is_spent() {
+            break;
+        }
+    }
+    last_free.map(|feet| Place {
+        feet,
+        contacts: around.contacts_within(shape, feet, margin),
+    })
+}
+
+#[derive(Default)]
+struct Constraints {
+    active: Active,
+    /// The active pieces that hold the character up, although they are steep.
+    ledges: Active,
+}
+
+impl Constraints {
+    /// Activates the deepest new penetration past each of `depths` in turn. Shallow ones wait,
+    /// because they are often a seam's inner edges, which go away with the deepest.
+    fn activate(&mut self, contacts: &[Contact], depths: [f32; 4], is_ledge: IsLedge<'_>) {
+        for depth in depths {
+            let new = contacts
+                .iter()
+                .filter(|contact| contact.gap < -depth && !self.active.contains(contact.piece));
+            let Some(deepest) = new.min_by(|a, b| a.gap.total_cmp(&b.gap)) else {
+                return;
+            };
+            self.active.add(deepest.piece);
+            if deepest.role == Role::Wall && is_ledge(deepest) {
+                self.ledges.add(deepest.piece);
+            }
+        }
+    }
+
+    fn planes(
+        &self,
+        shape: &CharacterShape,
+        walkable: f32,
+        contacts: &[Contact],
+        feet: V3,
+    ) -> Planes {
+        let active = || contacts.iter().filter(|c| self.active.contains(c.piece));
+        let is_ground = |contact: &Contact| {
+            contact.at.normal.y >= walkable
+                || (self.ledges.contains(contact.piece) && contact.at.normal.y > 0.0)
+        };
+        let only_ground = active().all(is_ground);
+        let mut planes = Planes::default();
+        for contact in active() {
+            let normal = contact.at.normal;
+            if !only_ground {
+                planes.push(normal, normal.dot(&feet) - contact.gap);
+            } else if let Some(height) = rest_height(shape, walkable, contact, feet, feet) {
+                planes.push(V3::y(), height);
+            }
+        }
+        planes
+    }
+}

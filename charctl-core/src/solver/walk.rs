@@ -1,0 +1,330 @@
+//! The solver for the level part of a substep: floors set the height, and walls set the place.
+//!
+//! ```text
+//!     from the side                     from above
+//!               o                       ------------------- wall
+//!               ^  ______                         o
+//!     from ---> x |  step                       ^ |
+//!     ____________|                     from  /   v  (x is inside the wall)
+//! ```
+//!
+//! 1. List the contacts at the target, x, and ask [`Roles`] which are floors, steps and walls.
+//! 2. Take the least height that frees the character from the floors and steps. Its pace and
+//!    heading are then the same on a slope or a stair as on level ground.
+//! 3. Make the deepest new wall active, and go to the nearest place that the active walls allow.
+//! 4. List the contacts there, at o, and repeat until nothing changes.
+
+use super::active::Active;
+use super::rest::rest_height;
+use crate::geometry::planes::Planes;
+use crate::math::{V3, capped, level};
+use crate::shape::CharacterShape;
+use crate::surroundings::{Contact, Contacts, Role, Surroundings};
+use crate::tolerance::{CURVE_STRETCH, MIN_SUPPORT_Y, NO_HEADING, SAME_WAY};
+
+/// Iterations besides those spent on hopping up a step or down to the ground.
+const MAX_CORRECTIONS: usize = 12;
+
+/// A level motion to solve.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Walk {
+    pub from: V3,
+    pub motion: V3,
+    /// The height to start at. A good guess saves an iteration.
+    pub guess: f32,
+    /// The feet look for ground down to this height, and stay there if they find none.
+    pub lowest: f32,
+}
+
+/// Where a walk ends.
+pub(crate) struct Landing<'m> {
+    pub feet: V3,
+    /// The contact that sets the height, if one does.
+    pub support: Option<Contact>,
+    pub contacts: Contacts<'m>,
+}
+
+/// Says what each contact is to a walk.
+pub(crate) trait Roles {
+    /// The role that can be told without probes, or [`Role::Unjudged`].
+    fn known(&self, contact: &Contact) -> Role;
+
+    /// Finds the role of an unjudged contact, which [`Self::known`] gives from then on.
+    fn judge(&mut self, contact: &Contact);
+}
+
+/// The roles for a character that is not on the ground: walkable slopes are floors.
+pub(crate) struct BySlope;
+
+impl Roles for BySlope {
+    #[inline]
+    fn known(&self, contact: &Contact) -> Role {
+        contact.role
+    }
+
+    fn judge(&mut self, _: &Contact) {}
+}
+
+/// The free place nearest the walk's target, at the least height that frees it.
+#[inline]
+pub(crate) fn walk<'m>(
+    around: &Surroundings<'m, '_>,
+    shape: &CharacterShape,
+    walk: &Walk,
+    roles: &mut impl Roles,
+) -> Option<Landing<'m>> {
+    let (limits, slop) = (&around.limits, around.tolerance.slop);
+    let target = walk.from + walk.motion;
+    let mut solver = Solver {
+        around,
+        shape,
+        walk,
+        target,
+        feet: V3::new(target.x, walk.guess, target.z),
+        walls: Active::default(),
+    };
+    let (mut margin, mut corrections) = (around.tolerance.contact_margin, 0);
+    let most = MAX_CORRECTIONS + (limits.max_lift / limits.substep) as usize;
+    while corrections < most && !around.is_spent() {
+        let feet = solver.feet;
+        let mut contacts = around.contacts_within(shape, feet, margin);
+        // Nothing is known of what lies more than the margin below.
+        let lowest = (feet.y - margin).max(walk.lowest);
+        let (height, support) = solver.find_support(&mut contacts, roles, lowest)?;
+        let support = support.map(|index| &contacts[index]);
+        let is_sinking = support.is_none() && lowest > walk.lowest;
+        if solver.is_buried(&contacts) {
+            return None;
+        }
+        solver.activate_wall(&contacts, height);
+
+        let mut next = V3::new(feet.x, height, feet.z);
+        if !solver.walls.is_empty() {
+            match solver.slide(&contacts, height, support) {
+                Some(place) => {
+                    let (height, _) = solver.highest_floor(&contacts, place, lowest);
+                    next = V3::new(place.x, height, place.z);
+                }
+                // Lower down there may be room.
+                None if is_sinking => {}
+                None => return None,
+            }
+        }
+        if walk.motion == V3::zeros() && (next - feet).norm() <= slop {
+            next = feet;
+        }
+        if !is_sinking && solver.is_settled(&contacts, next - feet, margin, support) {
+            let support = support.copied();
+            return solver.finish(next, support, contacts);
+        }
+        corrections += usize::from(!is_sinking || next.y >= feet.y);
+        (solver.feet, margin) = (next, limits.substep);
+    }
+    None
+}
+
+struct Solver<'a, 'm, 'w> {
+    around: &'a Surroundings<'m, 'w>,
+    shape: &'a CharacterShape,
+    walk: &'a Walk,
+    target: V3,
+    /// Where the contacts of this iteration were measured.
+    feet: V3,
+    walls: Active,
+}
+
+impl<'m> Solver<'_, 'm, '_> {
+    /// Gives each contact its role. Returns the least height from `lowest` up that floors and steps
+    /// allow, and the index of the one that sets it. Fails if the character is deep in something.
+    #[inline]
+    fn find_support(
+        &self,
+        contacts: &mut Contacts<'_>,
+        roles: &mut impl Roles,
+        lowest: f32,
+    ) -> Option<(f32, Option<usize>)> {
+        let mut any_unjudged = false;
+        for index in 0..contacts.len() {
+            let contact = &contacts[index];
+            if self.shape.is_pierced(contact.gap) {
+                return None;
+            }
+            let role = match roles.known(contact) {
+                // Keep earlier walls active. Otherwise the next iteration would move back into them.
+                Role::Unjudged if self.walls.contains(contact.piece) => Role::Wall,
+                role => role,
+            };
+            any_unjudged |= role == Role::Unjudged;
+            contacts.set_role(index, role);
+        }
+        loop {
+            let (height, support) = self.highest_floor(contacts, self.feet, lowest);
+            // Judging takes probes, so only what is really run into is judged.
+            let is_run_into = |contact: &Contact| {
+                contact.role == Role::Unjudged && !self.is_behind_a_wall(contacts, contact)
+            };
+            let deepest = any_unjudged.then(|| self.deepest(contacts, height, is_run_into));
+            let Some(deepest) = deepest.flatten() else {
+                return Some((height, support));
+            };
+            roles.judge(deepest);
+            if self.around.is_spent() {
+                return None;
+            }
+            for index in 0..contacts.len() {
+                if contacts[index].role == Role::Unjudged {
+                    contacts.set_role(index, roles.known(&contacts[index]));
+                }
+            }
+        }
+    }
+
+    /// Whether a deeper wall faces the same way, so that sliding out of that may clear this too.
+    fn is_behind_a_wall(&self, contacts: &[Contact], contact: &Contact) -> bool {
+        let depth = contact.gap.min(-self.around.tolerance.slop);
+        contacts.iter().any(|wall| {
+            wall.role == Role::Wall
+                && wall.gap < depth
+                && wall.at.normal.dot(&contact.at.normal) > SAME_WAY
+        })
+    }
+
+    /// The least height from `lowest` up that floors and steps allow above `place`, and the index
+    /// of the one that sets it.
+    #[inline]
+    fn highest_floor(&self, contacts: &[Contact], place: V3, lowest: f32) -> (f32, Option<usize>) {
+        let (limits, slop) = (&self.around.limits, self.around.tolerance.slop);
+        let (mut best, mut support, mut height) = (lowest - slop, None, lowest);
+        for (index, contact) in contacts.iter().enumerate() {
+            if matches!(contact.role, Role::Floor | Role::Step(_))
+                && let Some(rest) =
+                    rest_height(self.shape, limits.walkable, contact, self.feet, place)
+            {
+                // Rise a substep at a time, so that a ceiling is met and not skipped.
+                let rest = rest.min(self.feet.y + limits.substep);
+                // A face wins a tie with the edge beside it.
+                let rank = rest + if contact.at.on_face { slop / 2.0 } else { 0.0 };
+                if rank > best {
+                    (best, support, height) = (rank, Some(index), rest.max(lowest));
+                }
+            }
+        }
+        (height, support)
+    }
+
+    /// The `chosen` contact that is sure to penetrate deepest once the feet are at `height`.
+    #[inline]
+    fn deepest<'c>(
+        &self,
+        contacts: &'c [Contact],
+        height: f32,
+        chosen: impl Fn(&Contact) -> bool,
+    ) -> Option<&'c Contact> {
+        let mut deepest = (-self.around.tolerance.slop, None);
+        for contact in contacts.iter().filter(|contact| chosen(contact)) {
+            let gap = contact.gap + self.shape.gap_gained(&contact.at, self.feet, height);
+            if gap < deepest.0 {
+                deepest = (gap, Some(contact));
+            }
+        }
+        deepest.1
+    }
+
+    /// Whether sliding has failed to leave an active wall. Going on could pass through it.
+    #[inline]
+    fn is_buried(&self, contacts: &[Contact]) -> bool {
+        let depth = self.around.limits.substep / 2.0;
+        let is_deep = |wall: &Contact| wall.gap < -depth && self.walls.contains(wall.piece);
+        !self.walls.is_empty() && contacts.iter().any(is_deep)
+    }
+
+    #[inline]
+    fn activate_wall(&mut self, contacts: &[Contact], height: f32) {
+        let is_new = |wall: &Contact| wall.role == Role::Wall && !self.walls.contains(wall.piece);
+        if let Some(wall) = self.deepest(contacts, height, is_new) {
+            self.walls.add(wall.piece);
+        }
+    }
+
+    /// The place nearest the target that the walls allow, if the height follows the support's slope.
+    fn slide(
+        &mut self,
+        contacts: &[Contact],
+        height: f32,
+        support: Option<&Contact>,
+    ) -> Option<V3> {
+        let (slop, feet) = (self.around.tolerance.slop, self.feet);
+        let slope = support.map_or(V3::zeros(), |support| {
+            -level(support.at.normal) / support.at.normal.y.max(MIN_SUPPORT_Y)
+        });
+        let mut planes = Planes::default();
+        let is_active =
+            |wall: &&Contact| wall.role == Role::Wall && self.walls.contains(wall.piece);
+        for Contact { at, gap, .. } in contacts.iter().filter(is_active) {
+            let normal = level(at.normal) + slope * at.normal.y;
+            let penetration = -(gap + at.normal.y * (height - feet.y));
+            let length = normal.norm();
+            if length > NO_HEADING {
+                planes.push(normal / length, (normal.dot(&feet) + penetration) / length);
+            } else if penetration > slop {
+                // No level motion leaves a wall that is parallel to the floor.
+                return None;
+            }
+        }
+        let slid = level(planes.nearest(self.target, slop / 2.0)? - self.walk.from);
+        // Go no farther than was asked, but let a wall that was within the slop push back.
+        let asked = self.walk.motion.norm();
+        let longest = asked + asked.min(2.0 * slop);
+        let allowed = capped(slid, longest);
+        if slid.norm() <= longest * (1.0 + CURVE_STRETCH) {
+            self.target += (allowed - slid) * 2.0;
+        }
+        Some(self.walk.from + allowed)
+    }
+
+    /// Whether the feet can go on by `motion` without measuring again. Tangent planes bound each
+    /// gap from below, and a short enough motion keeps the support and the walls in touch.
+    #[inline]
+    fn is_settled(
+        &self,
+        contacts: &[Contact],
+        motion: V3,
+        margin: f32,
+        support: Option<&Contact>,
+    ) -> bool {
+        let slop = self.around.tolerance.slop;
+        let short_squared = self.shape.reach() * slop;
+        let stays_in_touch = |support: &Contact| {
+            let along_normal = support.at.normal.dot(&motion);
+            motion.norm_squared() - along_normal * along_normal <= short_squared
+        };
+        let stays_clear = |contact: &Contact| contact.gap + contact.at.normal.dot(&motion) >= -slop;
+        motion.norm_squared() <= margin * margin
+            && support.is_none_or(stays_in_touch)
+            && (self.walls.is_empty() || motion.norm_squared() <= short_squared)
+            && contacts.iter().all(stays_clear)
+    }
+
+    /// Refuses an answer that goes backward, or rises more than any step could.
+    #[inline]
+    fn finish(
+        &self,
+        feet: V3,
+        support: Option<Contact>,
+        mut contacts: Contacts<'m>,
+    ) -> Option<Landing<'m>> {
+        let (moved, wanted) = (feet - self.walk.from, self.walk.motion);
+        let goes_back = moved.dot(&wanted) < -4.0 * self.around.tolerance.slop * wanted.norm();
+        if goes_back || moved.y > self.around.limits.max_lift {
+            return None;
+        }
+        if feet != self.feet {
+            contacts.shift(feet - self.feet);
+        }
+        Some(Landing {
+            feet,
+            support,
+            contacts,
+        })
+    }
+}

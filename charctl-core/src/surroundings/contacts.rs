@@ -1,0 +1,171 @@
+//! The list of pieces around one position, in memory that is lent out and comes back by itself.
+
+use std::cell::Cell;
+use std::ops::Deref;
+
+use crate::geometry::capsule::Proximity;
+use crate::geometry::pieces::{PieceId, Tag};
+use crate::math::V3;
+use crate::shape::CharacterShape;
+
+/// The most lists that a move holds at once, and the contacts that each has room for at first.
+const RESERVED_LISTS: usize = 3;
+const RESERVED_CONTACTS: usize = 256;
+
+/// A piece that is in or near the character's skin.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Contact {
+    pub piece: PieceId,
+    pub tag: Tag,
+    pub at: Proximity,
+    /// How much nearer it may come; negative for a penetration.
+    pub gap: f32,
+    pub role: Role,
+}
+
+/// What a contact does to a walk. In a new list the slope alone makes it a floor or a wall.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Role {
+    /// It sets the character's height.
+    Floor,
+    /// It sets the height too, although it is steep.
+    Step(Top),
+    /// It blocks the way.
+    Wall,
+    /// It would take probes to tell.
+    Unjudged,
+}
+
+/// The top of a step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Top {
+    pub height: f32,
+    pub normal: V3,
+    /// The contact is on the edge of a walkable face, not on a bevel or a ridge.
+    pub is_ground: bool,
+}
+
+impl Role {
+    #[inline]
+    pub(crate) fn by_slope(normal: V3, walkable: f32) -> Self {
+        if normal.y >= walkable {
+            Self::Floor
+        } else {
+            Self::Wall
+        }
+    }
+}
+
+/// All that a list depends on. A list with the same key is still right, so it is used again.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Key {
+    pub feet: V3,
+    pub margin: f32,
+    pub shape: CharacterShape,
+    /// Counts the changes to the surroundings.
+    pub revision: u64,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct List {
+    pub key: Option<Key>,
+    pub contacts: Vec<Contact>,
+    below: Option<Box<List>>,
+}
+
+/// A stack of idle lists. The one that came back last is lent first, so asking twice in a row for
+/// one position measures it once.
+#[derive(Default)]
+pub(super) struct Pool(Cell<Option<Box<List>>>);
+
+impl Pool {
+    pub(super) fn reserved() -> Self {
+        let pool = Self::default();
+        for _ in 0..RESERVED_LISTS {
+            pool.give_back(Box::new(List {
+                contacts: Vec::with_capacity(RESERVED_CONTACTS),
+                ..List::default()
+            }));
+        }
+        pool
+    }
+
+    #[inline]
+    pub(super) fn take(&self) -> Box<List> {
+        let mut list = self.0.take().unwrap_or_default();
+        self.0.set(list.below.take());
+        list
+    }
+
+    #[inline]
+    pub(super) fn give_back(&self, mut list: Box<List>) {
+        list.below = self.0.take();
+        self.0.set(Some(list));
+    }
+
+    #[inline]
+    pub(super) fn lend(&self, list: Box<List>) -> Contacts<'_> {
+        Contacts {
+            list: Some(list),
+            pool: self,
+        }
+    }
+}
+
+/// The contacts at one position.
+pub(crate) struct Contacts<'m> {
+    /// `None` only while it is dropped.
+    list: Option<Box<List>>,
+    pool: &'m Pool,
+}
+
+impl Contacts<'_> {
+    #[inline]
+    pub(crate) fn set_role(&mut self, index: usize, role: Role) {
+        if let Some(list) = &mut self.list {
+            list.contacts[index].role = role;
+        }
+    }
+
+    /// Corrects the gaps for a `motion` that is too short to need new measurements.
+    #[inline]
+    pub(crate) fn shift(&mut self, motion: V3) {
+        if let Some(list) = &mut self.list {
+            list.key = None;
+            for contact in &mut list.contacts {
+                contact.gap += contact.at.normal.dot(&motion);
+            }
+        }
+    }
+
+    /// The deepest penetration of the skin, or 0.
+    #[inline]
+    pub(crate) fn penetration(&self) -> f32 {
+        let deeper = |depth: f32, contact: &Contact| {
+            if -contact.gap > depth {
+                -contact.gap
+            } else {
+                depth
+            }
+        };
+        self.iter().fold(0.0, deeper)
+    }
+}
+
+impl Deref for Contacts<'_> {
+    type Target = [Contact];
+
+    #[inline]
+    fn deref(&self) -> &[Contact] {
+        self.list.as_ref().map_or(&[], |list| &list.contacts)
+    }
+}
+
+impl Drop for Contacts<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        if let Some(list) = self.list.take() {
+            self.pool.give_back(list);
+        }
+    }
+}

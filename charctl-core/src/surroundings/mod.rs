@@ -1,0 +1,12 @@
+//! The pieces of the world around a character, and the answer to "what is near this place?".
+//!
+//! Positions are in a frame near the character, with Y along `up`.
+
+mod contacts;
+mod gathered;
+mod queries;
+
+pub(crate) use contacts::{Contact, Contacts, Role, Top};
+pub use gathered::Limit;
+pub(crate) use gathered::{Filter, Memory, Obstacles, Stop, Surroundings};
+pub(crate) use queries::Hit;

@@ -1,0 +1,113 @@
+//! Questions to the gathered pieces: the nearest one, a ray, a sweep, and headroom.
+
+use super::gathered::Surroundings;
+use crate::backend::Owner;
+use crate::geometry::CastHit;
+use crate::geometry::capsule::Proximity;
+use crate::geometry::pieces::Tag;
+use crate::math::V3;
+use crate::shape::{CharacterShape, Volume};
+
+/// Only a sweep that grazes an edge needs more than a few.
+const MAX_SWEEP_STEPS: usize = 24;
+
+/// Where a sweep stopped.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Hit {
+    /// The share of the motion that is free.
+    pub share: f32,
+    pub tag: Tag,
+    pub at: Proximity,
+}
+
+fn is_solid(_: usize, owner: &Owner) -> bool {
+    owner.solid
+}
+
+impl Surroundings<'_, '_> {
+    /// The obstacle that is deepest in `volume`.
+    pub(crate) fn nearest(&self, volume: &Volume) -> Option<Proximity> {
+        self.nearest_of(volume, is_solid)
+    }
+
+    /// As [`Self::nearest`], among the pieces whose owner is `wanted`, whether or not they block.
+    pub(crate) fn nearest_of(
+        &self,
+        volume: &Volume,
+        wanted: impl Fn(usize, &Owner) -> bool,
+    ) -> Option<Proximity> {
+        let mut nearest: Option<Proximity> = None;
+        self.each_overlap(volume, wanted, &mut |_, at| {
+            if nearest.is_none_or(|best| at.distance < best.distance) {
+                nearest = Some(at);
+            }
+        });
+        nearest
+    }
+
+    /// The first piece on the straight path from `origin` by `motion`, and its owner.
+    pub(crate) fn ray(&self, origin: V3, motion: V3) -> Option<(&Owner, CastHit)> {
+        let pieces = self.pieces().iter();
+        pieces
+            .filter_map(|(tag, piece)| Some((self.owner(tag), piece.ray(origin, motion)?)))
+            .min_by(|a, b| a.1.fraction.total_cmp(&b.1.fraction))
+    }
+
+    /// The first obstacle that `volume` meets as it moves by `motion`.
+    pub(crate) fn sweep(&self, volume: &Volume, motion: V3) -> Option<Hit> {
+        self.sweep_against(volume, motion, is_solid)
+    }
+
+    /// As [`Self::sweep`], against the pieces whose owner is `wanted`.
+    ///
+    /// Each iteration advances as far as every piece's tangent plane allows, so it never
+    /// overshoots. If it does not converge, it stops short.
+    pub(crate) fn sweep_against(
+        &self,
+        volume: &Volume,
+        motion: V3,
+        wanted: impl Fn(usize, &Owner) -> bool,
+    ) -> Option<Hit> {
+        let (length, radius) = (motion.norm(), volume.radius());
+        let mut share = 0.0;
+        for step in 1.. {
+            let in_range = volume.shifted(motion * share).grown(length * (1.0 - share));
+            let mut free = f32::INFINITY;
+            let mut nearest: Option<(Tag, Proximity)> = None;
+            self.each_overlap(&in_range, &wanted, &mut |tag, at| {
+                let closing = -at.normal.dot(&motion);
+                if volume.is_deep_in(&at) {
+                    free = free.min(0.0);
+                } else if closing > 0.0 {
+                    free = free.min((at.distance - radius) / closing);
+                } else {
+                    return;
+                }
+                if nearest.is_none_or(|(_, best)| at.distance < best.distance) {
+                    nearest = Some((tag, at));
+                }
+            });
+            let (tag, at) = nearest.filter(|_| share + free <= 1.0)?;
+            if at.distance <= radius + self.tolerance.slop || step == MAX_SWEEP_STEPS {
+                return Some(Hit { share, tag, at });
+            }
+            share += free;
+        }
+        None
+    }
+
+    /// Whether the head of a character at `feet` can go up by `rise`.
+    pub(crate) fn has_headroom(&self, shape: &CharacterShape, feet: V3, rise: f32) -> bool {
+        if rise <= 0.0 {
+            return true;
+        }
+        let path = shape.head_path(feet, rise).grown(-self.tolerance.touch);
+        let Some(overhead) = self.nearest(&path) else {
+            return true;
+        };
+        // A wall that is inside the skin already is no reason to stay down.
+        let tightest = self.nearest(&shape.padded(feet));
+        let least = tightest.map_or(shape.reach(), |at| at.distance.max(shape.radius()));
+        overhead.distance >= least - self.tolerance.slop
+    }
+}

@@ -1,0 +1,100 @@
+//! A config together with the limits and tolerances that a move works out from it.
+
+use std::cell::Cell;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use crate::Config;
+use crate::shape::CharacterShape;
+use crate::tolerance::{SLOPE_ROUNDING, Tolerance};
+
+/// Step height, step width and snapping are honoured up to this many radii, which bounds a gather.
+const MAX_SETTING: f32 = 64.0;
+
+thread_local! {
+    static LAST: Cell<Option<Tuning>> = const { Cell::new(None) };
+}
+
+/// How steep, how high and how far a move may go. All in metres, unless said.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limits {
+    pub skin: f32,
+    /// The least Y of a walkable normal.
+    pub walkable: f32,
+    /// The rise of the steepest walkable slope, per metre across.
+    pub gradient: f32,
+    pub max_step: f32,
+    pub min_width: f32,
+    pub snap: f32,
+    /// The longest part of a move that is solved at once.
+    pub substep: f32,
+    /// How far past the skin the top of a step is looked for.
+    pub lookahead: f32,
+    /// The most that one substep can lift.
+    pub max_lift: f32,
+}
+
+impl Limits {
+    fn new(config: &Config) -> Self {
+        let shape = CharacterShape::new(config, config.height());
+        let setting = |value: f32| value.min(MAX_SETTING * shape.radius());
+        let max_step = setting(config.max_step_height());
+        let min_width = setting(config.min_step_width());
+        let substep = shape.max_substep(config.skin_width(), max_step);
+        let walkable = libm::cosf(config.max_slope()) - SLOPE_ROUNDING;
+        Self {
+            skin: config.skin_width(),
+            walkable,
+            gradient: (1.0 - walkable * walkable).sqrt() / walkable,
+            max_step,
+            min_width,
+            snap: setting(config.snap_distance()),
+            substep,
+            lookahead: min_width.max(shape.radius() / 2.0),
+            max_lift: max_step + shape.reach() + substep,
+        }
+    }
+}
+
+/// A [`Config`] that is ready for moves. Characters that are spawned one after another with equal
+/// configs share one, which keeps a crowd small.
+#[derive(Clone, Debug)]
+pub(crate) struct Tuning(Arc<(Config, Limits, Tolerance)>);
+
+impl Tuning {
+    pub(crate) fn new(config: Config) -> Self {
+        let last = LAST.try_with(Cell::take).ok().flatten();
+        let tuning = last.filter(|last| **last == config).unwrap_or_else(|| {
+            let tolerance = Tolerance::new(config.radius(), config.skin_width());
+            Self(Arc::new((config, Limits::new(&config), tolerance)))
+        });
+        // This fails only while the thread is shutting down.
+        let _ = LAST.try_with(|last| last.set(Some(tuning.clone())));
+        tuning
+    }
+
+    #[inline]
+    pub(crate) fn limits(&self) -> &Limits {
+        &self.0.1
+    }
+
+    #[inline]
+    pub(crate) fn tolerance(&self) -> &Tolerance {
+        &self.0.2
+    }
+}
+
+impl Deref for Tuning {
+    type Target = Config;
+
+    #[inline]
+    fn deref(&self) -> &Config {
+        &self.0.0
+    }
+}
+
+impl PartialEq for Tuning {
+    fn eq(&self, other: &Self) -> bool {
+        **self == **other
+    }
+}

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use super::state::Character;
 use crate::backend::{Backend, Surface, Touch, Types};
 use crate::math::{V3, widen};
-use crate::mover::{self, Request, Scratch};
+use crate::mover::{self, Request, Scratch, Stance};
 use crate::shape::CharacterShape;
 use crate::tuning::Tuning;
 use crate::{Config, Error, check};
 
-/// The cosine of the largest turn of `up`, 10°, that cannot swing the centre through a wall.
+/// The cosine of the largest turn of `up`, 10°, that is made about the feet.
 const SMALL_TURN: f32 = 0.985;
 /// The tallest that a capsule can be made, in metres.
 pub(crate) const MAX_HEIGHT: f32 = 1000.0;
@@ -35,7 +35,13 @@ impl<T: Types> Character<T> {
         self.check_present(world)?;
         let fits = self.has_room(world, height)?;
         if fits {
-            self.state.stance.height = height;
+            self.reshape(
+                world,
+                Stance {
+                    height,
+                    ..self.state.stance
+                },
+            );
             self.place(world);
         }
         Ok(fits)
@@ -45,7 +51,8 @@ impl<T: Types> Character<T> {
     ///
     /// The feet stay in place for a turn of up to 10°, as on a small planet, and for any turn before
     /// the first move from a spawn or teleport. A larger turn is about the capsule's centre, so that
-    /// flipping gravity does not swing it through the floor.
+    /// flipping gravity does not swing it through the floor. Its centre never swings through a fixed
+    /// solid: with no room, the feet give way and the next move reports `crushed`.
     ///
     /// # Errors
     ///
@@ -53,7 +60,7 @@ impl<T: Types> Character<T> {
     pub fn set_up(&mut self, world: &mut impl Backend<T>, up: T::Vector) -> Result<(), Error> {
         let up = check::direction("up", up)?;
         self.check_present(world)?;
-        let stance = &mut self.state.stance;
+        let mut stance = self.state.stance;
         if up.dot(&stance.up) < SMALL_TURN && !stance.just_placed {
             stance.feet += widen((stance.up - up) * (stance.height / 2.0));
             stance.ground = None;
@@ -61,7 +68,7 @@ impl<T: Types> Character<T> {
         self.state
             .motor
             .turn(stance.up, up, stance.ground.is_some());
-        stance.up = up;
+        self.reshape(world, Stance { up, ..stance });
         self.place(world);
         Ok(())
     }
@@ -84,7 +91,14 @@ impl<T: Types> Character<T> {
         if (is_standing || height > config.height()) && self.has_room(world, config.height())? {
             height = config.height();
         }
-        self.state.stance.height = height.max(CharacterShape::min_height(&config));
+        let height = height.max(CharacterShape::min_height(&config));
+        self.reshape(
+            world,
+            Stance {
+                height,
+                ..self.state.stance
+            },
+        );
         self.state.config = Tuning::new(config);
         self.place(world);
         Ok(())
@@ -130,6 +144,13 @@ impl<T: Types> Character<T> {
     /// Removes the hook, so that every surface is [`Surface::Solid`].
     pub fn clear_surfaces(&mut self) {
         self.hook = None;
+    }
+
+    fn reshape(&mut self, world: &impl Backend<T>, wanted: Stance) {
+        let world = (world, PhantomData);
+        self.state.stance = Scratch::with(|scratch| {
+            mover::reshaped(&world, &self.subject(), wanted, &mut scratch.work.memory)
+        });
     }
 
     fn has_room(&self, world: &mut impl Backend<T>, height: f32) -> Result<bool, Error> {

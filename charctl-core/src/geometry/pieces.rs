@@ -104,10 +104,6 @@ impl<'a> Pieces<'a> {
         self.triangles.len() + self.cuboids.len() + self.solids.len()
     }
 
-    pub(crate) fn is_triangle(&self, piece: PieceId) -> bool {
-        (piece.0 as usize) < self.triangles.len()
-    }
-
     /// Whether it is all flat faces and edges, with no curves.
     pub(crate) fn is_sharp(&self, piece: PieceId) -> bool {
         let Some(index) = (piece.0 as usize).checked_sub(self.triangles.len()) else {

@@ -1,9 +1,10 @@
 //! The contact that holds a character up.
 
+use super::probe::ledge_top;
 use crate::backend::{BodyId, BodyKind, ColliderId, Surface};
 use crate::math::{V3, is_finite};
 use crate::shape::CharacterShape;
-use crate::surroundings::{Contact, Surroundings};
+use crate::surroundings::{Contact, Role, Surroundings};
 
 /// A character in the middle of a move, in the frame of its surroundings.
 #[derive(Clone, Copy, Debug)]
@@ -24,8 +25,7 @@ pub(crate) struct Footing {
     pub contact_normal: V3,
     /// Of the walkable surface, which on an edge is its top.
     pub normal: V3,
-    /// The height above the feet from which steps are measured. It stays at the last real ground
-    /// while a bevel or a ridge is crossed, so that those never add up to a ladder.
+    /// The height above the feet from which steps are measured.
     pub base: f32,
     pub conveyor: V3,
 }
@@ -42,32 +42,66 @@ pub(crate) enum FootingKind {
     Wedge,
 }
 
-impl Footing {
-    /// The footing that `contact` gives to feet at `feet`.
+impl Walker {
+    /// Moves the feet to `feet`, where `support` bears them, if anything does.
     #[inline(always)]
-    pub(super) fn on(
+    pub(super) fn arrive(
+        &mut self,
         around: &Surroundings<'_, '_>,
-        contact: &Contact,
         feet: V3,
-        kind: FootingKind,
-        normal: V3,
-    ) -> Self {
-        let owner = around.owner(contact.tag);
-        Self {
-            collider: owner.collider,
-            body: owner.body.filter(|_| owner.kind != BodyKind::Character),
-            kind,
-            offset: contact.at.point - feet,
-            contact_normal: contact.at.normal,
-            normal,
-            base: contact.at.point.y - feet.y,
-            conveyor: match owner.surface {
-                Surface::Conveyor(velocity) if is_finite(velocity) => {
-                    around.frame().vector_in(velocity)
-                }
-                _ => V3::zeros(),
-            },
+        support: Option<&Contact>,
+    ) {
+        self.footing = support.map(|support| {
+            let (at, owner) = (&support.at, around.owner(support.tag));
+            let (kind, normal) = self.surface(around, support);
+            Footing {
+                collider: owner.collider,
+                body: owner.body.filter(|_| owner.kind != BodyKind::Character),
+                kind,
+                offset: at.point - feet,
+                contact_normal: at.normal,
+                normal,
+                base: base_on(around, support) - feet.y,
+                conveyor: match owner.surface {
+                    Surface::Conveyor(velocity) if is_finite(velocity) => {
+                        around.frame().vector_in(velocity)
+                    }
+                    _ => V3::zeros(),
+                },
+            }
+        });
+        self.feet = feet;
+    }
+
+    /// What kind of ground `support` is, and the normal of its walkable surface.
+    #[inline(always)]
+    fn surface(&self, around: &Surroundings<'_, '_>, support: &Contact) -> (FootingKind, V3) {
+        let at = &support.at;
+        let is_sharp = || around.pieces().is_sharp(support.piece);
+        // Rolling over the edge of a face, the surface is still that face, whatever the contact says.
+        let is_its_edge = |last: &Footing| {
+            let moved = at.point - (self.feet + last.offset);
+            moved.dot(&last.normal).abs() <= around.tolerance.slop && is_sharp()
+        };
+        match (support.role, &self.footing) {
+            (Role::Step(top), _) => (FootingKind::Step, top.normal),
+            (Role::Wedge, _) => (FootingKind::Wedge, at.normal),
+            _ if at.on_face => (FootingKind::Face, at.normal),
+            (_, Some(last)) if last.is_on_step() => (FootingKind::Step, last.normal),
+            (_, Some(last)) if is_its_edge(last) => (FootingKind::Bend, last.normal),
+            (_, Some(_)) => (FootingKind::Bend, at.normal),
+            (_, None) => {
+                let top = is_sharp().then(|| ledge_top(around, support)).flatten();
+                (FootingKind::Bend, top.map_or(at.normal, |top| top.normal))
+            }
         }
+    }
+}
+
+impl Footing {
+    #[inline]
+    pub(super) fn is_on_step(&self) -> bool {
+        self.kind == FootingKind::Step
     }
 
     /// The same, with its directions along other axes.
@@ -78,5 +112,15 @@ impl Footing {
         self.normal = map(self.normal);
         self.conveyor = map(self.conveyor);
         self
+    }
+}
+
+/// The height from which steps are measured, for a character that rests on `support`.
+#[inline]
+pub(super) fn base_on(around: &Surroundings<'_, '_>, support: &Contact) -> f32 {
+    let at = &support.at;
+    match support.role {
+        Role::Step(top) if at.normal.y < around.limits.walkable => top.base.min(at.point.y),
+        _ => at.point.y,
     }
 }

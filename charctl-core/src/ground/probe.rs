@@ -6,24 +6,60 @@
 
 use crate::backend::BodyKind;
 use crate::geometry::capsule::Proximity;
-use crate::math::{V3, level, unit};
+use crate::math::{V3, across, capped, level, unit};
 use crate::shape::{CharacterShape, Volume};
-use crate::surroundings::{Contact, Hit, Surroundings, Top};
-use crate::tolerance::{SAME_WAY, SIDEWAYS, Tolerance};
+use crate::surroundings::{Contact, Surroundings, Top};
+use crate::tolerance::{SIDEWAYS, Tolerance};
 
-/// How many places along a bevel or a curve are probed for its top.
-const MAX_SAMPLES: usize = 4;
 /// The probe reaches at most this many times as far up and down as it does along.
 const MAX_SPAN: f32 = 8.0;
+/// The radius of the ball that rolls up a steep surface, in units of `Tolerance::probe`.
+const BALL: f32 = 4.0;
+/// How far that ball goes at a time, in its radii. Under 1, its centre cannot cross a surface.
+const ROLL: f32 = 0.9;
+/// Enough to roll up the highest step that a config can allow.
+const MAX_ROLLS: usize = 1024;
 
-/// The normal of the walkable top that `contact` is an edge of, if it is one.
-pub(super) fn ledge_top(around: &Surroundings<'_, '_>, contact: &Contact) -> Option<V3> {
+/// The walkable top that `contact` leads up to, and a point on it, if that is at most `rise` above
+/// `base`.
+pub(super) fn find_top(
+    around: &Surroundings<'_, '_>,
+    shape: &CharacterShape,
+    contact: &Contact,
+    base: f32,
+    rise: f32,
+) -> Option<(Top, V3)> {
+    let limit = base + rise + around.tolerance.slop;
+    if contact.at.point.y > limit {
+        return None;
+    }
+    if let Some(top) = ledge_top(around, contact) {
+        return Some((top, contact.at.point));
+    }
+    let Proximity { point, normal, .. } = roll_up(around, shape, &contact.at, limit)?;
+    let height = point.y;
+    Some((
+        Top {
+            height,
+            normal,
+            base,
+        },
+        point,
+    ))
+}
+
+/// The walkable face that `contact` is an edge of, if it is one.
+pub(super) fn ledge_top(around: &Surroundings<'_, '_>, contact: &Contact) -> Option<Top> {
     let at = &contact.at;
     let is_character = around.owner(contact.tag).kind == BodyKind::Character;
     if at.on_face || at.normal.y < SIDEWAYS || is_character {
         return None;
     }
-    walkable_beside(around, at.point, unit(-level(at.normal))?)
+    Some(Top {
+        height: at.point.y,
+        normal: walkable_beside(around, at.point, unit(-level(at.normal))?)?,
+        base: f32::INFINITY,
+    })
 }
 
 /// Whether a walkable surface leads up to the contact from the character's side.
@@ -32,101 +68,57 @@ pub(super) fn is_ramp(around: &Surroundings<'_, '_>, at: &Proximity) -> bool {
     outward.is_none_or(|outward| walkable_beside(around, at.point, outward).is_some())
 }
 
-/// Whether a steep face carries on as it is to above `limit`.
-pub(super) fn slopes_past(
-    around: &Surroundings<'_, '_>,
-    contact: &Proximity,
-    inward: V3,
-    limit: f32,
-) -> bool {
-    let probe = around.tolerance.probe;
-    let run = contact.normal.y / contact.normal.xz().norm();
-    let uphill = (V3::y() + inward * run) * (limit + 2.0 * probe - contact.point.y);
-    let is_same_slope = |share: f32| {
-        let beside = contact.point + uphill * share + contact.normal * probe;
-        let nearest = around.nearest(&Volume::ball(beside, 2.0 * probe));
-        nearest.is_some_and(|at| {
-            at.on_face
-                && at.normal.y < around.limits.walkable
-                && at.normal.dot(&contact.normal) > SAME_WAY
-        })
-    };
-    // Look halfway as well, because the bevels of a steep stair may line up.
-    contact.on_face && contact.normal.y > SIDEWAYS && [1.0, 0.5].into_iter().all(is_same_slope)
-}
-
-/// Where the obstacle stops being steep, if that is under `limit`.
-pub(super) fn find_top(
+/// Rolls a ball up from `start` until it rests as on walkable ground: on top of a riser, a bevel, a
+/// pipe or a ridge. A steep slope or a leaning pole takes it past `limit`.
+fn roll_up(
     around: &Surroundings<'_, '_>,
     shape: &CharacterShape,
-    contact: &Contact,
-    inward: V3,
-    limit: f32,
-) -> Option<Top> {
-    match ledge_top(around, contact) {
-        Some(normal) => Some(Top {
-            height: contact.at.point.y,
-            normal,
-            is_ground: true,
-        }),
-        None => find_rest(around, shape, contact, inward, limit).map(|rest| Top {
-            height: rest.point.y,
-            normal: rest.normal,
-            is_ground: false,
-        }),
-    }
-}
-
-/// Looks inward of the contact for a place where a ball rests as on walkable ground: the top of a
-/// riser, a bevel, a pipe or a ridge. A steep slope or a leaning pole has none.
-fn find_rest(
-    around: &Surroundings<'_, '_>,
-    shape: &CharacterShape,
-    contact: &Contact,
-    inward: V3,
+    start: &Proximity,
     limit: f32,
 ) -> Option<Proximity> {
-    let (from, walkable) = (contact.at, around.limits.walkable);
-    let Tolerance {
-        slop, touch, probe, ..
-    } = around.tolerance;
-    let radius = shape.radius() / 2.0;
-    let over = level(from.point) + V3::y() * (limit + radius + slop);
-    let ball = |ahead: f32| Volume::ball(over + inward * ahead, radius);
-
-    // The ball comes in over the limit, so whatever is higher stops it.
-    let mut before = -radius - probe;
+    let Tolerance { slop, probe, .. } = around.tolerance;
+    let radius = BALL * probe;
     // Stay within what was gathered. Otherwise the answer would depend on the frame's heading.
-    let from_axis = from.distance * from.normal.xz().norm();
-    let mut beyond = shape.reach() + around.limits.lookahead - radius - from_axis;
-    if let Some(Hit { share, tag, at }) = around.sweep(&ball(before), inward * (beyond - before)) {
-        // A plane or a convex solid that is still steep up there is steep all the way.
-        let is_same = is_in_plane(&at, &from, touch)
-            || (tag == contact.tag && !around.pieces().is_triangle(contact.piece));
-        if is_same && at.normal.y < walkable {
+    let range = shape.reach() + around.limits.lookahead - radius;
+    let axis = level(start.point + start.normal * start.distance);
+    let mut at = *start;
+    for _ in 0..MAX_ROLLS {
+        // Go straight up a face. At an edge or on a curve, head for the spot over the contact.
+        let roll = if at.on_face {
+            unit(across(V3::y(), at.normal))? * radius
+        } else {
+            (V3::y() - at.normal) * radius
+        };
+        let centre = at.point + at.normal * radius + capped(roll, ROLL * radius);
+        let mut next = around.nearest(&Volume::ball(centre, 2.0 * radius))?;
+        let is_top = next.normal.y >= around.limits.walkable;
+        if is_top {
+            next.point = where_it_begins(&next, &at);
+        }
+        at = next;
+        let is_in_range = at.point.y <= limit && (level(at.point) - axis).norm() <= range;
+        if !is_in_range || at.normal.y < -SIDEWAYS || at.distance <= slop {
             return None;
         }
-        beyond = before + (beyond - before) * share - probe;
-    }
-
-    // On an edge the probe's lowest point is below the contact, so cast that much farther.
-    let lowest = from.point.y - probe;
-    let drop = V3::y() * (lowest - radius * (1.0 - walkable) - limit);
-    let mut ahead = beyond.min(0.0);
-    for _ in 0..MAX_SAMPLES {
-        if ahead < before {
-            return None;
+        if is_top {
+            return Some(at);
         }
-        let rest = around.sweep(&ball(ahead), drop).map(|hit| hit.at);
-        match rest.filter(|at| at.point.y >= lowest) {
-            Some(at) if at.normal.y >= walkable => return (at.point.y <= limit).then_some(at),
-            Some(at) if at.normal.dot(&inward) < 0.0 => before = ahead,
-            None if ahead < 0.0 => before = ahead,
-            _ => beyond = ahead,
-        }
-        ahead = (before + beyond) / 2.0;
     }
     None
+}
+
+/// Where the plane of `top` meets the plane of the `steep` surface before it. The ball has rolled
+/// past that place, and on a sloping top it would overstate the height.
+fn where_it_begins(top: &Proximity, steep: &Proximity) -> V3 {
+    let back = across(steep.normal, top.normal);
+    let way = back * ((steep.point - top.point).dot(&steep.normal) / back.norm_squared());
+    let is_between =
+        way.y < 0.0 && way.norm() <= (steep.point - top.point).norm() + top.distance / BALL;
+    if is_between {
+        top.point + way
+    } else {
+        top.point
+    }
 }
 
 /// The normal of the walkable surface that carries on from `point` toward `direction`, if any.
@@ -145,11 +137,4 @@ fn walkable_beside(around: &Surroundings<'_, '_>, point: V3, direction: V3) -> O
     }
     let hit = around.sweep(&Volume::ball(to, radius), V3::y() * (-2.0 * span))?;
     (hit.at.normal.y >= around.limits.walkable).then_some(hit.at.normal)
-}
-
-/// Whether two contacts lie on one plane.
-fn is_in_plane(a: &Proximity, b: &Proximity, tolerance: f32) -> bool {
-    [a.normal, b.normal]
-        .iter()
-        .all(|normal| normal.dot(&(a.point - b.point)).abs() <= tolerance)
 }

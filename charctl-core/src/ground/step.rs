@@ -1,21 +1,29 @@
 //! Whether something in a grounded character's way is a floor, a step or a wall.
 //!
-//! A steep contact is a step if it has a walkable top within `max_step_height` of what the
-//! character stands on, and the character can go `min_step_width` onto it. Otherwise it is a wall.
+//! The character rehearses it. A contact is a step if all three parts succeed, and a wall otherwise.
+//!
+//! ```text
+//!                    .-.             1. Walk up to it, and note the height of the ground there.
+//!            .-.    ( 3 )            2. Probe it for a walkable top, within `max_step_height`
+//!           ( 1 )  2 '-'_______         of that ground.
+//!     _______'-'__|                  3. Walk on by `min_step_width`, rolling over it.
+//! ```
+//!
+//! Nothing here depends on where the substep began, so the answer is the same at any speed.
 
-use super::footing::{Footing, FootingKind};
-use super::probe::{find_top, is_ramp, slopes_past};
+use super::footing::{Footing, base_on};
+use super::probe::{find_top, is_ramp, ledge_top};
 use crate::backend::{BodyKind, Surface};
 use crate::geometry::pieces::PieceId;
 use crate::math::{V3, level, unit};
 use crate::shape::CharacterShape;
-use crate::solver::{self, BySlope, Roles, Walk};
+use crate::solver::{self, Landing, Roles, Walk};
 use crate::surroundings::{Contact, Role, Surroundings, Top};
-use crate::tolerance::{SAME_WAY, SIDEWAYS, STALLED};
+use crate::tolerance::{SIDEWAYS, STALLED};
 
 const RESERVED_VERDICTS: usize = 256;
 
-/// Memory for the roles that took probes to find. They last for one solve.
+/// Memory for the roles that took a rehearsal to find. They last for one solve.
 pub(crate) struct Verdicts(Vec<Verdict>);
 
 struct Verdict {
@@ -42,7 +50,6 @@ pub(super) struct StepRules<'a, 'm, 'w> {
     pub shape: &'a CharacterShape,
     pub walk: &'a Walk,
     pub footing: &'a Footing,
-    pub may_step: bool,
     pub verdicts: &'a mut Verdicts,
 }
 
@@ -50,13 +57,15 @@ impl Roles for StepRules<'_, '_, '_> {
     #[inline]
     fn known(&self, contact: &Contact) -> Role {
         let (limits, tolerance, at) = (&self.around.limits, &self.around.tolerance, &contact.at);
-        let rise = at.point.y - self.base();
-        let is_low = rise <= limits.max_step + tolerance.slop;
-        if at.normal.y >= limits.walkable {
-            if at.on_face || rise <= tolerance.slop || (is_low && self.is_same_feature(contact)) {
-                return Role::Floor;
-            }
-        } else if !is_low || at.normal.y < -SIDEWAYS {
+        let is_walkable = at.normal.y >= limits.walkable;
+        let is_below = at.point.y <= self.base() + tolerance.slop;
+        if is_walkable && (at.on_face || is_below || self.is_underfoot(contact)) {
+            return Role::Floor;
+        }
+        // The ground may rise by this much before the character gets there.
+        let expected_rise = (self.walk.guess - self.walk.from.y).max(0.0);
+        let is_low = at.point.y <= self.base() + expected_rise + limits.max_step + tolerance.slop;
+        if !is_walkable && (at.normal.y < -SIDEWAYS || !(is_low || self.is_underfoot(contact))) {
             return Role::Wall;
         }
         // Triangles that share an edge give the same contact, and share its verdict.
@@ -71,7 +80,7 @@ impl Roles for StepRules<'_, '_, '_> {
         let role = if is_walkable && is_ramp(self.around, &contact.at) {
             Role::Floor
         } else {
-            self.legal_step(contact).map_or(Role::Wall, Role::Step)
+            self.step(contact).map_or(Role::Wall, Role::Step)
         };
         self.verdicts.0.push(Verdict {
             piece: contact.piece,
@@ -79,10 +88,14 @@ impl Roles for StepRules<'_, '_, '_> {
             role,
         });
     }
+
+    fn may_lift(&self, contact: &Contact) -> bool {
+        may_lift(self.around, contact)
+    }
 }
 
-impl StepRules<'_, '_, '_> {
-    /// The height from which steps are measured.
+impl<'m> StepRules<'_, 'm, '_> {
+    /// The height from which steps are measured, at the start of the substep.
     #[inline]
     fn base(&self) -> f32 {
         self.walk.from.y + self.footing.base
@@ -90,81 +103,152 @@ impl StepRules<'_, '_, '_> {
 
     /// Whether the contact has only slid along the convex thing that the character stood on.
     #[inline]
-    fn is_same_feature(&self, contact: &Contact) -> bool {
+    fn is_underfoot(&self, contact: &Contact) -> bool {
         let tolerance = &self.around.tolerance;
         let moved = contact.at.point - (self.walk.from + self.footing.offset);
+        // Two points of a convex surface are each behind the other's tangent plane.
         moved.dot(&self.footing.contact_normal) <= tolerance.touch
+            && moved.dot(&contact.at.normal) >= -tolerance.touch
             && moved.xz().norm() <= self.walk.motion.norm() + tolerance.probe
     }
 
-    fn legal_step(&self, contact: &Contact) -> Option<Top> {
-        let (around, shape, from) = (self.around, self.shape, self.walk.from);
-        let (limits, slop, at) = (&around.limits, around.tolerance.slop, &contact.at);
-        let (base, owner) = (self.base(), around.owner(contact.tag));
-        let may_step = self.may_step && owner.surface != Surface::NotSteppable;
-        let limit = base + if may_step { limits.max_step } else { 0.0 } + slop;
-        if at.point.y > limit || owner.kind == BodyKind::Character {
+    /// The top of `contact`, if it is a step.
+    fn step(&self, contact: &Contact) -> Option<Top> {
+        let (around, shape, limits) = (self.around, self.shape, &self.around.limits);
+        if around.owner(contact.tag).kind == BodyKind::Character {
             return None;
         }
-        let inward = unit(-level(at.normal))?;
-        // The step that it stands on had its width checked when it was mounted.
-        if self.footing.kind == FootingKind::Step && self.is_same_feature(contact) {
-            return find_top(around, shape, contact, inward, limit);
+        // What it is on already needs only a top, and so does a step down.
+        let is_underfoot = self.is_underfoot(contact);
+        let rise = match (is_underfoot, self.footing.is_on_step()) {
+            (true, true) => limits
+                .max_step
+                .max(self.walk.motion.norm() * limits.gradient),
+            (true, false) => self.walk.motion.norm() * limits.gradient,
+            (false, _) => 0.0,
+        };
+        let top = find_top(around, shape, contact, self.base(), rise);
+        if top.is_some() || !is_steppable(around, contact) {
+            return top.map(|(top, _)| top);
         }
-        let needed = shape.way_to_edge(from, at.point, inward) + limits.min_width;
-        if at.point.y > base + slop
-            && (slopes_past(around, at, inward, limit)
-                || self.is_walled(from + inward * needed, inward, limit))
-        {
-            return None;
-        }
-        let top = find_top(around, shape, contact, inward, limit)?;
-        let is_down = top.height <= base + slop;
-        (is_down || self.is_wide(inward, needed, top.height)).then_some(top)
-    }
 
-    /// Whether the character would be in a wall at `place`, even on top of the highest step. Most
-    /// walls fail here, for one query and no probes.
-    fn is_walled(&self, place: V3, inward: V3, limit: f32) -> bool {
-        let bottom = self.shape.bottom_on(V3::new(place.x, limit, place.z));
-        let (walkable, mut is_walled) = (self.around.limits.walkable, false);
-        self.around.each_overlap(
-            &bottom.grown(-self.around.tolerance.touch),
-            |_, owner| owner.solid,
-            &mut |_, at| {
-                let faces_us = -at.normal.dot(&inward) > SAME_WAY * at.normal.xz().norm();
-                is_walled |= faces_us && (-SIDEWAYS..walkable).contains(&at.normal.y);
+        let (feet, base, contact) = self.walk_up_to(contact);
+        let (top, point) = find_top(around, shape, &contact, base, limits.max_step)?;
+        let inward = unit(-level(contact.at.normal))?;
+        let mut over = Rehearsal {
+            around,
+            role: |other: &Contact| {
+                let is_under_top =
+                    (other.at.point - point).dot(&top.normal) <= around.tolerance.touch;
+                if other.role == Role::Wall && is_under_top && other.at.normal.y >= -SIDEWAYS {
+                    Role::Step(top)
+                } else {
+                    other.role
+                }
             },
-        );
-        is_walled
+        };
+        can_walk(around, shape, feet, inward, contact.gap, &mut over).then_some(top)
     }
 
-    /// Whether the character, lifted to `top`, has headroom and can go `needed` along `inward`. It
-    /// may slide along a side wall to do so.
-    fn is_wide(&self, inward: V3, needed: f32, top: f32) -> bool {
-        let (around, shape, start) = (self.around, self.shape, self.walk.from);
-        let lifted = (shape.height_on_level(top) + around.tolerance.slop).max(start.y);
-        if !around.has_headroom(shape, start, lifted - start.y) {
-            return false;
-        }
-        let (mut from, mut left) = (level(start) + V3::y() * lifted, needed);
-        while left > around.tolerance.touch {
-            let length = (2.0 * left).min(around.limits.substep);
-            let trial = Walk {
+    /// Solves the walk with every step a wall, but for the one that it is on.
+    pub(super) fn solve_without_new_steps(&self) -> Option<Landing<'m>> {
+        let stood_on = Top {
+            height: self.walk.from.y + self.footing.offset.y,
+            normal: self.footing.normal,
+            base: self.base(),
+        };
+        let role = |contact: &Contact| match self.known(contact) {
+            Role::Unjudged if self.footing.is_on_step() && self.is_underfoot(contact) => {
+                Role::Step(stood_on)
+            }
+            Role::Unjudged => Role::Wall,
+            role => role,
+        };
+        let around = self.around;
+        solver::walk(
+            around,
+            self.shape,
+            self.walk,
+            &mut Rehearsal { around, role },
+        )
+    }
+
+    /// Where the substep would end if `contact` were a wall: the feet, the height from which steps
+    /// are measured there, and the contact as it is there.
+    fn walk_up_to(&self, contact: &Contact) -> (V3, f32, Contact) {
+        let there = self.solve_without_new_steps().and_then(|landing| {
+            let support = landing.support.as_ref();
+            let base = support.map_or(self.base(), |support| base_on(self.around, support));
+            let same = landing.contacts.iter().find(|c| c.piece == contact.piece)?;
+            Some((landing.feet, base, *same))
+        });
+        there.unwrap_or_else(|| {
+            let gap = contact.gap - contact.at.normal.dot(&self.walk.motion);
+            (self.walk.from, self.base(), Contact { gap, ..*contact })
+        })
+    }
+}
+
+/// Roles that a function gives at once, for a walk that is only tried or is off the ground.
+pub(super) struct Rehearsal<'a, 'm, 'w, F> {
+    pub around: &'a Surroundings<'m, 'w>,
+    pub role: F,
+}
+
+impl<F: Fn(&Contact) -> Role> Roles for Rehearsal<'_, '_, '_, F> {
+    #[inline]
+    fn known(&self, contact: &Contact) -> Role {
+        (self.role)(contact)
+    }
+
+    fn judge(&mut self, _: &Contact) {}
+
+    fn may_lift(&self, contact: &Contact) -> bool {
+        may_lift(self.around, contact)
+    }
+}
+
+fn is_steppable(around: &Surroundings<'_, '_>, contact: &Contact) -> bool {
+    let owner = around.owner(contact.tag);
+    owner.kind != BodyKind::Character && owner.surface != Surface::NotSteppable
+}
+
+/// A crease must not be a way up something that may not be stepped on, or a step that was refused.
+fn may_lift(around: &Surroundings<'_, '_>, contact: &Contact) -> bool {
+    is_steppable(around, contact) && ledge_top(around, contact).is_none()
+}
+
+/// Whether the character can close `gap` along `direction`, and then go `min_step_width` farther.
+/// It may slide along a side wall to do so.
+fn can_walk(
+    around: &Surroundings<'_, '_>,
+    shape: &CharacterShape,
+    mut from: V3,
+    direction: V3,
+    gap: f32,
+    roles: &mut impl Roles,
+) -> bool {
+    let mut left = gap.max(0.0) + around.limits.min_width;
+    while left > around.tolerance.touch {
+        let length = left.min(around.limits.substep);
+        let landing = solver::or_shorter(|share| {
+            let walk = Walk {
                 from,
-                motion: inward * length,
+                motion: direction * (length * share),
                 guess: from.y,
                 lowest: from.y,
+                pushback: 0.0,
             };
-            let Some(landing) = solver::walk(around, shape, &trial, &mut BySlope) else {
-                return false;
-            };
-            let gained = (landing.feet - from).dot(&inward);
-            (from, left) = (landing.feet, left - gained);
-            if gained < STALLED * length {
-                break;
-            }
+            Some((solver::walk(around, shape, &walk, roles)?.feet, share))
+        });
+        let Some((feet, share)) = landing else {
+            return false;
+        };
+        let gained = (feet - from).dot(&direction);
+        if gained < STALLED * length * share {
+            return false;
         }
-        left <= around.tolerance.touch
+        (from, left) = (feet, left - gained);
     }
+    true
 }

@@ -1,14 +1,12 @@
 //! The level part of a substep, and the footing at its end.
 
 use super::footing::{Footing, FootingKind, Walker};
-use super::step::{StepRules, Verdicts};
+use super::step::{Rehearsal, StepRules, Verdicts};
+use super::support::resting_support;
 use crate::math::V3;
-use crate::solver::{self, BySlope, Landing, Walk};
+use crate::solver::{self, Landing, Walk};
 use crate::surroundings::{Contact, Contacts, Role, Surroundings};
 use crate::tolerance::MIN_SUPPORT_Y;
-
-/// Whether to take steps, and what share of the motion. Each is tried if the last had no answer.
-const ATTEMPTS: [(bool, f32); 4] = [(true, 1.0), (false, 1.0), (true, 0.25), (false, 0.25)];
 
 /// What a walk ended with.
 pub(crate) struct Walked<'m> {
@@ -33,9 +31,40 @@ pub(crate) fn stand<'m>(
             && contact.gap.abs() <= around.tolerance.slop
             && around.owner(contact.tag).collider == footing.collider
     })?;
-    let (kind, normal) = (FootingKind::Face, support.at.normal);
-    walker.footing = Some(Footing::on(around, support, walker.feet, kind, normal));
+    walker.arrive(around, walker.feet, Some(support));
     Some(contacts)
+}
+
+/// Leaves an overlap by up to `range`, along the ground. Returns whether it could.
+pub(crate) fn give_way(
+    around: &Surroundings<'_, '_>,
+    walker: &mut Walker,
+    verdicts: &mut Verdicts,
+    range: f32,
+) -> bool {
+    let (shape, from) = (&walker.shape, walker.feet);
+    let Some(footing) = &walker.footing else {
+        return false;
+    };
+    let walk = &Walk {
+        from,
+        motion: V3::zeros(),
+        guess: from.y,
+        lowest: from.y - range,
+        pushback: range,
+    };
+    let verdicts = verdicts.cleared();
+    let rules = StepRules {
+        around,
+        shape,
+        walk,
+        footing,
+        verdicts,
+    };
+    let landing = rules.solve_without_new_steps();
+    let landing = landing
+        .filter(|landing| landing.support.is_some() && (landing.feet - from).norm() <= range);
+    landing.map(|landing| walker.feet = landing.feet).is_some()
 }
 
 /// Goes `motion` across `up` and lets the height follow. From the ground it follows the ground down
@@ -48,32 +77,42 @@ pub(crate) fn walk<'m>(
     snap: f32,
     drop: f32,
 ) -> Walked<'m> {
-    let (shape, from) = (walker.shape, walker.feet);
-    for (may_step, share) in ATTEMPTS {
+    let (from, last) = (walker.feet, walker.footing.as_ref());
+    let landing = solver::or_shorter(|share| {
         let motion = motion * share;
-        let snapped = walker.footing.as_ref().and_then(|footing| {
-            solve(
-                around,
-                walker,
-                verdicts,
-                motion,
-                from.y - snap.max(drop),
-                may_step,
-            )
-            .filter(|landing| keeps_ground(around, from, footing, landing, snap, drop))
+        let snapped = last.and_then(|footing| {
+            solve(around, walker, verdicts, motion, from.y - snap.max(drop))
+                .filter(|landing| keeps_ground(around, from, footing, landing, snap, drop))
         });
-        if let Some(landing) = snapped {
-            return arrive(around, walker, landing);
-        }
-        if let Some(landing) = solve(around, walker, verdicts, motion, from.y, may_step) {
-            return arrive(around, walker, landing);
-        }
+        snapped.or_else(|| solve(around, walker, verdicts, motion, from.y))
+    });
+    let Some(Landing {
+        feet,
+        mut support,
+        contacts,
+    }) = landing
+    else {
+        return Walked {
+            contacts: around.contacts(&walker.shape, from),
+            // A wedge holds only while falling does not get out of it.
+            is_held: last.is_some_and(|footing| footing.kind != FootingKind::Wedge),
+            stepped: 0.0,
+        };
+    };
+    if let (None, Some(last)) = (&support, last) {
+        // A pit holds without a floor, and a ledge that is almost beside the character holds it by
+        // less than the slop.
+        let highest_ledge = from.y + last.base + around.limits.max_step + around.tolerance.slop;
+        support = resting_support(around, &contacts, highest_ledge);
     }
+    let was_on_step = last.is_some_and(Footing::is_on_step);
+    walker.arrive(around, feet, support.as_ref());
+    let footing = walker.footing.as_ref();
+    let took_step = footing.is_some_and(|footing| was_on_step || footing.is_on_step());
     Walked {
-        contacts: around.contacts(&shape, from),
-        // A wedge holds only while falling does not get out of it.
-        is_held: walker.footing.is_some_and(|f| f.kind != FootingKind::Wedge),
-        stepped: 0.0,
+        contacts,
+        is_held: footing.is_some(),
+        stepped: if took_step { feet.y - from.y } else { 0.0 },
     }
 }
 
@@ -85,7 +124,6 @@ fn solve<'m>(
     verdicts: &mut Verdicts,
     motion: V3,
     lowest: f32,
-    may_step: bool,
 ) -> Option<Landing<'m>> {
     let (shape, from) = (&walker.shape, walker.feet);
     let Some(footing) = &walker.footing else {
@@ -94,8 +132,10 @@ fn solve<'m>(
             motion,
             guess: from.y,
             lowest,
+            pushback: 0.0,
         };
-        return solver::walk(around, shape, &walk, &mut BySlope);
+        let role = |contact: &Contact| contact.role;
+        return solver::walk(around, shape, &walk, &mut Rehearsal { around, role });
     };
     let guess = expected_height(around, walker, footing, motion).max(lowest);
     let walk = &Walk {
@@ -103,6 +143,7 @@ fn solve<'m>(
         motion,
         guess,
         lowest,
+        pushback: 0.0,
     };
     let verdicts = verdicts.cleared();
     let mut rules = StepRules {
@@ -110,7 +151,6 @@ fn solve<'m>(
         shape,
         walk,
         footing,
-        may_step,
         verdicts,
     };
     solver::walk(around, shape, walk, &mut rules)
@@ -126,9 +166,8 @@ fn expected_height(
 ) -> f32 {
     let (normal, most) = (footing.contact_normal, around.limits.substep);
     let rise = match footing.kind {
-        FootingKind::Wedge => 0.0,
         FootingKind::Step => walker.shape.rise_on_edge(normal, motion),
-        FootingKind::Face | FootingKind::Bend => -normal.dot(&motion) / normal.y.max(MIN_SUPPORT_Y),
+        _ => -normal.dot(&motion) / normal.y.max(MIN_SUPPORT_Y),
     };
     walker.feet.y + rise.max(-most).min(most)
 }
@@ -149,55 +188,4 @@ fn keeps_ground(
             || from.y - landing.feet.y <= drop + around.tolerance.slop
             || from.y + footing.offset.y - support.at.point.y <= snap + around.tolerance.touch
     })
-}
-
-/// Moves to the landing, and takes footing there.
-#[inline(always)]
-fn arrive<'m>(
-    around: &Surroundings<'m, '_>,
-    walker: &mut Walker,
-    landing: Landing<'m>,
-) -> Walked<'m> {
-    let support = landing.support.as_ref();
-    let footing = support.map(|support| footing_after(around, walker, support, landing.feet));
-    let is_step = |footing: &Option<Footing>| footing.is_some_and(|f| f.kind == FootingKind::Step);
-    let took_step = footing.is_some() && (is_step(&footing) || is_step(&walker.footing));
-    let rise = landing.feet.y - walker.feet.y;
-    (walker.feet, walker.footing) = (landing.feet, footing);
-    Walked {
-        contacts: landing.contacts,
-        is_held: footing.is_some(),
-        stepped: if took_step { rise } else { 0.0 },
-    }
-}
-
-#[inline(always)]
-fn footing_after(
-    around: &Surroundings<'_, '_>,
-    before: &Walker,
-    support: &Contact,
-    feet: V3,
-) -> Footing {
-    let last = before.footing.as_ref();
-    // Rolling over the edge of a face, the surface is still that face, whatever the contact says.
-    let is_its_edge = |last: &Footing| {
-        let moved = support.at.point - (before.feet + last.offset);
-        moved.dot(&last.normal).abs() <= around.tolerance.slop
-            && around.pieces().is_sharp(support.piece)
-    };
-    let (kind, normal) = match (support.role, last) {
-        (Role::Step(top), _) => (FootingKind::Step, top.normal),
-        _ if support.at.on_face => (FootingKind::Face, support.at.normal),
-        (_, Some(last)) if last.kind == FootingKind::Step => (FootingKind::Step, last.normal),
-        (_, Some(last)) if is_its_edge(last) => (FootingKind::Bend, last.normal),
-        _ => (FootingKind::Bend, support.at.normal),
-    };
-    let mut footing = Footing::on(around, support, feet, kind, normal);
-    if let (Role::Step(top), Some(last)) = (support.role, last)
-        && !top.is_ground
-        && support.at.normal.y < around.limits.walkable
-    {
-        footing.base = footing.base.min(last.base + before.feet.y - feet.y);
-    }
-    footing
 }

@@ -14,6 +14,7 @@ mod carry;
 mod plan;
 mod push;
 mod recover;
+mod reshape;
 mod scratch;
 mod shove;
 mod stance;
@@ -22,6 +23,7 @@ mod touches;
 mod travel;
 
 pub(crate) use plan::{Lists, Plan, Request, Subject, share};
+pub(crate) use reshape::reshaped;
 pub(crate) use scratch::{Scratch, Work};
 pub(crate) use stance::{Stance, Standing};
 
@@ -49,9 +51,7 @@ fn run(mover: &mut Mover<'_, '_, '_>) -> Result<(), Stop> {
     // 4. Leave any overlap.
     recover::recover(mover)?;
     // 5. Crouch, or stand up if there is room.
-    if mover.request.height != mover.walker.shape.height() && mover.has_room() {
-        mover.walker.shape = mover.walker.shape.with_height(mover.request.height);
-    }
+    mover.resize();
     // 6. Make the character's own move, a substep at a time.
     let start = mover.feet_in_world();
     let travelled = travel::travel(mover, wanted + conveyed);

@@ -1,9 +1,10 @@
 //! Leaving an overlap before the move.
 
 use super::state::Mover;
-use crate::backend::BodyKind;
-use crate::ground::Walker;
-use crate::math::V3;
+use super::travel::displace;
+use crate::backend::{BodyKind, Owner};
+use crate::ground::{self, Walker};
+use crate::math::{V3, level, unit};
 use crate::shape::Volume;
 use crate::solver::{self, NO_LEDGES};
 use crate::surroundings::{Obstacles, Stop};
@@ -16,6 +17,10 @@ const MAX_WAY_OUT: f32 = 12.0;
 /// How far a way out is looked for, in heights, and in how many stages.
 const ESCAPE_RANGE: f32 = 2.0;
 const ESCAPE_STAGES: u8 = 12;
+/// The golden angle, in radians. Its multiples are headings that lie far apart.
+const SCATTER: f32 = 2.399_963;
+/// How much a character's own heading counts beside the way out of the others.
+const OWN_WAY: f32 = 0.25;
 
 /// Moves to the nearest free place. Where there is none, fixed geometry wins over kinematic bodies,
 /// and those over loose ones.
@@ -31,6 +36,7 @@ pub(super) fn recover(mover: &mut Mover<'_, '_, '_>) -> Result<(), Stop> {
     mover.plan.crushed = true;
     mover.plan.stance.shove_velocity = V3::zeros();
     mover.around.forget_overlaps();
+    spread_out(mover)?;
     mover.choose_obstacles(Obstacles::Immovable(None));
     if !leave_overlaps(mover)? {
         mover.choose_obstacles(Obstacles::Fixed);
@@ -81,17 +87,57 @@ fn leave_overlaps(mover: &mut Mover<'_, '_, '_>) -> Result<bool, Stop> {
     if range > mover.around.limits.substep {
         mover.cover_around(range)?;
     }
-    let (around, Walker { shape, feet, .. }) = (&*mover.around, &mut mover.walker);
+    let around = &*mover.around;
+    // The nearest way out of a leaning wall is partly up, which would lift it off its ground.
+    let is_shallow = depth <= around.limits.skin;
+    if is_shallow
+        && ground::give_way(
+            around,
+            &mut mover.walker,
+            mover.verdicts,
+            range.min(around.limits.substep),
+        )
+    {
+        return Ok(true);
+    }
+    let Walker { shape, feet, .. } = &mut mover.walker;
     for share in SKINS {
         let thinner = shape.with_skin((around.limits.skin * share).max(2.0 * slop));
         let hop = shape.radius() / 4.0;
-        if let Some(free) = solver::nearest_free(around, &thinner, *feet, range, hop, NO_LEDGES) {
+        if let Some(free) = solver::nearest_free(around, &thinner, *feet, range, hop, NO_LEDGES)
+            && (is_shallow || around.keeps_its_side(shape, *feet, free.feet - *feet))
+        {
             (*shape, *feet) = (thinner, free.feet);
             return Ok(true);
         }
     }
     *shape = shape.with_skin(around.limits.skin);
     Ok(false)
+}
+
+/// Goes a substep away from the characters that it is inside. Where many were put in one place, the
+/// nearest way out of each is into another, so they part a little at a time.
+#[cold]
+fn spread_out(mover: &mut Mover<'_, '_, '_>) -> Result<(), Stop> {
+    let (around, Walker { shape, feet, .. }) = (&*mover.around, &mover.walker);
+    let mut away = None;
+    let is_character = |_, owner: &Owner| owner.solid && owner.kind == BodyKind::Character;
+    around.each_overlap(&shape.bare(*feet), is_character, &mut |_, at| {
+        // Two that coincide show no way out.
+        let is_apart = at.distance + shape.radius() > around.tolerance.touch;
+        *away.get_or_insert(V3::zeros()) += level(at.normal) * f32::from(u8::from(is_apart));
+    });
+    let Some(away) = away else {
+        return Ok(());
+    };
+    let number = mover.subject.filter.avatar.body.0 as u16;
+    let (sine, cosine) = libm::sincosf(SCATTER * f32::from(number));
+    let direction = unit(away + V3::new(cosine, 0.0, sine) * OWN_WAY).unwrap_or_default();
+    displace(
+        mover,
+        direction * around.limits.substep,
+        Obstacles::Immovable(None),
+    )
 }
 
 /// Jumps to a free place, upward if it can. This is for a character that was put where the nearest
@@ -101,8 +147,7 @@ fn escape(mover: &mut Mover<'_, '_, '_>) -> Result<bool, Stop> {
     let range = ESCAPE_RANGE * mover.walker.shape.height();
     mover.cover_around(range)?;
     let (around, Walker { shape, feet, .. }) = (&*mover.around, mover.walker);
-    let centre = feet + V3::y() * (shape.height() / 2.0);
-    let centre = Volume::ball(centre, around.tolerance.probe);
+    let centre = Volume::ball(shape.centre(feet), around.tolerance.probe);
     let buried = around.nearest(&centre);
 
     let distances = (1..=ESCAPE_STAGES).map(|n| range * f32::from(n) / f32::from(ESCAPE_STAGES));
@@ -110,8 +155,7 @@ fn escape(mover: &mut Mover<'_, '_, '_>) -> Result<bool, Stop> {
     let to_free_place = motions.find(|&motion| {
         !around.is_spent()
             && around.nearest(&shape.bare(feet + motion)).is_none()
-            // A centre that is in the open must stay on its side of every wall.
-            && (buried.is_some() || around.sweep(&centre, motion).is_none())
+            && around.keeps_its_side(&shape, feet, motion)
     });
     // From deeper than that, go to the surface. The rest is then an ordinary overlap.
     let to_surface = buried

@@ -79,11 +79,35 @@ impl<'w> Mover<'_, '_, 'w> {
         allowed
     }
 
+    /// Takes the height that was asked for, if there is room.
+    #[inline]
+    pub(super) fn resize(&mut self) {
+        let Walker { shape, feet, .. } = self.walker;
+        if self.request.height != shape.height() && self.has_room() {
+            self.walker.shape = shape.with_height(self.request.height);
+            if self.plan.crushed {
+                self.keep_centre_from(shape.centre(feet));
+            }
+        }
+    }
+
     /// Whether there is room for the height that was asked for.
     pub(super) fn has_room(&self) -> bool {
         let Walker { shape, feet, .. } = &self.walker;
         self.around
             .has_headroom(shape, *feet, self.request.height - shape.height())
+    }
+
+    /// Takes the character back toward where its centre was, as far as it takes to cross no fixed
+    /// solid on the way from there.
+    #[cold]
+    pub(super) fn keep_centre_from(&mut self, before: V3) {
+        let Walker { shape, feet, .. } = &mut self.walker;
+        let motion = shape.centre(*feet) - before;
+        let share = self
+            .around
+            .share_on_this_side(before, shape.radius() / 2.0, motion);
+        *feet -= motion * (1.0 - share);
     }
 
     pub(super) fn choose_obstacles(&mut self, obstacles: Obstacles) {

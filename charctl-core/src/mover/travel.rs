@@ -80,6 +80,12 @@ fn in_substeps<'m, 'w>(
         mover.cover(motion * share, motion * left)?;
         let start = mover.walker.feet;
         take(mover, motion * share);
+        if mover.plan.crushed {
+            // The solvers let it stay as deep in a solid as it is, which does not keep it from
+            // coming out on the far side.
+            let centre = mover.walker.shape.centre(start);
+            mover.keep_centre_from(centre);
+        }
         note_sensors(mover);
         left -= share;
         // Every later substep would be blocked in the same way.
@@ -118,13 +124,6 @@ fn descend<'m>(
     let highest = step_height.or(catch_height).map(|height| from.y + height);
     let highest_ledge = highest.map_or(f32::INFINITY, |height| height + slop);
 
-    // A ledge that is almost beside the character holds it by less than the slop, so a fall would
-    // slip past it. Look for one first.
-    mover.walker.footing =
-        footing.and_then(|_| ground::footing_among(mover.around, walked, &contacts, highest_ledge));
-    if mover.walker.footing.is_some() {
-        return contacts;
-    }
     note_touches(mover, contacts);
     let mut contacts = fall(mover, drop, highest_ledge);
     // A move from the ground goes no farther than was asked. A slide can start with the next.

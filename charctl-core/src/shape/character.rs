@@ -4,7 +4,7 @@ use super::volume::Volume;
 use crate::Config;
 use crate::geometry::capsule::{Axis, Proximity};
 use crate::geometry::{Shape, separation};
-use crate::math::{V3, level};
+use crate::math::V3;
 use crate::tolerance::NO_HEADING;
 
 /// All in metres.
@@ -104,12 +104,10 @@ impl CharacterShape {
         Volume::new(self.axis(feet), self.radius)
     }
 
-    /// The part that meets steps, with its skin resting on level ground at `ground`.
-    pub(crate) fn bottom_on(&self, ground: V3) -> Volume {
-        Volume::ball(
-            level(ground) + V3::y() * (ground.y + self.reach),
-            self.reach,
-        )
+    /// The middle of the shape.
+    #[inline]
+    pub(crate) fn centre(&self, feet: V3) -> V3 {
+        feet + V3::y() * (self.height / 2.0)
     }
 
     /// All that the head passes through as it goes up by `rise`, with its skin.
@@ -161,12 +159,6 @@ impl CharacterShape {
         (room > 0.0).then(|| point.y + room.sqrt() - self.radius)
     }
 
-    /// The height of feet that rest on level ground at `ground`.
-    #[inline]
-    pub(crate) fn height_on_level(&self, ground: f32) -> f32 {
-        ground + self.reach - self.radius
-    }
-
     /// How far the feet rise in a level `motion`, resting on an edge that they touch with `normal`.
     /// It is 0 if they leave the edge.
     #[inline]
@@ -184,13 +176,6 @@ impl CharacterShape {
         } else {
             0.0
         }
-    }
-
-    /// How far the feet have to go along the level direction `inward` to touch an edge at `point`.
-    pub(crate) fn way_to_edge(&self, feet: V3, point: V3, inward: V3) -> f32 {
-        let below_axis = (feet.y + self.radius - point.y).max(0.0);
-        let room = self.reach * self.reach - below_axis * below_axis;
-        ((point - feet).dot(&inward) - room.max(0.0).sqrt()).max(0.0)
     }
 
     /// How far from the axis a point `height` above the feet must be, to be `margin` from the skin.

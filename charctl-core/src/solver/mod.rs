@@ -6,9 +6,13 @@
 //! way: in a flat wall the deepest contact is always the face, and never an inner edge.
 
 mod active;
+mod crease;
 mod project;
 mod rest;
+mod retry;
 mod walk;
 
+pub(crate) use crease::{is_hidden, wedge_floor};
 pub(crate) use project::{NO_LEDGES, Place, nearest_free, slide_vertically};
-pub(crate) use walk::{BySlope, Landing, Roles, Walk, walk};
+pub(crate) use retry::or_shorter;
+pub(crate) use walk::{Landing, Roles, Walk, walk};

@@ -12,6 +12,7 @@
 
 use super::active::Active;
 use super::rest::rest_height;
+use super::retry::or_shorter;
 use crate::geometry::planes::Planes;
 use crate::math::{V3, capped};
 use crate::shape::CharacterShape;
@@ -21,8 +22,6 @@ use crate::surroundings::{Contact, Contacts, Role, Surroundings};
 const MAX_CORRECTIONS: usize = 12;
 /// The most iterations that a long way out may add.
 const MAX_HOPS: f32 = 256.0;
-/// The shares of a rise or a fall to try, if all of it has no answer.
-const SHARES: [f32; 3] = [1.0, 0.9, 0.25];
 
 /// Whether a steep contact is the edge of a ledge, which holds the character up as ground does.
 pub(crate) type IsLedge<'a> = &'a dyn Fn(&Contact) -> bool;
@@ -50,7 +49,7 @@ pub(crate) fn slide_vertically<'m>(
         nearest_free(around, shape, target, range + margin, hop, is_ledge)
             .filter(|place| allowed.contains(&((place.feet.y - feet.y) * height.signum())))
     };
-    SHARES.into_iter().find_map(solve).unwrap_or_else(|| Place {
+    or_shorter(solve).unwrap_or_else(|| Place {
         feet,
         contacts: around.contacts(shape, feet),
     })

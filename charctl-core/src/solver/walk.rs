@@ -10,11 +10,13 @@
 //!
 //! 1. List the contacts at the target, x, and ask [`Roles`] which are floors, steps and walls.
 //! 2. Take the least height that frees the character from the floors and steps. Its pace and
-//!    heading are then the same on a slope or a stair as on level ground.
+//!    heading are then the same on a slope or a stair as on level ground. Two walls with a
+//!    walkable crease count as a floor.
 //! 3. Make the deepest new wall active, and go to the nearest place that the active walls allow.
 //! 4. List the contacts there, at o, and repeat until nothing changes.
 
 use super::active::Active;
+use super::crease::{crease_floor, is_hidden};
 use super::rest::rest_height;
 use crate::geometry::planes::Planes;
 use crate::math::{V3, capped, level};
@@ -34,6 +36,8 @@ pub(crate) struct Walk {
     pub guess: f32,
     /// The feet look for ground down to this height, and stay there if they find none.
     pub lowest: f32,
+    /// How far walls may move the feet beyond the length of `motion`.
+    pub pushback: f32,
 }
 
 /// Where a walk ends.
@@ -51,18 +55,9 @@ pub(crate) trait Roles {
 
     /// Finds the role of an unjudged contact, which [`Self::known`] gives from then on.
     fn judge(&mut self, contact: &Contact);
-}
 
-/// The roles for a character that is not on the ground: walkable slopes are floors.
-pub(crate) struct BySlope;
-
-impl Roles for BySlope {
-    #[inline]
-    fn known(&self, contact: &Contact) -> Role {
-        contact.role
-    }
-
-    fn judge(&mut self, _: &Contact) {}
+    /// Whether a wall may lift the character, as one side of a crease.
+    fn may_lift(&self, contact: &Contact) -> bool;
 }
 
 /// The free place nearest the walk's target, at the least height that frees it.
@@ -91,7 +86,11 @@ pub(crate) fn walk<'m>(
         // Nothing is known of what lies more than the margin below.
         let lowest = (feet.y - margin).max(walk.lowest);
         let (height, support) = solver.find_support(&mut contacts, roles, lowest)?;
-        let support = support.map(|index| &contacts[index]);
+        let crease = solver.find_crease(&contacts, roles, height);
+        let (height, support) = match &crease {
+            Some((height, crease)) => (*height, Some(crease)),
+            None => (height, support.map(|index| &contacts[index])),
+        };
         let is_sinking = support.is_none() && lowest > walk.lowest;
         if solver.is_buried(&contacts) {
             return None;
@@ -102,6 +101,8 @@ pub(crate) fn walk<'m>(
         if !solver.walls.is_empty() {
             match solver.slide(&contacts, height, support) {
                 Some(place) => {
+                    let on_crease = crease.and_then(|(_, floor)| solver.height_on(&floor, place));
+                    let lowest = on_crease.map_or(lowest, |height| height.max(lowest));
                     let (height, _) = solver.highest_floor(&contacts, place, lowest);
                     next = V3::new(place.x, height, place.z);
                 }
@@ -193,15 +194,12 @@ impl<'m> Solver<'_, 'm, '_> {
     /// of the one that sets it.
     #[inline]
     fn highest_floor(&self, contacts: &[Contact], place: V3, lowest: f32) -> (f32, Option<usize>) {
-        let (limits, slop) = (&self.around.limits, self.around.tolerance.slop);
+        let slop = self.around.tolerance.slop;
         let (mut best, mut support, mut height) = (lowest - slop, None, lowest);
         for (index, contact) in contacts.iter().enumerate() {
             if matches!(contact.role, Role::Floor | Role::Step(_))
-                && let Some(rest) =
-                    rest_height(self.shape, limits.walkable, contact, self.feet, place)
+                && let Some(rest) = self.height_on(contact, place)
             {
-                // Rise a substep at a time, so that a ceiling is met and not skipped.
-                let rest = rest.min(self.feet.y + limits.substep);
                 // A face wins a tie with the edge beside it.
                 let rank = rest + if contact.at.on_face { slop / 2.0 } else { 0.0 };
                 if rank > best {
@@ -210,6 +208,52 @@ impl<'m> Solver<'_, 'm, '_> {
             }
         }
         (height, support)
+    }
+
+    /// The height of feet above `place` that rest on `contact`. It is at most a substep up, so that
+    /// a ceiling on the way is met and not skipped.
+    #[inline]
+    fn height_on(&self, contact: &Contact, place: V3) -> Option<f32> {
+        let limits = &self.around.limits;
+        let height = rest_height(self.shape, limits.walkable, contact, self.feet, place)?;
+        Some(height.min(self.feet.y + limits.substep))
+    }
+
+    /// The highest floor that two walls make, with the height on it, if that is above `height`.
+    #[inline]
+    fn find_crease(
+        &self,
+        contacts: &[Contact],
+        roles: &impl Roles,
+        height: f32,
+    ) -> Option<(f32, Contact)> {
+        let around = self.around;
+        let (from, slop) = (self.walk.from, around.tolerance.slop);
+        let walls = || {
+            contacts
+                .iter()
+                .enumerate()
+                .filter(|(_, c)| c.role == Role::Wall)
+        };
+        let mut best: Option<(f32, Contact)> = None;
+        for (index, a) in walls().filter(|(_, wall)| wall.at.normal.y > 0.0) {
+            // A crease may be walkable here and too steep on the way.
+            let most = from.y + self.walk.motion.norm() * around.limits.gradient + slop;
+            for (_, b) in walls().filter(|&(other, b)| other > index || b.at.normal.y <= 0.0) {
+                if let Some(floor) = crease_floor(around, a, b)
+                    && let Some(rest) = self.height_on(&floor, self.feet)
+                    && rest > best.map_or(height, |(best, _)| best)
+                    && rest <= most
+                    && [a, b].iter().all(|side| {
+                        !is_hidden(around, side, contacts)
+                            && (rest <= from.y + slop || roles.may_lift(side))
+                    })
+                {
+                    best = Some((rest, floor));
+                }
+            }
+        }
+        best
     }
 
     /// The `chosen` contact that is sure to penetrate deepest once the feet are at `height`.
@@ -274,7 +318,7 @@ impl<'m> Solver<'_, 'm, '_> {
         let slid = level(planes.nearest(self.target, slop / 2.0)? - self.walk.from);
         // Go no farther than was asked, but let a wall that was within the slop push back.
         let asked = self.walk.motion.norm();
-        let longest = asked + asked.min(2.0 * slop);
+        let longest = asked + asked.min(2.0 * slop) + self.walk.pushback;
         let allowed = capped(slid, longest);
         if slid.norm() <= longest * (1.0 + CURVE_STRETCH) {
             self.target += (allowed - slid) * 2.0;

@@ -9,7 +9,7 @@ use crate::math::V3;
 use crate::shape::CharacterShape;
 
 /// The most lists that a move holds at once, and the contacts that each has room for at first.
-const RESERVED_LISTS: usize = 3;
+const RESERVED_LISTS: usize = 4;
 const RESERVED_CONTACTS: usize = 256;
 
 /// A piece that is in or near the character's skin.
@@ -30,6 +30,8 @@ pub(crate) enum Role {
     Floor,
     /// It sets the height too, although it is steep.
     Step(Top),
+    /// It stands for steep contacts that between them are a floor.
+    Wedge,
     /// It blocks the way.
     Wall,
     /// It would take probes to tell.
@@ -41,8 +43,9 @@ pub(crate) enum Role {
 pub(crate) struct Top {
     pub height: f32,
     pub normal: V3,
-    /// The contact is on the edge of a walkable face, not on a bevel or a ridge.
-    pub is_ground: bool,
+    /// The most that further steps are measured from, on the way up to it. Bevels and ridges keep the
+    /// height of the last real ground here, so that they never add up to a ladder.
+    pub base: f32,
 }
 
 impl Role {

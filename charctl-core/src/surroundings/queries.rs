@@ -1,7 +1,7 @@
 //! Questions to the gathered pieces: the nearest one, a ray, a sweep, and headroom.
 
 use super::gathered::Surroundings;
-use crate::backend::Owner;
+use crate::backend::{BodyKind, Owner};
 use crate::geometry::CastHit;
 use crate::geometry::capsule::Proximity;
 use crate::geometry::pieces::Tag;
@@ -94,6 +94,25 @@ impl Surroundings<'_, '_> {
             share += free;
         }
         None
+    }
+
+    /// The share of `motion` that a character's `centre` can go and stay on its side of every fixed
+    /// solid. It comes no nearer to one than `clearance`, or than it is already. A centre that is
+    /// inside a solid has no side to keep.
+    pub(crate) fn share_on_this_side(&self, centre: V3, clearance: f32, motion: V3) -> f32 {
+        let is_fixed = |_, owner: &Owner| owner.solid && owner.kind == BodyKind::Fixed;
+        let nearest = self.nearest_of(&Volume::ball(centre, clearance), is_fixed);
+        let clearance = nearest.map_or(clearance, |at| at.distance);
+        if clearance <= 0.0 {
+            return 1.0;
+        }
+        let hit = self.sweep_against(&Volume::ball(centre, clearance), motion, is_fixed);
+        hit.map_or(1.0, |hit| hit.share)
+    }
+
+    /// Whether all of `motion` keeps the centre of a character at `feet` on its side.
+    pub(crate) fn keeps_its_side(&self, shape: &CharacterShape, feet: V3, motion: V3) -> bool {
+        self.share_on_this_side(shape.centre(feet), self.tolerance.probe, motion) == 1.0
     }
 
     /// Whether the head of a character at `feet` can go up by `rise`.

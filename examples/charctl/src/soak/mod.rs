@@ -3,12 +3,16 @@
 //! The checks see only the scene and its trace, and measure with [`crate::geometry`]. So a failure
 //! is a scene, which `charctl trace` replays and [`check`] finds fault with again.
 
+mod buildings;
 mod climb;
 mod crossing;
+mod errand;
 mod player;
+mod route;
 mod shapes;
 mod shrink;
 mod site;
+mod stall;
 mod turned;
 mod watch;
 mod worlds;
@@ -17,8 +21,10 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use glam::DVec3;
 use rayon::prelude::*;
 
+pub use errand::Controller;
 pub use watch::Watch;
 pub use worlds::UserLevel;
 
@@ -37,6 +43,11 @@ const BATCH_MOVES: u64 = 1000;
 const BATCHES_AT_ONCE: usize = 64;
 /// The share of a script's steps whose first move is also tried in a turned world.
 const TURNED_SHARE: f64 = 0.1;
+/// The share of a script's steps that an errand starts from, and the most ticks at a run that it has.
+const ERRAND_SHARE: f64 = 0.03;
+const ERRAND_TICKS: usize = 7;
+/// The share of generated worlds that are one building, with a walk at it.
+const ROUTE_SHARE: f64 = 0.5;
 /// The most points of a hull that is checked: finding its faces takes the cube of that.
 const MAX_CHECKED_HULL: usize = 256;
 /// How many failures of each property are shrunk and handed over. The rest are counted.
@@ -53,7 +64,7 @@ pub enum Property {
     CrossesNothing,
     /// On walkable, still ground it goes no farther across `up` than it was asked to.
     NoFarther,
-    /// It can take any level way that is free, and so can back out the way it came.
+    /// It covers the whole of any free way on walkable ground, and so can back out the way it came.
     NeverStuck,
     /// With no input on still ground it comes to rest and stays there.
     Rests,
@@ -61,6 +72,12 @@ pub enum Property {
     NoFreeHeight,
     /// One move gives the same result in a world that is turned and shifted, away from ties.
     SameWhenTurned,
+    /// A step, slope or gap that is within the limits is passed, and one beyond them is refused.
+    LegalIsWalked,
+    /// A place that is reached at one tick rate and speed is reached at any, away from ties.
+    AnyRate,
+    /// A grounded walk with no drop over `max_step_height` can be walked back.
+    WayBack,
 }
 
 impl fmt::Display for Property {
@@ -74,6 +91,9 @@ impl fmt::Display for Property {
             Self::Rests => "rests",
             Self::NoFreeHeight => "no-free-height",
             Self::SameWhenTurned => "same-when-turned",
+            Self::LegalIsWalked => "legal-is-walked",
+            Self::AnyRate => "any-rate",
+            Self::WayBack => "way-back",
         })
     }
 }
@@ -148,12 +168,70 @@ pub fn check(scene: &Scene) -> Result<Option<Violation>, Fault> {
         }
     }
     let world = World::new(scene.clone())?;
-    let mut trial = Trial::new(&world)?;
-    let violation = scene
-        .ticks()
-        .find_map(|(step, first)| trial.tick(step, first).err());
-    Ok(violation.or_else(|| turned::check(scene, &world)))
+    Trial::new(&world)?;
+    Ok(check_script(&world)
+        .err()
+        .or_else(|| turned::check(scene, &world)))
 }
+
+/// The checks on a scene's walk as a whole, of any `controller`: `legal-is-walked` if the scene has
+/// expectations, `any-rate` if it is one straight walk, and `way-back` if it then walks back.
+pub fn check_walk(scene: &Scene, controller: Controller) -> Result<(), Violation> {
+    route::check(scene, &controller(scene)?)?;
+    errand::check(scene, &Watch::solid_of(scene), controller)
+}
+
+/// Plays the script that a world's scene has, under watch.
+fn check_script(world: &World) -> Result<(), Violation> {
+    let mut trial = answer(0, || Trial::new(world))?;
+    let ticks = world
+        .scene
+        .ticks()
+        .map(|(step, first)| trial.tick(step, first));
+    route::check(&world.scene, &ticks.collect::<Result<Vec<_>, _>>()?)?;
+    errand::check(&world.scene, &world.solid, &|scene| play(scene, world))
+}
+
+/// Plays a scene that has the bodies of `world`.
+fn play(scene: &Scene, world: &World) -> Result<Vec<Line>, Violation> {
+    answer(scene.tick_count(), || {
+        let mut runner = Runner::with_shapes(scene, &world.shapes)?;
+        scene
+            .ticks()
+            .map(|(step, first)| runner.tick(step, first))
+            .collect()
+    })
+}
+
+/// Checks a straight walk by `way` from `line`, at each rate and then there and back.
+fn run_errand(world: &World, line: &Line, way: DVec3, min_step_width: f64) -> Result<(), Found> {
+    let there = errand::there(&world.scene, line, way);
+    let mut and_back = errand::and_back(there.clone());
+    and_back.config.min_step_width = min_step_width;
+    [there, and_back].into_iter().try_for_each(|scene| {
+        errand::check(&scene, &world.solid, &|scene| play(scene, world))
+            .map_err(|violation| (violation, Box::new(scene)))
+    })
+}
+
+/// Walks at the building of a route, and then down from where that ends and back up.
+fn walk_route(world: &World) -> Result<(), Found> {
+    let scene = &world.scene;
+    check_script(world).map_err(|violation| (violation, Box::new(scene.clone())))?;
+    let Some(end) = play(scene, world).ok().and_then(|mut lines| lines.pop()) else {
+        return Ok(());
+    };
+    let way = DVec3::from(scene.character.feet) - DVec3::from(end.feet);
+    run_errand(
+        world,
+        &end,
+        way.reject_from_normalized(scene.unit_up()),
+        scene.config.min_step_width,
+    )
+}
+
+/// A violation, and the scene that it is in.
+type Found = (Violation, Box<Scene>);
 
 /// A world in play, under watch.
 struct Trial<'a> {
@@ -202,14 +280,20 @@ fn run_batch(mut batch: std::ops::Range<u64>, seed: u64, levels: &[UserLevel]) -
     let mut failures = Vec::new();
     while !batch.is_empty() {
         let mut random = Random::new(Random::new(seed).bits() ^ batch.start);
-        let world = match level {
-            Some(level) => level.world(&mut random),
-            None => World::generate(&mut random),
+        let is_route = level.is_none() && random.chance(ROUTE_SHARE);
+        let route = is_route.then(|| World::new(route::generate(&mut random)));
+        let world = match (route, level) {
+            (Some(Ok(route)), _) => route,
+            (_, Some(level)) => level.world(&mut random),
+            _ => World::generate(&mut random),
         };
-        let mut script = Vec::new();
-        if let Err((violation, scene)) =
+        let mut script = world.scene.script.clone();
+        let walked = if script.is_empty() {
             walk(&world, &mut random, batch.end - batch.start, &mut script)
-        {
+        } else {
+            walk_route(&world)
+        };
+        if let Err((violation, scene)) = walked {
             let name = format!("{}-{seed}-{}", violation.property, batch.start);
             failures.push(Failure {
                 name,
@@ -232,7 +316,7 @@ fn walk(
     random: &mut Random,
     mut moves: u64,
     script: &mut Vec<Step>,
-) -> Result<(), (Violation, Box<Scene>)> {
+) -> Result<(), Found> {
     let played = |script: &[Step]| {
         Box::new(Scene {
             script: script.to_vec(),
@@ -248,6 +332,12 @@ fn walk(
             let scene = turned::one_move(&world.scene, player.line(), &step);
             turned::check(&scene, world)
                 .map_or(Ok(()), |violation| Err((violation, Box::new(scene))))?;
+        }
+        if random.chance(ERRAND_SHARE) && player.line().grounded && world.scene.is_still() {
+            let radii = (2 + random.below(ERRAND_TICKS - 1)) as f64 * errand::LONGEST_TICK;
+            let way = player.heading(random) * radii * world.scene.character.radius;
+            // A ledge that is too narrow to step onto can rightly be stepped off.
+            run_errand(world, player.line(), way, 0.0)?;
         }
         let last = script.len();
         script.push(Step {

@@ -119,7 +119,7 @@ impl<'a> Player<'a> {
         }
     }
 
-    fn heading(&self, random: &mut Random) -> DVec3 {
+    pub(super) fn heading(&self, random: &mut Random) -> DVec3 {
         let (arena, anywhere) = (&self.world.arena, self.frame * random.heading());
         let target = if self.across(self.feet() - arena.centre).length() > arena.reach {
             arena.centre

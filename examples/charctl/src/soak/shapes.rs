@@ -13,7 +13,7 @@ use crate::scene::{Body, Heightfield, Kind, Lathe, Mesh, Part, Rigid, Scene, Sha
 pub(super) const ARENA: f64 = 14.0;
 
 /// Shapes that belong together, each at its pose.
-type Parts = Vec<(Shape, Rigid)>;
+pub(super) type Parts = Vec<(Shape, Rigid)>;
 
 pub(super) struct Workshop<'a> {
     pub(super) random: &'a mut Random,
@@ -58,17 +58,17 @@ impl Workshop<'_> {
         (bodies, sights)
     }
 
-    fn radius(&self) -> f64 {
+    pub(super) fn radius(&self) -> f64 {
         self.scene.character.radius
     }
 
     /// A length of `low` to `high` radii.
-    fn size(&mut self, low: f64, high: f64) -> f64 {
+    pub(super) fn size(&mut self, low: f64, high: f64) -> f64 {
         self.radius() * self.random.magnitude(low, high)
     }
 
     /// A value a little or a lot to either side of `limit`, but never a tie with it.
-    fn about(&mut self, limit: f64) -> f64 {
+    pub(super) fn about(&mut self, limit: f64) -> f64 {
         limit * (1.0 + self.random.pick(&[-1.0, 1.0]) * self.random.magnitude(0.01, 0.7))
     }
 
@@ -144,19 +144,20 @@ impl Workshop<'_> {
     }
 
     fn feature(&mut self) -> Parts {
-        match self.random.below(14) {
+        match self.random.below(15) {
             0 | 1 => self.stairs(),
             2 | 3 => vec![self.ramp()],
             4 => self.corner(),
             5 => self.corridor(),
             6 => vec![self.ceiling()],
             7 => self.crevice(),
+            8 => self.building().parts,
             _ => vec![self.prop()],
         }
     }
 
     /// A box in one of the forms that levels give it: a cuboid, a hull or a mesh.
-    fn slab(&mut self, half: DVec3) -> Shape {
+    pub(super) fn slab(&mut self, half: DVec3) -> Shape {
         let sign = |corner: u32, bit: u32| if corner & bit == 0 { -1.0 } else { 1.0 };
         let corners = (0..8).map(|corner| {
             (half * DVec3::new(sign(corner, 1), sign(corner, 2), sign(corner, 4))).into()

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{Failure, check};
+use super::{Failure, Property, check};
 use crate::geometry::Segment;
 use crate::runner::Runner;
 use crate::scene::{Capsule, Mesh, Scene, Shape, Step};
@@ -16,6 +16,11 @@ pub(super) fn shrink(failure: &mut Failure) {
         if let Shape::Obj(file) = &body.shape {
             body.shape = Shape::Mesh(Mesh::clone(&file.mesh));
         }
+    }
+    // The expectation holds for the building as it was made.
+    if failure.violation.property == Property::LegalIsWalked {
+        failure.scene.about += &format!(" {}", failure.violation);
+        return;
     }
     let lines = lines(&failure.scene);
     let last = failure.violation.tick as usize;

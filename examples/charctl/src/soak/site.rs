@@ -14,6 +14,9 @@ const SLOP: f64 = 3e-4;
 /// The angle by which a slope may be past the limit and still pass for walkable, in degrees.
 const SLOPE_TOLERANCE: f64 = 1.0;
 
+/// Unit normals that are nearer than this are the same.
+const SAME_NORMAL: f64 = 1e-6;
+
 /// How far a position may be out through rounding alone, in metres.
 pub(super) fn noise(radius: f64, extent: f64) -> f64 {
     SLOP * radius + ROUNDINGS * f64::from(f32::EPSILON) * extent
@@ -81,7 +84,7 @@ impl<'a> Site<'a> {
         let touches = self.near(line.feet.into(), line.height, 0.0);
         let squeeze = touches
             .iter()
-            .map(|touch| self.radius + self.skin - touch.distance)
+            .map(|touch| self.depth(touch))
             .fold(0.0, f64::max);
         Stance {
             feet: line.feet.into(),
@@ -116,6 +119,56 @@ impl<'a> Site<'a> {
         let above = touch.point + self.up * self.skin;
         self.is_walkable(touch.normal)
             || self.is_walkable((above - touch.piece.nearest(above)).normalize_or_zero())
+    }
+
+    /// Whether a touch is inside a face that is surely walkable.
+    pub(super) fn is_floor(&self, touch: &Near) -> bool {
+        let above = touch.point + self.up * self.skin;
+        let face = (above - touch.piece.nearest(above)).normalize_or_zero();
+        let limit = self.scene.config.max_slope_degrees - SLOPE_TOLERANCE;
+        face.distance(touch.normal) < SAME_NORMAL && face.dot(self.up) >= limit.to_radians().cos()
+    }
+
+    /// The height of the lowest walkable crease that two steep `touches` make, if there is one.
+    pub(super) fn crease_height(&self, touches: &[Near]) -> Option<f64> {
+        let sides: Vec<_> = touches
+            .iter()
+            .filter(|touch| !self.is_ground(touch))
+            .collect();
+        let pairs = sides
+            .iter()
+            .flat_map(|&a| sides.iter().map(move |&b| (a, b)));
+        let creases = pairs.filter(|(a, b)| {
+            let Some(along) = a.normal.cross(b.normal).try_normalize() else {
+                return false;
+            };
+            let normal = self.up.reject_from_normalized(along).normalize_or_zero();
+            let is_between =
+                a.normal.cross(normal).dot(along) > 0.0 && normal.cross(b.normal).dot(along) > 0.0;
+            is_between && self.is_walkable(normal)
+        });
+        creases
+            .map(|(side, _)| side.point.dot(self.up))
+            .reduce(f64::min)
+    }
+
+    /// The height of the point that a stance rests on, if that is ground or a walkable crease. Of a
+    /// floor and an edge that are as near, it is the lower.
+    pub(super) fn ground_height(&self, stance: &Stance) -> Option<f64> {
+        let grounds = || stance.touches.iter().filter(|touch| self.is_ground(touch));
+        let nearest = grounds()
+            .map(|touch| touch.distance)
+            .fold(f64::INFINITY, f64::min);
+        let resting = grounds().filter(|touch| touch.distance <= nearest + 2.0 * self.noise);
+        let height = resting
+            .map(|touch| touch.point.dot(self.up))
+            .reduce(f64::min);
+        height.or_else(|| self.crease_height(&stance.touches))
+    }
+
+    /// How far a piece is inside the skin; negative if it is outside.
+    pub(super) fn depth(&self, near: &Near) -> f64 {
+        self.radius + self.skin - near.distance
     }
 
     pub(super) fn across(&self, vector: DVec3) -> DVec3 {

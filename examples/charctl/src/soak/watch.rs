@@ -5,7 +5,7 @@
 use glam::DVec3;
 
 use super::site::{Move, Site, Stance, mm};
-use super::{Property, Violation, climb, crossing};
+use super::{Property, Violation, climb, crossing, stall};
 use crate::geometry::Solid;
 use crate::scene::{Kind, Scene, Step};
 use crate::trace::Line;
@@ -18,13 +18,6 @@ const SETTLING_TICKS: u32 = 5;
 const RESTING_TIME: f64 = 0.4;
 /// How far a character at rest may stray, as a share of its radius.
 const REST_DRIFT: f64 = 0.003;
-/// The share of a free, level way that must be covered.
-const LEAST_PROGRESS: f64 = 0.75;
-/// The longest free way that is checked, in radii, and how many places in a radius are looked at.
-const WAY_RADII: f64 = 8.0;
-const WAY_SAMPLES: f64 = 16.0;
-/// A normal within this sine of `up` is level, and within it of square to a way is not in that way.
-const LEVEL: f64 = 1e-3;
 
 /// Follows one run of a scene.
 pub struct Watch<'a> {
@@ -114,7 +107,7 @@ impl<'a> Watch<'a> {
             verdict(Property::NoFarther, overshoot(site, &motion))?;
             verdict(Property::NoFreeHeight, climb::check(site, &motion))?;
         }
-        verdict(Property::NeverStuck, stall(site, &motion))?;
+        verdict(Property::NeverStuck, stall::check(site, &motion))?;
         if step.walk != [0.0; 3] || motion.rise >= 0.0 {
             self.rest = Rest::default();
             return Ok(());
@@ -151,61 +144,6 @@ fn overshoot(
             mm(asked)
         )
     })
-}
-
-fn stall(
-    site: &Site,
-    &Move {
-        from,
-        to,
-        walk,
-        rise,
-    }: &Move,
-) -> Option<String> {
-    let (heading, asked) = (walk.try_normalize()?, walk.length());
-    let went = (to.feet - from.feet).dot(heading);
-    let fell_short = went < LEAST_PROGRESS * asked - 3.0 * (from.squeeze + site.noise);
-    (fell_short
-        && asked > site.noise
-        && from.grounded
-        && rise <= 0.0
-        && is_free_and_level(site, from, walk))
-    .then(|| {
-        format!(
-            "it went {} of {} along a free, level way",
-            mm(went),
-            mm(asked)
-        )
-    })
-}
-
-/// Whether all along `walk` there is level ground under the capsule, and it closes in on nothing.
-fn is_free_and_level(site: &Site, from: &Stance, walk: DVec3) -> bool {
-    let radii = walk.length() / site.radius;
-    let is_level = |normal: DVec3| normal.distance(site.up) < LEVEL;
-    let Some(floor) = from.touches.iter().find(|touch| is_level(touch.normal)) else {
-        return false;
-    };
-    let samples = (radii * WAY_SAMPLES).ceil();
-    // From the far end, where something is most likely to be in the way.
-    radii <= WAY_RADII
-        && (0..=samples as u32).rev().all(|sample| {
-            let touches = site.near(
-                from.feet + walk * f64::from(sample) / samples,
-                from.height,
-                0.0,
-            );
-            let above_floor = |point: DVec3| (point - floor.point).dot(site.up);
-            let is_floor =
-                |normal, point| is_level(normal) && above_floor(point).abs() <= site.noise;
-            touches
-                .iter()
-                .any(|touch| is_floor(touch.normal, touch.point))
-                && (touches
-                    .iter()
-                    .filter(|touch| above_floor(touch.point) > site.noise))
-                .all(|touch| touch.normal.dot(walk) >= -LEVEL * walk.length())
-        })
 }
 
 impl Rest {

@@ -170,7 +170,7 @@ fn has_room(scene: &Scene, solid: &Solid, feet: DVec3) -> bool {
 }
 
 /// An empty scene with a random tick rate, gravity and valid config.
-fn character(random: &mut Random, radius: f64) -> Scene {
+pub(super) fn character(random: &mut Random, radius: f64) -> Scene {
     let mut length = |most: f64| {
         if random.chance(0.1) {
             0.0
@@ -207,7 +207,7 @@ fn character(random: &mut Random, radius: f64) -> Scene {
 }
 
 /// Leaves some worlds square to the axes, where ties are exact, and gives the rest any `up`.
-fn placement(random: &mut Random, radius: f64) -> Rigid {
+pub(super) fn placement(random: &mut Random, radius: f64) -> Rigid {
     let rotation = match random.below(6) {
         0 | 1 => DQuat::IDENTITY,
         2 => DQuat::from_rotation_arc(DVec3::Y, random.pick(&[DVec3::Z, DVec3::X, -DVec3::Y])),

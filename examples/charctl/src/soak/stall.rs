@@ -1,0 +1,63 @@
+//! Whether a move stopped short on a way that was free.
+
+use glam::DVec3;
+
+use super::site::{Move, Site, Stance, mm};
+use crate::geometry::Near;
+
+/// The share of a free way that may be lost to rounding.
+const LOST: f64 = 1e-3;
+/// The longest way that is checked, in radii, and how many places in a radius are looked at.
+const WAY_RADII: f64 = 8.0;
+const WAY_SAMPLES: f64 = 16.0;
+/// A normal within this sine of square to a way is not in that way.
+const GRAZING: f64 = 1e-3;
+
+pub(super) fn check(site: &Site, motion: &Move) -> Option<String> {
+    let &Move {
+        from,
+        to,
+        walk,
+        rise,
+    } = motion;
+    let (heading, asked) = (walk.try_normalize()?, walk.length());
+    let went = (to.feet - from.feet).dot(heading);
+    let fell_short = went < (1.0 - LOST) * asked - 3.0 * (from.squeeze + site.noise);
+    (fell_short && from.grounded && rise <= 0.0 && is_free(site, from, walk).is_some()).then(|| {
+        format!(
+            "it went {} of {} along a free, walkable way",
+            mm(went),
+            mm(asked)
+        )
+    })
+}
+
+/// `Some` if all along `walk` the character rests on walkable faces, and closes in on nothing else.
+fn is_free(site: &Site, from: &Stance, walk: DVec3) -> Option<()> {
+    let radii = walk.length() / site.radius;
+    let samples = (radii <= WAY_RADII).then_some((radii * WAY_SAMPLES).ceil())?;
+    let (step, mut feet) = (walk / samples, from.feet);
+    for _ in 0..=samples as u32 {
+        let around = site.near(feet, from.height, step.length());
+        let lift = |floor: &Near| site.depth(floor) / floor.normal.dot(site.up);
+        let floors = around.iter().filter(|near| site.is_floor(near));
+        let floor = floors.max_by(|a, b| lift(a).total_cmp(&lift(b)))?;
+        feet += site.up * lift(floor);
+        // Past that it leaves the ground, and this is no longer its way.
+        let has_dropped = (from.feet - feet).dot(site.up) > site.scene.config.snap_distance;
+        let along = step - site.up * (step.dot(floor.normal) / floor.normal.dot(site.up));
+        let is_in_the_way = |touch: &Near| {
+            (touch.point - floor.point).dot(floor.normal) > site.noise
+                && touch.normal.dot(along) < -GRAZING * along.length()
+                && !site.is_floor(touch)
+        };
+        if has_dropped
+            || lift(floor).abs() > 2.0 * step.length() * site.gradient + site.skin
+            || site.near(feet, from.height, 0.0).iter().any(is_in_the_way)
+        {
+            return None;
+        }
+        feet += along;
+    }
+    Some(())
+}

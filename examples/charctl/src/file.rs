@@ -1,11 +1,11 @@
-//! Reading text files as people save them, and saying what is wrong with one.
+//! Reading files as people save them, and saying what is wrong with one.
 
 use std::fmt;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-/// The largest scene or OBJ file that is read, in bytes.
+/// The largest scene or level file that is read, in bytes.
 pub const MAX_FILE_BYTES: u64 = 256 << 20;
 
 /// Something wrong in a file's content.
@@ -24,6 +24,20 @@ impl Fault {
             place: place.to_string(),
             cause: cause.to_string(),
         }
+    }
+
+    /// What the parser found wrong in JSON that should have held `what`.
+    pub(crate) fn in_json(error: &serde_json::Error, what: &str) -> Self {
+        let (line, column, message) = (error.line(), error.column(), error.to_string());
+        let cause = message
+            .strip_suffix(&format!(" at line {line} column {column}"))
+            .unwrap_or(&message);
+        let cause = match cause {
+            "recursion limit exceeded" => "nested too deeply".to_owned(),
+            cause if error.is_data() => format!("{cause:.400}"),
+            cause => format!("not {what} in JSON: {cause}"),
+        };
+        Self::new(format!("line {line}, column {column}"), cause)
     }
 
     /// The same fault, placed from the key `outer` that holds it.
@@ -73,6 +87,11 @@ impl FileError {
 
 /// The text of a file, without its byte-order mark and with every line ended by `\n`.
 pub(crate) fn read_text(path: &Path) -> Result<String, FileError> {
+    text_of(&read_bytes(path)?).map_err(|fault| fault.in_file(path))
+}
+
+/// The whole of a file that is within [`MAX_FILE_BYTES`].
+pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, FileError> {
     let too_large = || {
         FileError::whole(
             path,
@@ -92,12 +111,14 @@ pub(crate) fn read_text(path: &Path) -> Result<String, FileError> {
     if bytes.len() as u64 > MAX_FILE_BYTES {
         return Err(too_large());
     }
-    let text = decode(&bytes);
+    Ok(bytes)
+}
+
+/// What [`read_text`] makes of a file's bytes.
+pub(crate) fn text_of(bytes: &[u8]) -> Result<String, Fault> {
+    let text = decode(bytes);
     if text.contains('\0') {
-        return Err(FileError::whole(
-            path,
-            "not a text file: it holds zero bytes",
-        ));
+        return Err(Fault::new("", "not a text file: it holds zero bytes"));
     }
     Ok(if text.contains('\r') {
         text.replace("\r\n", "\n").replace('\r', "\n")

@@ -3,10 +3,12 @@
 pub mod bench;
 pub mod file;
 pub mod geometry;
+pub mod import;
 pub mod judge;
 pub mod level;
 pub mod obj;
 pub mod peer;
+mod polygon;
 mod progress;
 pub mod random;
 pub mod runner;

@@ -11,6 +11,7 @@ use std::process::ExitCode;
 
 use charctl_cli::bench::{self, Row};
 use charctl_cli::file::FileError;
+use charctl_cli::import::Convention;
 use charctl_cli::runner::Runner;
 use charctl_cli::scene::Scene;
 use charctl_cli::soak::{self, UserLevel};
@@ -46,6 +47,7 @@ enum Command {
 }
 
 #[derive(Args)]
+#[command(mut_group("Convention", |group| group.requires("levels")))]
 struct SoakArgs {
     /// How many moves to make
     #[arg(long, value_name = "N", default_value_t = 1_000_000)]
@@ -59,12 +61,15 @@ struct SoakArgs {
     /// Check these scenes instead, such as failures that were written before
     #[arg(long, value_name = "SCENE.json", num_args = 1.., conflicts_with_all = ["moves", "seed", "out", "levels"])]
     check: Vec<PathBuf>,
-    /// Levels to make half of the moves in, with Y up and in metres
-    #[arg(value_name = "LEVEL.obj")]
+    /// Levels to make half of the moves in: .glb, .gltf or .obj files
+    #[arg(value_name = "LEVEL")]
     levels: Vec<PathBuf>,
+    #[command(flatten)]
+    convention: Convention,
 }
 
 #[derive(Args)]
+#[command(mut_group("Convention", |group| group.requires("levels")))]
 struct BenchArgs {
     /// Print one line of JSON a scene
     #[arg(long)]
@@ -78,9 +83,11 @@ struct BenchArgs {
     /// Time a step with 1,000 stuck arrows and 100 in flight instead
     #[arg(long, conflicts_with_all = ["levels", "only", "crowd"])]
     arrows: bool,
-    /// Levels to add as scenes, with Y up and in metres
-    #[arg(value_name = "LEVEL.obj")]
+    /// Levels to add as scenes: .glb, .gltf or .obj files
+    #[arg(value_name = "LEVEL")]
     levels: Vec<PathBuf>,
+    #[command(flatten)]
+    convention: Convention,
 }
 
 fn main() -> ExitCode {
@@ -144,8 +151,9 @@ fn bench(args: &BenchArgs) -> Outcome {
     if args.arrows {
         return print(&bench::arrows()?, args.json);
     }
+    let (levels, only) = (&args.levels, &args.only);
     let mut heading = Some(Row::HEADING);
-    bench::scenes(&args.levels, &args.only, heap::measure, |row| {
+    bench::scenes_in(levels, args.convention, only, heap::measure, |row| {
         if args.json {
             return writeln!(out, "{}", serde_json::to_string(row)?);
         }
@@ -174,7 +182,7 @@ fn soak(args: &SoakArgs) -> Outcome {
     let levels: Vec<_> = args
         .levels
         .iter()
-        .map(|path| UserLevel::read(path))
+        .map(|path| UserLevel::read_in(path, args.convention))
         .collect::<Result<_, _>>()?;
     let counts = soak::run(args.moves, args.seed, &levels, |failure| {
         let path = args.out.join(format!("{}.json", failure.name));

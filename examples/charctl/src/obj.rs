@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::file::{Fault, FileError, read_text};
+use crate::polygon;
 use crate::scene::{MAX_MAGNITUDE, MAX_PIECES, Mesh, Triple};
 
 /// The format's statements that say nothing about where a polygon is.
@@ -40,17 +41,23 @@ const SKIPPED: &[&str] = &[
 
 /// Reads every object of an OBJ file into one mesh.
 ///
-/// A polygon is split into a fan from its first corner. Materials are never opened.
+/// Polygons are split into triangles, concave ones too. Materials are never opened.
 pub fn read(path: &Path) -> Result<Mesh, FileError> {
     parse(&read_text(path)?).map_err(|fault| fault.in_file(path))
 }
 
-fn parse(text: &str) -> Result<Mesh, Fault> {
+pub(crate) fn parse(text: &str) -> Result<Mesh, Fault> {
     let mut mesh = Mesh::default();
     let mut statement = String::new();
-    for (index, line) in text.lines().chain([""]).enumerate() {
-        let line = line.split('#').next().unwrap_or_default().trim_end();
-        let continued = line.strip_suffix('\\');
+    let mut lines = (text.lines().chain([""]))
+        .map(|line| line.split('#').next().unwrap_or_default().trim_end())
+        .enumerate()
+        .peekable();
+    while let Some((index, line)) = lines.next() {
+        // The backslash's byte also ends some letters of Shift-JIS, GBK and Big5, and so some
+        // names. It never joins a line that is a statement of its own.
+        let continued = (line.strip_suffix('\\'))
+            .filter(|_| lines.peek().is_some_and(|(_, next)| !is_statement(next)));
         statement.extend([continued.unwrap_or(line), " "]);
         if continued.is_none() {
             add(&mut mesh, &statement)
@@ -62,6 +69,11 @@ fn parse(text: &str) -> Result<Mesh, Fault> {
         return Err(Fault::new("", "no faces (`f` lines) in the file"));
     }
     Ok(mesh)
+}
+
+fn is_statement(line: &str) -> bool {
+    (line.split_whitespace().next())
+        .is_some_and(|word| matches!(word, "v" | "f") || SKIPPED.contains(&word))
 }
 
 fn add(mesh: &mut Mesh, statement: &str) -> Result<(), String> {
@@ -107,11 +119,8 @@ fn add_face<'a>(mesh: &mut Mesh, words: impl Iterator<Item = &'a str>) -> Result
             corners.len()
         ));
     }
-    mesh.triangles.extend(
-        corners[1..]
-            .windows(2)
-            .map(|edge| [corners[0], edge[0], edge[1]]),
-    );
+    mesh.triangles
+        .extend(polygon::split(&corners, &mesh.vertices)?);
     if mesh.triangles.len() > MAX_PIECES {
         return Err(format!("more than the limit of {MAX_PIECES} triangles"));
     }

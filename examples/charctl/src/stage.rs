@@ -173,6 +173,7 @@ fn shared_shape(leaf: &scene::Shape) -> Result<SharedShape, String> {
             .ok_or("the hull's points enclose no volume")?,
         Mesh(mesh) => trimesh(mesh)?,
         Obj(file) => trimesh(&file.mesh)?,
+        Level(file) => trimesh(&file.mesh)?,
         Heightfield(field) => {
             let (rows, columns) = (field.heights.len(), field.heights[0].len());
             let by_column = (0..columns)

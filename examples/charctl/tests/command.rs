@@ -63,6 +63,21 @@ fn a_missing_file_is_one_message_and_a_failure() {
 }
 
 #[test]
+fn a_level_may_have_another_unit_and_z_up() {
+    let floor = "v 0 0 0\nv 2000 0 0\nv 2000 2000 0\nv 0 2000 0\nf 1 2 3 4";
+    fs::write(Path::new(FOLDER).join("z-up.obj"), floor).unwrap();
+    let flags = ["--scale", "0.01", "--z-up"];
+    for command in [["soak", "--moves", "0"], ["bench", "--only", "z-up"]] {
+        let (succeeded, _, errors) = charctl(&[&command[..], &["z-up.obj"]].concat());
+        assert!(!succeeded && errors.contains("--z-up"), "{errors}");
+        let (succeeded, _, errors) = charctl(&[&command[..], &flags].concat());
+        assert!(!succeeded && errors.contains("<LEVEL>"), "{errors}");
+        let (succeeded, _, errors) = charctl(&[&command[..], &flags, &["z-up.obj"]].concat());
+        assert!(succeeded, "{errors}");
+    }
+}
+
+#[test]
 fn a_warm_move_allocates_nothing() {
     let row = &json_lines(&["bench", "--json", "--only", "boxes"])[0];
     assert_eq!(

@@ -15,6 +15,7 @@ mod view;
 use std::path::PathBuf;
 use std::process;
 
+use charctl_cli::import::Convention;
 use clap::Parser;
 use macroquad::prelude::{Conf, get_frame_time, next_frame};
 
@@ -31,9 +32,12 @@ const TICKS_PER_SCRIPTED_FRAME: usize = 30;
 
 /// Walk around with charctl. The keys are shown in the window.
 #[derive(Parser)]
+#[command(mut_group("Convention", |group| group.requires("level")))]
 struct Arguments {
-    /// A Wavefront OBJ file to walk in, with Y up and in metres. Without it, the built-in yard
+    /// A .glb, .gltf or .obj file to walk in. Without it, the built-in yard
     level: Option<PathBuf>,
+    #[command(flatten)]
+    convention: Convention,
     /// Play these steps in place of the keyboard, report and quit: "1 w+shift:2 look:90,-10 wait:1"
     #[arg(long, value_name = "STEPS")]
     script: Option<Script>,
@@ -68,7 +72,7 @@ fn main() {
 
 fn load(arguments: &Arguments) -> Fallible<App> {
     let place = match &arguments.level {
-        Some(path) => level::from_obj(path)?,
+        Some(path) => level::from_file(path, arguments.convention)?,
         None => level::yard()?,
     };
     let has_no_display = std::env::var_os("DISPLAY").is_none_or(|name| name.is_empty());

@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::wander::SPEED;
 use crate::file::FileError;
-use crate::obj;
+use crate::import::{self, Convention};
 use crate::random::Random;
 use crate::scene::{Body, Heightfield, Rigid, Shape, Triple, Voxels};
 
@@ -67,8 +67,8 @@ pub(super) fn built_in() -> Vec<Plan> {
     ]
 }
 
-pub(super) fn from_file(path: &Path) -> Result<Plan, FileError> {
-    let mesh = obj::read(path)?;
+pub(super) fn from_file(path: &Path, convention: Convention) -> Result<Plan, FileError> {
+    let mesh = import::read(path, convention)?;
     let spots = mesh
         .floor_points(&mut Random::new(0), SPOTS)
         .into_iter()

@@ -14,6 +14,7 @@ pub use arrows::{ArrowReport, arrows};
 pub use crowd::{CrowdReport, crowd};
 pub use single::Row;
 
+use crate::import::Convention;
 use crate::progress;
 
 /// The time for all the timed walks. A scene that would overrun its share gets fewer walks.
@@ -31,18 +32,29 @@ pub struct HeapUse {
 /// Runs some code and tells what it did to the heap. Only a program's allocator can know.
 pub type HeapMeter = fn(&mut dyn FnMut()) -> HeapUse;
 
-/// Measures the built-in scenes, then one for each OBJ file, and hands over each row as it is done.
+/// Measures the built-in scenes, then one for each level file, and hands over each row as it is done.
 ///
 /// If `only` names any scenes, the rest are left out.
 pub fn scenes(
     files: &[PathBuf],
     only: &[String],
     meter: HeapMeter,
+    report: impl FnMut(&Row) -> std::io::Result<()>,
+) -> Result<(), Box<dyn Error>> {
+    scenes_in(files, Convention::default(), only, meter, report)
+}
+
+/// As [`scenes`], for files that are written in `convention`.
+pub fn scenes_in(
+    files: &[PathBuf],
+    convention: Convention,
+    only: &[String],
+    meter: HeapMeter,
     mut report: impl FnMut(&Row) -> std::io::Result<()>,
 ) -> Result<(), Box<dyn Error>> {
     let mut plans = levels::built_in();
     for file in files {
-        plans.push(levels::from_file(file)?);
+        plans.push(levels::from_file(file, convention)?);
     }
     if let Some(name) = only
         .iter()

@@ -286,9 +286,7 @@ pub(super) fn measure(
         .take(WALKS)
         .collect();
     if starts.is_empty() {
-        return Err(
-            "found no level floor with room to stand on (Y is up, and the unit is a metre)".into(),
-        );
+        return Err("found no level floor with room to stand on (check --scale and --z-up)".into());
     }
     let (mut our_rounds, mut their_rounds): ([Round; ROUNDS], [Round; ROUNDS]) = Default::default();
     let began = Instant::now();

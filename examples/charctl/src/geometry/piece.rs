@@ -71,6 +71,7 @@ impl Piece {
             }
             Shape::Mesh(mesh) => return triangles(mesh),
             Shape::Obj(file) => return triangles(&file.mesh),
+            Shape::Level(file) => return triangles(&file.mesh),
             Shape::Heightfield(field) => return triangles(&field.to_mesh()),
             Shape::Voxels(voxels) => {
                 let centres = voxels

@@ -128,6 +128,7 @@ fn check_shape(shape: &Shape, depth: usize) -> Result<usize, Fault> {
         }
         Shape::Mesh(mesh) => return check_mesh(mesh).map_err(|fault| fault.within("mesh")),
         Shape::Obj(file) => return check_mesh(&file.mesh).map_err(|fault| fault.within("obj")),
+        Shape::Level(file) => return check_mesh(&file.mesh).map_err(|fault| fault.within("level")),
         Shape::Heightfield(field) => {
             return check_heightfield(field).map_err(|fault| fault.within("heightfield"));
         }

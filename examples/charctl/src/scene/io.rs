@@ -8,14 +8,14 @@ use serde::de::{self, Deserialize, Deserializer, Unexpected, Visitor};
 
 use super::{MAX_PIECES, Mesh, Scene, Shape};
 use crate::file::{Fault, FileError, read_text};
-use crate::obj;
+use crate::import::{self, Convention};
 
 impl Scene {
-    /// Reads and checks a scene file, and the OBJ files that it names.
+    /// Reads and checks a scene file, and the level files that it names.
     pub fn read(path: &Path) -> Result<Self, FileError> {
         let mut scene: Self = serde_json::from_str(&read_text(path)?)
-            .map_err(|error| json_fault(&error).in_file(path))?;
-        let mut library = ObjLibrary {
+            .map_err(|error| Fault::in_json(&error, "a scene").in_file(path))?;
+        let mut library = LevelLibrary {
             folder: path.parent().unwrap_or(path),
             meshes: BTreeMap::new(),
             triangles: 0,
@@ -50,30 +50,18 @@ impl Scene {
     }
 }
 
-fn json_fault(error: &serde_json::Error) -> Fault {
-    let (line, column, message) = (error.line(), error.column(), error.to_string());
-    let cause = message
-        .strip_suffix(&format!(" at line {line} column {column}"))
-        .unwrap_or(&message);
-    let cause = match cause {
-        "recursion limit exceeded" => "nested too deeply".to_owned(),
-        cause if error.is_data() => format!("{cause:.400}"),
-        cause => format!("not a scene in JSON: {cause}"),
-    };
-    Fault::new(format!("line {line}, column {column}"), cause)
-}
-
-/// The OBJ files of one scene, each read once.
-struct ObjLibrary<'a> {
+/// The level files of one scene, each read once unless its convention changes.
+struct LevelLibrary<'a> {
     folder: &'a Path,
-    meshes: BTreeMap<PathBuf, Arc<Mesh>>,
+    meshes: BTreeMap<PathBuf, (Convention, Arc<Mesh>)>,
     triangles: usize,
 }
 
-impl ObjLibrary<'_> {
+impl LevelLibrary<'_> {
     fn fill(&mut self, shape: &mut Shape) -> Result<(), FileError> {
         match shape {
-            Shape::Obj(file) => file.mesh = self.mesh(self.folder.join(&file.path))?,
+            Shape::Obj(file) => file.mesh = self.mesh(&file.path, Convention::default())?,
+            Shape::Level(file) => file.mesh = self.mesh(&file.path, file.convention)?,
             Shape::Compound(parts) => parts
                 .iter_mut()
                 .try_for_each(|part| self.fill(&mut part.shape))?,
@@ -82,10 +70,11 @@ impl ObjLibrary<'_> {
         Ok(())
     }
 
-    fn mesh(&mut self, path: PathBuf) -> Result<Arc<Mesh>, FileError> {
+    fn mesh(&mut self, path: &Path, convention: Convention) -> Result<Arc<Mesh>, FileError> {
+        let path = self.folder.join(path);
         let mesh = match self.meshes.get(&path) {
-            Some(mesh) => mesh.clone(),
-            None => Arc::new(obj::read(&path)?),
+            Some((read_in, mesh)) if *read_in == convention => mesh.clone(),
+            _ => Arc::new(import::read(&path, convention)?),
         };
         self.triangles += mesh.triangles.len();
         if self.triangles > MAX_PIECES {
@@ -94,7 +83,7 @@ impl ObjLibrary<'_> {
                 format!("takes the scene past the limit of {MAX_PIECES} triangles"),
             ));
         }
-        self.meshes.insert(path, mesh.clone());
+        self.meshes.insert(path, (convention, mesh.clone()));
         Ok(mesh)
     }
 }

@@ -5,6 +5,7 @@
 mod check;
 mod expect;
 mod io;
+mod level_file;
 mod rigid;
 mod shape;
 
@@ -15,6 +16,7 @@ use serde::{Deserialize, Serialize};
 
 pub use check::{MAX_BODIES, MAX_HULL_POINTS, MAX_MAGNITUDE, MAX_NESTING, MAX_PIECES, MAX_TICKS};
 pub use expect::{AxisRanges, Expectation, Range};
+pub use level_file::LevelFile;
 pub use rigid::Rigid;
 pub use shape::{Heightfield, Lathe, Mesh, ObjFile, Part, Shape, Voxels};
 

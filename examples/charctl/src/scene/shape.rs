@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Quaternion, Rigid, Triple, io, is_default};
+use super::{LevelFile, Quaternion, Rigid, Triple, io, is_default};
 use crate::random::Random;
 
 /// A shape, in its body's frame.
@@ -27,8 +27,10 @@ pub enum Shape {
     Hull(Vec<Triple>),
     /// Two-sided triangles.
     Mesh(Mesh),
-    /// A mesh kept in a Wavefront file.
+    /// A mesh kept in a file, with Y up and in metres.
     Obj(ObjFile),
+    /// A mesh kept in a `.glb`, `.gltf` or `.obj` file, in any unit and with Y or Z up.
+    Level(LevelFile),
     /// A grid of heights.
     Heightfield(Heightfield),
     /// Cubes on a grid.
@@ -129,7 +131,7 @@ impl Mesh {
     }
 }
 
-/// A Wavefront file, written in a scene as its path.
+/// A level file, written in a scene as its path.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct ObjFile {

@@ -9,7 +9,7 @@ use super::Watch;
 use super::shapes::{ARENA, Workshop};
 use crate::file::{Fault, FileError};
 use crate::geometry::{Segment, Solid};
-use crate::obj;
+use crate::import::{self, Convention};
 use crate::random::Random;
 use crate::scene::{Body, Capsule, ObjFile, Options, Rigid, Scene, Shape};
 use crate::stage::Shapes;
@@ -88,7 +88,7 @@ impl World {
     }
 }
 
-/// A level from an OBJ file, with Y up and in metres.
+/// A level from a glTF or OBJ file.
 pub struct UserLevel {
     world: World,
     /// Places where the default character has room.
@@ -96,9 +96,14 @@ pub struct UserLevel {
 }
 
 impl UserLevel {
-    /// Reads the file, and finds places to start from.
+    /// Reads a file that has Y up and is in metres, and finds places to start from.
     pub fn read(path: &Path) -> Result<Self, FileError> {
-        let mesh = Arc::new(obj::read(path)?);
+        Self::read_in(path, Convention::default())
+    }
+
+    /// As [`read`](Self::read), for a file that is written in `convention`.
+    pub fn read_in(path: &Path, convention: Convention) -> Result<Self, FileError> {
+        let mesh = Arc::new(import::read(path, convention)?);
         let body = Body::new(
             Shape::Obj(ObjFile {
                 path: path.to_owned(),
@@ -121,7 +126,7 @@ impl UserLevel {
         if starts.is_empty() {
             return Err(FileError::whole(
                 path,
-                "found no level floor with room to stand on (Y is up, and the unit is a metre)",
+                "found no level floor with room to stand on (check --scale and --z-up)",
             ));
         }
         let corners = || mesh.corners().flatten();

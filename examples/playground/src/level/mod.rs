@@ -16,7 +16,7 @@ use charctl_rapier::prelude::*;
 
 pub(crate) use paint::{Paint, Pattern};
 pub(crate) use stations::BELT_SPEED;
-pub(crate) use user::from_obj;
+pub(crate) use user::from_file;
 pub(crate) use yard::yard;
 
 use crate::Fallible;

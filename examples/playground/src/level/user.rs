@@ -3,8 +3,8 @@
 use std::f32::consts::TAU;
 use std::path::Path;
 
+use charctl_cli::import::{self, Convention};
 use charctl_cli::level::Level;
-use charctl_cli::obj;
 use charctl_cli::random::Random;
 use charctl_cli::scene::{Body, Rigid, Shape};
 use charctl_rapier::prelude::*;
@@ -21,9 +21,9 @@ const GAP: f32 = 0.15;
 const BEARINGS: usize = 24;
 const SIGHT: f32 = 8.0;
 
-/// Reads an OBJ file. Knives stick in all of it.
-pub(crate) fn from_obj(path: &Path) -> Fallible<Place> {
-    let mesh = obj::read(path)?;
+/// Reads a glTF or OBJ file. Knives stick in all of it.
+pub(crate) fn from_file(path: &Path, convention: Convention) -> Fallible<Place> {
+    let mesh = import::read(path, convention)?;
     let points = mesh.floor_points(&mut Random::new(0), TRIED);
     let mut level = Level::default();
     level
@@ -37,7 +37,7 @@ pub(crate) fn from_obj(path: &Path) -> Fallible<Place> {
         .filter_map(|point| spot(&place.world, point.as_vec3() + Vector::Y * GAP))
         .collect();
     if spots.is_empty() {
-        let cause = "no level floor with room to stand on it; Y must be up, and the unit a metre";
+        let cause = "no level floor with room to stand on it (check --scale and --z-up)";
         return Err(in_file(&cause).into());
     }
     spots.sort_by(|a, b| b.0.total_cmp(&a.0));

@@ -47,7 +47,7 @@ enum Command {
 }
 
 #[derive(Args)]
-#[command(mut_group("Convention", |group| group.requires("levels")))]
+#[command(mut_group("Convention", |group| group.requires("levels").conflicts_with("check")))]
 struct SoakArgs {
     /// How many moves to make
     #[arg(long, value_name = "N", default_value_t = 1_000_000)]
@@ -69,7 +69,7 @@ struct SoakArgs {
 }
 
 #[derive(Args)]
-#[command(mut_group("Convention", |group| group.requires("levels")))]
+#[command(mut_group("Convention", |group| group.requires("levels").conflicts_with_all(["crowd", "arrows"])))]
 struct BenchArgs {
     /// Print one line of JSON a scene
     #[arg(long)]

@@ -84,8 +84,10 @@ impl Walker {
             moved.dot(&last.normal).abs() <= around.tolerance.slop && is_sharp()
         };
         match (support.role, &self.footing) {
-            (Role::Step(top), _) => (FootingKind::Step, top.normal),
-            (Role::Wedge, _) => (FootingKind::Wedge, at.normal),
+            (Role::Step(top), _) if !at.on_face || at.normal.y < around.limits.walkable => {
+                (FootingKind::Step, top.normal)
+            }
+            (Role::Wedge { .. }, _) => (FootingKind::Wedge, at.normal),
             _ if at.on_face => (FootingKind::Face, at.normal),
             (_, Some(last)) if last.is_on_step() => (FootingKind::Step, last.normal),
             (_, Some(last)) if is_its_edge(last) => (FootingKind::Bend, last.normal),
@@ -121,6 +123,7 @@ pub(super) fn base_on(around: &Surroundings<'_, '_>, support: &Contact) -> f32 {
     let at = &support.at;
     match support.role {
         Role::Step(top) if at.normal.y < around.limits.walkable => top.base.min(at.point.y),
+        Role::Wedge { base } => base,
         _ => at.point.y,
     }
 }

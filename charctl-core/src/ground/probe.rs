@@ -57,15 +57,26 @@ pub(super) fn ledge_top(around: &Surroundings<'_, '_>, contact: &Contact) -> Opt
     }
     Some(Top {
         height: at.point.y,
-        normal: walkable_beside(around, at.point, unit(-level(at.normal))?)?,
+        normal: walkable_beside(
+            around,
+            at.point,
+            unit(-level(at.normal))?,
+            around.tolerance.probe,
+        )?
+        .normal,
         base: f32::INFINITY,
     })
 }
 
 /// Whether a walkable surface leads up to the contact from the character's side.
 pub(super) fn is_ramp(around: &Surroundings<'_, '_>, at: &Proximity) -> bool {
-    let outward = unit(level(at.normal));
-    outward.is_none_or(|outward| walkable_beside(around, at.point, outward).is_some())
+    let Some(outward) = unit(level(at.normal)) else {
+        return true;
+    };
+    // Look close to the contact, where even rough ground is one plane. A lip stands above that plane.
+    let Tolerance { touch, probe, .. } = around.tolerance;
+    walkable_beside(around, at.point, outward, probe / BALL)
+        .is_some_and(|ramp| (at.point - ramp.point).dot(&ramp.normal) <= touch)
 }
 
 /// Rolls a ball up from `start` until it rests as on walkable ground: on top of a riser, a bevel, a
@@ -121,14 +132,18 @@ fn where_it_begins(top: &Proximity, steep: &Proximity) -> V3 {
     }
 }
 
-/// The normal of the walkable surface that carries on from `point` toward `direction`, if any.
-fn walkable_beside(around: &Surroundings<'_, '_>, point: V3, direction: V3) -> Option<V3> {
-    let Tolerance { touch, probe, .. } = around.tolerance;
-    let radius = probe / 2.0;
-    let span = probe * (1.5 * around.limits.gradient).min(MAX_SPAN) + touch;
+/// The walkable surface that carries on from `point`, at `distance` along `direction`, if any.
+fn walkable_beside(
+    around: &Surroundings<'_, '_>,
+    point: V3,
+    direction: V3,
+    distance: f32,
+) -> Option<Proximity> {
+    let radius = distance / 2.0;
+    let span = distance * (1.5 * around.limits.gradient).min(MAX_SPAN) + around.tolerance.touch;
     let over = point + V3::y() * (span + radius);
     // Pass over the point first. Otherwise the probe could start inside a hollow mesh's wall.
-    let [from, to] = [-probe, probe].map(|ahead| over + direction * ahead);
+    let [from, to] = [-distance, distance].map(|ahead| over + direction * ahead);
     if around
         .sweep(&Volume::ball(from, radius), to - from)
         .is_some()
@@ -136,5 +151,5 @@ fn walkable_beside(around: &Surroundings<'_, '_>, point: V3, direction: V3) -> O
         return None;
     }
     let hit = around.sweep(&Volume::ball(to, radius), V3::y() * (-2.0 * span))?;
-    (hit.at.normal.y >= around.limits.walkable).then_some(hit.at.normal)
+    (hit.at.normal.y >= around.limits.walkable).then_some(hit.at)
 }

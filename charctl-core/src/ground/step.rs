@@ -21,6 +21,9 @@ use crate::solver::{self, Landing, Roles, Walk};
 use crate::surroundings::{Contact, Role, Surroundings, Top};
 use crate::tolerance::{SIDEWAYS, STALLED};
 
+/// A step of up to this many radii needs no width. A substep can pass right over its edge, so a test
+/// would refuse it at some speeds only.
+const LOW_STEP: f32 = 0.125;
 const RESERVED_VERDICTS: usize = 256;
 
 /// Memory for the roles that took a rehearsal to find. They last for one solve.
@@ -58,14 +61,17 @@ impl Roles for StepRules<'_, '_, '_> {
     fn known(&self, contact: &Contact) -> Role {
         let (limits, tolerance, at) = (&self.around.limits, &self.around.tolerance, &contact.at);
         let is_walkable = at.normal.y >= limits.walkable;
-        let is_below = at.point.y <= self.base() + tolerance.slop;
-        if is_walkable && (at.on_face || is_below || self.is_underfoot(contact)) {
-            return Role::Floor;
-        }
-        // The ground may rise by this much before the character gets there.
-        let expected_rise = (self.walk.guess - self.walk.from.y).max(0.0);
-        let is_low = at.point.y <= self.base() + expected_rise + limits.max_step + tolerance.slop;
-        if !is_walkable && (at.normal.y < -SIDEWAYS || !(is_low || self.is_underfoot(contact))) {
+        let (lowest, highest) = self.base_range();
+        if is_walkable {
+            // A face may have a lip, but that is no higher than the contact.
+            let lip = if at.on_face { limits.max_step } else { 0.0 };
+            if at.point.y <= lowest + lip + tolerance.slop || self.is_underfoot(contact) {
+                return Role::Floor;
+            }
+        } else if at.normal.y < -SIDEWAYS
+            || (at.point.y > highest + limits.max_step + tolerance.slop
+                && !self.is_underfoot(contact))
+        {
             return Role::Wall;
         }
         // Triangles that share an edge give the same contact, and share its verdict.
@@ -76,12 +82,7 @@ impl Roles for StepRules<'_, '_, '_> {
     }
 
     fn judge(&mut self, contact: &Contact) {
-        let is_walkable = contact.at.normal.y >= self.around.limits.walkable;
-        let role = if is_walkable && is_ramp(self.around, &contact.at) {
-            Role::Floor
-        } else {
-            self.step(contact).map_or(Role::Wall, Role::Step)
-        };
+        let role = self.role_of(contact);
         self.verdicts.0.push(Verdict {
             piece: contact.piece,
             point: contact.at.point,
@@ -101,6 +102,30 @@ impl<'m> StepRules<'_, 'm, '_> {
         self.walk.from.y + self.footing.base
     }
 
+    /// The least and the most that the base is during the substep, if the ground goes on as it is.
+    #[inline]
+    fn base_range(&self) -> (f32, f32) {
+        let (base, rise) = (self.base(), self.walk.guess - self.walk.from.y);
+        (base + rise.min(0.0), base + rise.max(0.0))
+    }
+
+    /// Whether a walkable contact is on top of an edge that no walkable ground leads up to.
+    fn has_lip(&self, contact: &Contact) -> bool {
+        let around = self.around;
+        // A substep can pass right over a low edge, so look at a face from the substep's start.
+        let margin = 2.0 * around.limits.substep;
+        let from_start = contact
+            .at
+            .on_face
+            .then(|| around.contacts_within(self.shape, self.walk.from, margin));
+        let mut contacts = from_start.as_deref().into_iter().flatten();
+        let at = contacts
+            .find(|c| c.piece == contact.piece)
+            .unwrap_or(contact)
+            .at;
+        !at.on_face && !is_ramp(around, &at)
+    }
+
     /// Whether the contact has only slid along the convex thing that the character stood on.
     #[inline]
     fn is_underfoot(&self, contact: &Contact) -> bool {
@@ -112,28 +137,47 @@ impl<'m> StepRules<'_, 'm, '_> {
             && moved.xz().norm() <= self.walk.motion.norm() + tolerance.probe
     }
 
-    /// The top of `contact`, if it is a step.
-    fn step(&self, contact: &Contact) -> Option<Top> {
-        let (around, shape, limits) = (self.around, self.shape, &self.around.limits);
+    fn role_of(&self, contact: &Contact) -> Role {
+        let (around, limits) = (self.around, &self.around.limits);
+        let is_walkable = |contact: &Contact| contact.at.normal.y >= limits.walkable;
+        if is_walkable(contact) && !self.has_lip(contact) {
+            return Role::Floor;
+        }
         if around.owner(contact.tag).kind == BodyKind::Character {
-            return None;
+            return Role::Wall;
         }
         // What it is on already needs only a top, and so does a step down.
-        let is_underfoot = self.is_underfoot(contact);
-        let rise = match (is_underfoot, self.footing.is_on_step()) {
-            (true, true) => limits
-                .max_step
-                .max(self.walk.motion.norm() * limits.gradient),
-            (true, false) => self.walk.motion.norm() * limits.gradient,
-            (false, _) => 0.0,
+        let along_edge = self.walk.motion.norm() * limits.gradient;
+        let (base, rise) = match (self.is_underfoot(contact), self.footing.is_on_step()) {
+            (true, true) => (self.base(), along_edge + limits.max_step),
+            (true, false) => (self.base(), along_edge),
+            (false, _) => (self.base_range().0, 0.0),
         };
-        let top = find_top(around, shape, contact, self.base(), rise);
-        if top.is_some() || !is_steppable(around, contact) {
-            return top.map(|(top, _)| top);
+        if let Some((top, _)) = find_top(around, self.shape, contact, base, rise) {
+            return Role::Step(top);
         }
+        match self.walk_up_to(contact) {
+            Some((_, _, first))
+                if is_walkable(&first) && (first.at.on_face || is_ramp(around, &first.at)) =>
+            {
+                Role::Floor
+            }
+            Some((feet, base, first)) => self
+                .mount(feet, base, &first)
+                .map_or(Role::Wall, Role::Step),
+            None => Role::Wall,
+        }
+    }
 
-        let (feet, base, contact) = self.walk_up_to(contact);
-        let (top, point) = find_top(around, shape, &contact, base, limits.max_step)?;
+    /// The top of `contact`, if feet at `feet` can get onto it from ground at `base`.
+    fn mount(&self, feet: V3, base: f32, contact: &Contact) -> Option<Top> {
+        let (around, shape) = (self.around, self.shape);
+        is_steppable(around, contact).then_some(())?;
+        let (top, point) = find_top(around, shape, contact, base, around.limits.max_step)?;
+        let is_gentle = contact.at.normal.y >= around.limits.walkable;
+        if is_gentle && top.height - base <= LOW_STEP * shape.radius() {
+            return Some(top);
+        }
         let inward = unit(-level(contact.at.normal))?;
         let mut over = Rehearsal {
             around,
@@ -147,7 +191,7 @@ impl<'m> StepRules<'_, 'm, '_> {
                 }
             },
         };
-        can_walk(around, shape, feet, inward, contact.gap, &mut over).then_some(top)
+        can_walk(around, shape, feet, inward, &mut over).then_some(top)
     }
 
     /// Solves the walk with every step a wall, but for the one that it is on.
@@ -175,17 +219,12 @@ impl<'m> StepRules<'_, 'm, '_> {
 
     /// Where the substep would end if `contact` were a wall: the feet, the height from which steps
     /// are measured there, and the contact as it is there.
-    fn walk_up_to(&self, contact: &Contact) -> (V3, f32, Contact) {
-        let there = self.solve_without_new_steps().and_then(|landing| {
-            let support = landing.support.as_ref();
-            let base = support.map_or(self.base(), |support| base_on(self.around, support));
-            let same = landing.contacts.iter().find(|c| c.piece == contact.piece)?;
-            Some((landing.feet, base, *same))
-        });
-        there.unwrap_or_else(|| {
-            let gap = contact.gap - contact.at.normal.dot(&self.walk.motion);
-            (self.walk.from, self.base(), Contact { gap, ..*contact })
-        })
+    fn walk_up_to(&self, contact: &Contact) -> Option<(V3, f32, Contact)> {
+        let landing = self.solve_without_new_steps()?;
+        let support = landing.support.as_ref();
+        let base = support.map_or(self.base(), |support| base_on(self.around, support));
+        let same = landing.contacts.iter().find(|c| c.piece == contact.piece)?;
+        Some((landing.feet, base, *same))
     }
 }
 
@@ -218,17 +257,16 @@ fn may_lift(around: &Surroundings<'_, '_>, contact: &Contact) -> bool {
     is_steppable(around, contact) && ledge_top(around, contact).is_none()
 }
 
-/// Whether the character can close `gap` along `direction`, and then go `min_step_width` farther.
-/// It may slide along a side wall to do so.
+/// Whether the character can go `min_step_width` along `direction`. It may slide along a side wall
+/// to do so.
 fn can_walk(
     around: &Surroundings<'_, '_>,
     shape: &CharacterShape,
     mut from: V3,
     direction: V3,
-    gap: f32,
     roles: &mut impl Roles,
 ) -> bool {
-    let mut left = gap.max(0.0) + around.limits.min_width;
+    let mut left = around.limits.min_width;
     while left > around.tolerance.touch {
         let length = left.min(around.limits.substep);
         let landing = solver::or_shorter(|share| {

@@ -3,10 +3,13 @@
 use super::footing::{Footing, FootingKind, Walker};
 use super::step::{Rehearsal, StepRules, Verdicts};
 use super::support::resting_support;
-use crate::math::V3;
+use crate::math::{V3, level};
 use crate::solver::{self, Landing, Walk};
 use crate::surroundings::{Contact, Contacts, Role, Surroundings};
 use crate::tolerance::MIN_SUPPORT_Y;
+
+/// A walk that has no answer is halved, down to this share of it.
+const SHORTEST_SHARE: f32 = 0.125;
 
 /// What a walk ended with.
 pub(crate) struct Walked<'m> {
@@ -77,43 +80,91 @@ pub(crate) fn walk<'m>(
     snap: f32,
     drop: f32,
 ) -> Walked<'m> {
-    let (from, last) = (walker.feet, walker.footing.as_ref());
-    let landing = solver::or_shorter(|share| {
-        let motion = motion * share;
-        let snapped = last.and_then(|footing| {
-            solve(around, walker, verdicts, motion, from.y - snap.max(drop))
-                .filter(|landing| keeps_ground(around, from, footing, landing, snap, drop))
-        });
-        snapped.or_else(|| solve(around, walker, verdicts, motion, from.y))
-    });
-    let Some(Landing {
-        feet,
-        mut support,
-        contacts,
-    }) = landing
-    else {
-        return Walked {
-            contacts: around.contacts(&walker.shape, from),
-            // A wedge holds only while falling does not get out of it.
-            is_held: last.is_some_and(|footing| footing.kind != FootingKind::Wedge),
-            stepped: 0.0,
+    let (mut left, mut share, mut stepped) = (1.0, 1.0, 0.0);
+    loop {
+        let (from, part) = (walker.feet, motion * share);
+        let may_split = share > SHORTEST_SHARE && motion != V3::zeros();
+        let landing = land(around, walker, verdicts, part, snap, drop);
+        let landing = landing
+            .filter(|landing| !(may_split && is_between_steps(around, walker, part, landing)));
+        let Some(Landing {
+            feet,
+            support,
+            contacts,
+        }) = landing
+        else {
+            if may_split {
+                share /= 2.0;
+                continue;
+            }
+            return Walked {
+                contacts: around.contacts(&walker.shape, from),
+                // A wedge holds only while falling does not get out of it.
+                is_held: walker.footing.is_some_and(|f| f.kind != FootingKind::Wedge),
+                stepped,
+            };
         };
+        let was_on_step = walker.footing.as_ref().is_some_and(Footing::is_on_step);
+        walker.arrive(around, feet, support.as_ref());
+        let footing = walker.footing.as_ref();
+        if footing.is_some_and(|footing| was_on_step || footing.is_on_step()) {
+            stepped += feet.y - from.y;
+        }
+        left -= share;
+        if left <= 0.0 {
+            return Walked {
+                contacts,
+                is_held: footing.is_some(),
+                stepped,
+            };
+        }
+    }
+}
+
+/// Where `motion` ends: on the ground if that is within reach, and else at the same height.
+#[inline(always)]
+fn land<'m>(
+    around: &Surroundings<'m, '_>,
+    walker: &Walker,
+    verdicts: &mut Verdicts,
+    motion: V3,
+    snap: f32,
+    drop: f32,
+) -> Option<Landing<'m>> {
+    let from = walker.feet;
+    let Some(footing) = &walker.footing else {
+        return solve(around, walker, verdicts, motion, from.y);
     };
-    if let (None, Some(last)) = (&support, last) {
+    let snapped = solve(around, walker, verdicts, motion, from.y - snap.max(drop))
+        .filter(|landing| keeps_ground(around, from, footing, landing, snap, drop));
+    snapped.or_else(|| {
+        let mut landing = solve(around, walker, verdicts, motion, from.y)?;
         // A pit holds without a floor, and a ledge that is almost beside the character holds it by
         // less than the slop.
-        let highest_ledge = from.y + last.base + around.limits.max_step + around.tolerance.slop;
-        support = resting_support(around, &contacts, highest_ledge);
-    }
-    let was_on_step = last.is_some_and(Footing::is_on_step);
-    walker.arrive(around, feet, support.as_ref());
-    let footing = walker.footing.as_ref();
-    let took_step = footing.is_some_and(|footing| was_on_step || footing.is_on_step());
-    Walked {
-        contacts,
-        is_held: footing.is_some(),
-        stepped: if took_step { feet.y - from.y } else { 0.0 },
-    }
+        let highest_ledge = from.y + footing.base + around.limits.max_step + around.tolerance.slop;
+        landing.support = landing
+            .support
+            .or_else(|| resting_support(around, &landing.contacts, highest_ledge));
+        Some(landing)
+    })
+}
+
+/// Whether a walk got onto a higher step and then stopped short. From there, what stopped it may be
+/// a step too.
+#[inline]
+fn is_between_steps(
+    around: &Surroundings<'_, '_>,
+    walker: &Walker,
+    motion: V3,
+    landing: &Landing<'_>,
+) -> bool {
+    let (Some(support), Some(footing)) = (&landing.support, &walker.footing) else {
+        return false;
+    };
+    let touch = around.tolerance.touch;
+    matches!(support.role, Role::Step(_))
+        && support.at.point.y > walker.feet.y + footing.offset.y + touch
+        && level(landing.feet - walker.feet - motion).norm() > touch
 }
 
 /// Walks by `motion`, looking for ground down to `lowest`.

@@ -60,14 +60,16 @@ pub(crate) fn is_hidden(
     contacts: &[Contact],
 ) -> bool {
     let slop = around.tolerance.slop;
-    contacts.iter().any(|Contact { at, .. }| {
-        at.distance < contact.at.distance - slop
-            && (contact.at.point - at.point).dot(&at.normal) <= slop
-            && !contact.at.on_face
-    })
+    !contact.at.on_face
+        && contacts.iter().any(|Contact { at, .. }| {
+            at.distance < contact.at.distance - slop
+                && (contact.at.point - at.point).dot(&at.normal) <= slop
+        })
 }
 
 fn wedge(side: &Contact, normal: V3, gap: f32) -> Contact {
+    // The floor touches the character lower down than the sides do.
+    let base = side.at.point.y + (side.at.normal.y - normal.y) * side.at.distance;
     Contact {
         at: Proximity {
             normal,
@@ -75,7 +77,7 @@ fn wedge(side: &Contact, normal: V3, gap: f32) -> Contact {
             ..side.at
         },
         gap,
-        role: Role::Wedge,
+        role: Role::Wedge { base },
         ..*side
     }
 }

@@ -22,7 +22,7 @@ use crate::geometry::planes::Planes;
 use crate::math::{V3, capped, level};
 use crate::shape::CharacterShape;
 use crate::surroundings::{Contact, Contacts, Role, Surroundings};
-use crate::tolerance::{CURVE_STRETCH, MIN_SUPPORT_Y, NO_HEADING, SAME_WAY};
+use crate::tolerance::{CURVE_STRETCH, MIN_SUPPORT_Y, NO_HEADING};
 
 /// Iterations besides those spent on hopping up a step or down to the ground.
 const MAX_CORRECTIONS: usize = 12;
@@ -161,9 +161,7 @@ impl<'m> Solver<'_, 'm, '_> {
         loop {
             let (height, support) = self.highest_floor(contacts, self.feet, lowest);
             // Judging takes probes, so only what is really run into is judged.
-            let is_run_into = |contact: &Contact| {
-                contact.role == Role::Unjudged && !self.is_behind_a_wall(contacts, contact)
-            };
+            let is_run_into = |contact: &Contact| contact.role == Role::Unjudged;
             let deepest = any_unjudged.then(|| self.deepest(contacts, height, is_run_into));
             let Some(deepest) = deepest.flatten() else {
                 return Some((height, support));
@@ -178,16 +176,6 @@ impl<'m> Solver<'_, 'm, '_> {
                 }
             }
         }
-    }
-
-    /// Whether a deeper wall faces the same way, so that sliding out of that may clear this too.
-    fn is_behind_a_wall(&self, contacts: &[Contact], contact: &Contact) -> bool {
-        let depth = contact.gap.min(-self.around.tolerance.slop);
-        contacts.iter().any(|wall| {
-            wall.role == Role::Wall
-                && wall.gap < depth
-                && wall.at.normal.dot(&contact.at.normal) > SAME_WAY
-        })
     }
 
     /// The least height from `lowest` up that floors and steps allow above `place`, and the index
@@ -257,6 +245,7 @@ impl<'m> Solver<'_, 'm, '_> {
     }
 
     /// The `chosen` contact that is sure to penetrate deepest once the feet are at `height`.
+    /// A hidden one goes away with the contact that hides it.
     #[inline]
     fn deepest<'c>(
         &self,
@@ -267,7 +256,7 @@ impl<'m> Solver<'_, 'm, '_> {
         let mut deepest = (-self.around.tolerance.slop, None);
         for contact in contacts.iter().filter(|contact| chosen(contact)) {
             let gap = contact.gap + self.shape.gap_gained(&contact.at, self.feet, height);
-            if gap < deepest.0 {
+            if gap < deepest.0 && !is_hidden(self.around, contact, contacts) {
                 deepest = (gap, Some(contact));
             }
         }

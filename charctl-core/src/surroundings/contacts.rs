@@ -30,8 +30,8 @@ pub(crate) enum Role {
     Floor,
     /// It sets the height too, although it is steep.
     Step(Top),
-    /// It stands for steep contacts that between them are a floor.
-    Wedge,
+    /// It stands for steep contacts that between them are a floor, at the height `base`.
+    Wedge { base: f32 },
     /// It blocks the way.
     Wall,
     /// It would take probes to tell.

@@ -15,6 +15,9 @@ pub(super) const RUN_UP: f64 = 3.0;
 const TIE: f64 = 0.03;
 const SLOPE_TIE: f64 = 0.5;
 
+/// No width is promised to be kept, or to be enough, for a step or a tread under this many radii.
+const FINEST: f64 = 0.125;
+
 pub(super) struct Building {
     pub(super) name: &'static str,
     pub(super) parts: Parts,
@@ -205,6 +208,8 @@ impl Workshop<'_> {
     fn ledge(&mut self) -> Option<Building> {
         let (rise, least, reach) = (self.rise(), self.scene.config.min_step_width, self.reach());
         let (room, first) = (self.about(least.max(0.1 * reach)), -self.standoff(rise));
+        let finest = (1.0 + TIE) * FINEST * self.radius();
+        (rise > finest && first + room + reach > finest).then_some(())?;
         let (wall, top) = (
             first + room + reach,
             rise + 2.0 * self.scene.character.height + self.scene.config.max_step_height,

@@ -4,13 +4,14 @@
 //! high as its feet end up. It must be joined to what the character stood on by footholds that are
 //! really there, each no more than a step above the last.
 
-use glam::DVec3;
-
 use super::site::{Move, Site, Stance, mm};
 use crate::geometry::{Near, Segment};
 
 /// The longest walk that is checked, in radii. In a longer one the foothold may be far behind.
 const LONGEST_WALK: f64 = 2.0;
+/// How far above a contact the surface is first looked at, and each time after that, in radii.
+const FIRST_PROBE: f64 = 1e-3;
+const PROBE: f64 = 0.03;
 /// The most probes up one steep surface. One that has no end by then gets the benefit of the doubt.
 const MAX_PROBES: usize = 1000;
 
@@ -33,24 +34,29 @@ pub(super) fn check(
     let stood = stood_at(site, from) + rise.max(0.0);
     let step = (site.scene.config.max_step_height + slack).max(slope);
     let ceiling = stood.max(to.feet.dot(site.up) + site.radius) + step;
-    let places = [(from, stride), (to, stride + slope)];
-    let around = places
-        .iter()
-        .flat_map(|(stance, reach)| site.near(stance.feet, stance.height, *reach));
-    let mut footholds: Vec<f64> = around
-        .filter_map(|near| foothold(site, &near, ceiling))
-        .chain(site.crease_height(&to.touches))
-        .collect();
-    footholds.sort_by(f64::total_cmp);
+    let mut footholds = Vec::new();
+    for (feet, reach) in [(from.feet, stride), (to.feet, stride + slope)] {
+        let around = site.near(feet, from.height, reach);
+        footholds.extend(
+            around
+                .iter()
+                .filter_map(|near| foothold(site, near, stride, ceiling)),
+        );
+    }
+    let creases = [&from.touches, &site.near(to.feet, to.height, stride / 2.0)];
+    let creases = creases
+        .into_iter()
+        .filter_map(|touches| site.crease_height(touches));
+    footholds.extend(creases.map(|height| [height, height + slope]));
+    footholds.sort_by(|a, b| a[0].total_cmp(&b[0]));
     let mut reached = stood;
-    for height in footholds {
-        if height > reached + step && height.is_finite() {
-            continue;
+    for [least, most] in footholds {
+        if least <= reached + step {
+            if most >= floor {
+                return None;
+            }
+            reached = reached.max(most);
         }
-        if height >= floor {
-            return None;
-        }
-        reached = reached.max(height);
     }
     let touched = to.touches.iter().map(|touch| {
         let angle = touch.normal.angle_between(site.up).to_degrees();
@@ -78,32 +84,28 @@ fn stood_at(site: &Site, from: &Stance) -> f64 {
     let height = site
         .ground_height(from)
         .or_else(lowest)
-        .filter(|_| from.grounded);
+        .filter(|_| !from.is_from_the_air);
     // From the air it may catch any edge that is under its round bottom.
     height.unwrap_or(from.feet.dot(site.up) + site.radius)
 }
 
-/// The height at which the surface that goes up from `near` is walkable, if that is below `ceiling`.
-fn foothold(site: &Site, near: &Near, ceiling: f64) -> Option<f64> {
-    let height = |point: DVec3| point.dot(site.up);
-    if site.is_ground(near) {
-        return Some(height(near.point)).filter(|&height| height <= ceiling);
-    }
-    // Short enough not to pass over the narrowest legal tread.
-    let reach = (site.scene.config.min_step_width / 2.0).clamp(site.skin / 4.0, site.radius / 4.0);
-    let mut point = near.point;
+/// The place where the surface that goes up from `near` is walkable, if that is below `ceiling`:
+/// the least and the most that its height may be within `stride` of there.
+fn foothold(site: &Site, near: &Near, stride: f64, ceiling: f64) -> Option<[f64; 2]> {
+    let (mut point, mut reach) = (near.point, FIRST_PROBE * site.radius);
     for _ in 0..MAX_PROBES {
-        if height(point) > ceiling {
+        let (height, probe) = (point.dot(site.up), point + site.up * reach);
+        if height > ceiling {
             return None;
         }
-        let probe = point + site.up * reach;
         let next = site
             .solid
             .nearest(Segment::new(probe, probe), reach * 1.001)?;
         if site.is_walkable(next.normal) && next.distance > reach * 1e-3 {
-            return Some(height(next.point));
+            let change = stride * next.normal.angle_between(site.up).tan();
+            return Some([height - change, next.point.dot(site.up) + change]);
         }
-        point = next.point;
+        (point, reach) = (next.point, PROBE * site.radius);
     }
-    Some(f64::INFINITY)
+    Some([f64::NEG_INFINITY, f64::INFINITY])
 }

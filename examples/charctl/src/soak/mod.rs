@@ -48,6 +48,8 @@ const ERRAND_SHARE: f64 = 0.03;
 const ERRAND_TICKS: usize = 7;
 /// The share of generated worlds that are one building, with a walk at it.
 const ROUTE_SHARE: f64 = 0.5;
+/// The share of those that an errand follows.
+const ROUTE_ERRAND_SHARE: f64 = 0.25;
 /// The most points of a hull that is checked: finding its faces takes the cube of that.
 const MAX_CHECKED_HULL: usize = 256;
 /// How many failures of each property are shrunk and handed over. The rest are counted.
@@ -215,10 +217,13 @@ fn run_errand(world: &World, line: &Line, way: DVec3, min_step_width: f64) -> Re
 }
 
 /// Walks at the building of a route, and then down from where that ends and back up.
-fn walk_route(world: &World) -> Result<(), Found> {
+fn walk_route(world: &World, random: &mut Random) -> Result<(), Found> {
     let scene = &world.scene;
     check_script(world).map_err(|violation| (violation, Box::new(scene.clone())))?;
-    let Some(end) = play(scene, world).ok().and_then(|mut lines| lines.pop()) else {
+    let lines = random
+        .chance(ROUTE_ERRAND_SHARE)
+        .then(|| play(scene, world).ok());
+    let Some(end) = lines.flatten().and_then(|mut lines| lines.pop()) else {
         return Ok(());
     };
     let way = DVec3::from(scene.character.feet) - DVec3::from(end.feet);
@@ -291,7 +296,7 @@ fn run_batch(mut batch: std::ops::Range<u64>, seed: u64, levels: &[UserLevel]) -
         let walked = if script.is_empty() {
             walk(&world, &mut random, batch.end - batch.start, &mut script)
         } else {
-            walk_route(&world)
+            walk_route(&world, &mut random)
         };
         if let Err((violation, scene)) = walked {
             let name = format!("{}-{seed}-{}", violation.property, batch.start);

@@ -14,6 +14,10 @@ const SLOP: f64 = 3e-4;
 /// The angle by which a slope may be past the limit and still pass for walkable, in degrees.
 const SLOPE_TOLERANCE: f64 = 1.0;
 
+/// How far above a touch the surface is looked at, in radii.
+const LIFT: f64 = 1e-3;
+/// A normal with less than this along `up` bears no weight.
+const SIDEWAYS: f64 = 0.05;
 /// Unit normals that are nearer than this are the same.
 const SAME_NORMAL: f64 = 1e-6;
 
@@ -40,6 +44,8 @@ pub(super) struct Stance<'a> {
     pub(super) feet: DVec3,
     pub(super) height: f64,
     pub(super) grounded: bool,
+    /// It is in the air, or has hardly moved since it was.
+    pub(super) is_from_the_air: bool,
     pub(super) touches: Vec<Near<'a>>,
     /// How far the nearest solid is inside the skin, or 0. Past the skin's width it is an overlap.
     pub(super) squeeze: f64,
@@ -90,6 +96,7 @@ impl<'a> Site<'a> {
             feet: line.feet.into(),
             height: line.height,
             grounded: line.grounded,
+            is_from_the_air: !line.grounded,
             touches,
             squeeze,
         }
@@ -116,9 +123,10 @@ impl<'a> Site<'a> {
 
     /// Whether a touch is on a walkable face, or on the edge of one.
     pub(super) fn is_ground(&self, touch: &Near) -> bool {
-        let above = touch.point + self.up * self.skin;
-        self.is_walkable(touch.normal)
-            || self.is_walkable((above - touch.piece.nearest(above)).normalize_or_zero())
+        let lift = LIFT * self.radius;
+        let above = touch.point + self.up * lift;
+        let below = self.solid.nearest(Segment::new(above, above), 2.0 * lift);
+        below.is_some_and(|near| self.is_walkable(near.normal))
     }
 
     /// Whether a touch is inside a face that is surely walkable.
@@ -129,27 +137,25 @@ impl<'a> Site<'a> {
         face.distance(touch.normal) < SAME_NORMAL && face.dot(self.up) >= limit.to_radians().cos()
     }
 
-    /// The height of the lowest walkable crease that two steep `touches` make, if there is one.
+    /// If two steep `touches` make a walkable crease, the height at which a floor of its grade would
+    /// touch the character.
     pub(super) fn crease_height(&self, touches: &[Near]) -> Option<f64> {
         let sides: Vec<_> = touches
             .iter()
-            .filter(|touch| !self.is_ground(touch))
+            .filter(|touch| touch.normal.dot(self.up) < SIDEWAYS || !self.is_ground(touch))
             .collect();
         let pairs = sides
             .iter()
             .flat_map(|&a| sides.iter().map(move |&b| (a, b)));
-        let creases = pairs.filter(|(a, b)| {
-            let Some(along) = a.normal.cross(b.normal).try_normalize() else {
-                return false;
-            };
+        let creases = pairs.filter_map(|(a, b)| {
+            let along = a.normal.cross(b.normal).try_normalize()?;
             let normal = self.up.reject_from_normalized(along).normalize_or_zero();
             let is_between =
                 a.normal.cross(normal).dot(along) > 0.0 && normal.cross(b.normal).dot(along) > 0.0;
-            is_between && self.is_walkable(normal)
+            let under = a.point + (a.normal - normal) * a.distance;
+            (is_between && self.is_walkable(normal)).then(|| under.dot(self.up))
         });
-        creases
-            .map(|(side, _)| side.point.dot(self.up))
-            .reduce(f64::min)
+        creases.reduce(f64::min)
     }
 
     /// The height of the point that a stance rests on, if that is ground or a walkable crease. Of a

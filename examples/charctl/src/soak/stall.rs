@@ -23,7 +23,12 @@ pub(super) fn check(site: &Site, motion: &Move) -> Option<String> {
     let (heading, asked) = (walk.try_normalize()?, walk.length());
     let went = (to.feet - from.feet).dot(heading);
     let fell_short = went < (1.0 - LOST) * asked - 3.0 * (from.squeeze + site.noise);
-    (fell_short && from.grounded && rise <= 0.0 && is_free(site, from, walk).is_some()).then(|| {
+    (fell_short
+        && asked > site.noise
+        && from.grounded
+        && rise <= 0.0
+        && is_free(site, from, walk).is_some())
+    .then(|| {
         format!(
             "it went {} of {} along a free, walkable way",
             mm(went),
@@ -47,8 +52,10 @@ fn is_free(site: &Site, from: &Stance, walk: DVec3) -> Option<()> {
         let has_dropped = (from.feet - feet).dot(site.up) > site.scene.config.snap_distance;
         let along = step - site.up * (step.dot(floor.normal) / floor.normal.dot(site.up));
         let is_in_the_way = |touch: &Near| {
+            let is_closing = touch.normal.dot(along) < -GRAZING * along.length();
+            let is_in_skin = site.depth(touch) > from.squeeze + site.noise;
             (touch.point - floor.point).dot(floor.normal) > site.noise
-                && touch.normal.dot(along) < -GRAZING * along.length()
+                && (is_closing || is_in_skin)
                 && !site.is_floor(touch)
         };
         if has_dropped

@@ -90,8 +90,8 @@ impl Roles for StepRules<'_, '_, '_> {
         });
     }
 
-    fn may_lift(&self, contact: &Contact) -> bool {
-        may_lift(self.around, contact)
+    fn may_bear(&self, contact: &Contact) -> bool {
+        may_bear(self.around, contact)
     }
 }
 
@@ -202,10 +202,12 @@ impl<'m> StepRules<'_, 'm, '_> {
             base: self.base(),
         };
         let role = |contact: &Contact| match self.known(contact) {
-            Role::Unjudged if self.footing.is_on_step() && self.is_underfoot(contact) => {
+            Role::Unjudged | Role::Step(_)
+                if self.footing.is_on_step() && self.is_underfoot(contact) =>
+            {
                 Role::Step(stood_on)
             }
-            Role::Unjudged => Role::Wall,
+            Role::Unjudged | Role::Step(_) => Role::Wall,
             role => role,
         };
         let around = self.around;
@@ -242,8 +244,8 @@ impl<F: Fn(&Contact) -> Role> Roles for Rehearsal<'_, '_, '_, F> {
 
     fn judge(&mut self, _: &Contact) {}
 
-    fn may_lift(&self, contact: &Contact) -> bool {
-        may_lift(self.around, contact)
+    fn may_bear(&self, contact: &Contact) -> bool {
+        may_bear(self.around, contact)
     }
 }
 
@@ -253,7 +255,7 @@ fn is_steppable(around: &Surroundings<'_, '_>, contact: &Contact) -> bool {
 }
 
 /// A crease must not be a way up something that may not be stepped on, or a step that was refused.
-fn may_lift(around: &Surroundings<'_, '_>, contact: &Contact) -> bool {
+fn may_bear(around: &Surroundings<'_, '_>, contact: &Contact) -> bool {
     is_steppable(around, contact) && ledge_top(around, contact).is_none()
 }
 

@@ -26,7 +26,8 @@ pub(super) fn crease_floor(
     let sum = first * weights[0] + second * weights[1];
     let length = sum.norm();
     // Between sides that are all but upright, a tiny gap would stand for a long fall.
-    let is_floor = weights[0] > 0.0
+    let is_floor = first.y.max(second.y) < around.limits.walkable
+        && weights[0] > 0.0
         && weights[1] > 0.0
         && length > SIDEWAYS * (weights[0] + weights[1])
         && sum.y >= around.limits.walkable * length;

@@ -56,8 +56,8 @@ pub(crate) trait Roles {
     /// Finds the role of an unjudged contact, which [`Self::known`] gives from then on.
     fn judge(&mut self, contact: &Contact);
 
-    /// Whether a wall may lift the character, as one side of a crease.
-    fn may_lift(&self, contact: &Contact) -> bool;
+    /// Whether a wall may bear the character, as one side of a crease.
+    fn may_bear(&self, contact: &Contact) -> bool;
 }
 
 /// The free place nearest the walk's target, at the least height that frees it.
@@ -232,10 +232,9 @@ impl<'m> Solver<'_, 'm, '_> {
                     && let Some(rest) = self.height_on(&floor, self.feet)
                     && rest > best.map_or(height, |(best, _)| best)
                     && rest <= most
-                    && [a, b].iter().all(|side| {
-                        !is_hidden(around, side, contacts)
-                            && (rest <= from.y + slop || roles.may_lift(side))
-                    })
+                    && [a, b]
+                        .iter()
+                        .all(|side| !is_hidden(around, side, contacts) && roles.may_bear(side))
                 {
                     best = Some((rest, floor));
                 }

@@ -12,6 +12,8 @@ const WAY_RADII: f64 = 8.0;
 const WAY_SAMPLES: f64 = 16.0;
 /// A normal within this sine of square to a way is not in that way.
 const GRAZING: f64 = 1e-3;
+/// A steep contact whose normal is against the walk by more than this cosine is taken to block it.
+const HEAD_ON: f64 = 0.2;
 
 pub(super) fn check(site: &Site, motion: &Move) -> Option<String> {
     let &Move {
@@ -39,6 +41,11 @@ pub(super) fn check(site: &Site, motion: &Move) -> Option<String> {
 
 /// `Some` if all along `walk` the character rests on walkable faces, and closes in on nothing else.
 fn is_free(site: &Site, from: &Stance, walk: DVec3) -> Option<()> {
+    // Most moves that stop short are pressing on a wall, which is quick to see.
+    let is_wall_ahead = |touch: &Near| {
+        !site.is_walkable(touch.normal) && touch.normal.dot(walk) < -HEAD_ON * walk.length()
+    };
+    (!from.touches.iter().any(is_wall_ahead)).then_some(())?;
     let radii = walk.length() / site.radius;
     let samples = (radii <= WAY_RADII).then_some((radii * WAY_SAMPLES).ceil())?;
     let (step, mut feet) = (walk / samples, from.feet);

@@ -24,6 +24,8 @@ use crate::tolerance::{SIDEWAYS, STALLED};
 /// A step of up to this many radii needs no width. A substep can pass right over its edge, so a test
 /// would refuse it at some speeds only.
 const LOW_STEP: f32 = 0.125;
+/// How many times a face is looked at on the way to it, to find the part that is touched first.
+const APPROACHES: usize = 3;
 const RESERVED_VERDICTS: usize = 256;
 
 /// Memory for the roles that took a rehearsal to find. They last for one solve.
@@ -111,19 +113,27 @@ impl<'m> StepRules<'_, 'm, '_> {
 
     /// Whether a walkable contact is on top of an edge that no walkable ground leads up to.
     fn has_lip(&self, contact: &Contact) -> bool {
-        let around = self.around;
-        // A substep can pass right over a low edge, so look at a face from the substep's start.
-        let margin = 2.0 * around.limits.substep;
-        let from_start = contact
-            .at
-            .on_face
-            .then(|| around.contacts_within(self.shape, self.walk.from, margin));
-        let mut contacts = from_start.as_deref().into_iter().flatten();
-        let at = contacts
-            .find(|c| c.piece == contact.piece)
-            .unwrap_or(contact)
-            .at;
-        !at.on_face && !is_ramp(around, &at)
+        let (around, walk) = (self.around, self.walk);
+        if !contact.at.on_face {
+            return !is_ramp(around, &contact.at);
+        }
+        // A substep can pass right over a low edge, so close in on the face from its start.
+        let way = walk.motion + V3::y() * (walk.guess - walk.from.y);
+        let mut share = 0.0;
+        (0..APPROACHES).all(|_| {
+            let contacts = around.contacts_within(
+                self.shape,
+                walk.from + way * share,
+                2.0 * around.limits.substep,
+            );
+            contacts
+                .iter()
+                .find(|c| c.piece == contact.piece)
+                .is_some_and(|Contact { at, gap, .. }| {
+                    share = (share + gap / -at.normal.dot(&way)).max(0.0).min(1.0);
+                    !at.on_face && !is_ramp(around, at)
+                })
+        })
     }
 
     /// Whether the contact has only slid along the convex thing that the character stood on.

@@ -68,7 +68,8 @@ pub(crate) fn is_hidden(
         })
 }
 
-fn wedge(side: &Contact, normal: V3, gap: f32) -> Contact {
+/// The contact with a floor of this `normal`, which `side` helps to make.
+pub(crate) fn wedge(side: &Contact, normal: V3, gap: f32) -> Contact {
     // The floor touches the character lower down than the sides do.
     let base = side.at.point.y + (side.at.normal.y - normal.y) * side.at.distance;
     Contact {

@@ -30,13 +30,20 @@ pub(super) fn check(
         return None;
     }
     let slope = stride * site.gradient + slack;
+    if gain <= slope && to.touches.iter().any(|touch| site.is_floor(touch)) {
+        return None;
+    }
     let floor = to.feet.dot(site.up) - 1.25 * site.skin - slope;
     let stood = stood_at(site, from) + rise.max(0.0);
     let step = (site.scene.config.max_step_height + slack).max(slope);
     let ceiling = stood.max(to.feet.dot(site.up) + site.radius) + step;
     let mut footholds = Vec::new();
-    for (feet, reach) in [(from.feet, stride), (to.feet, stride + slope)] {
-        let around = site.near(feet, from.height, reach);
+    for share in [0.0, 0.25, 0.5, 0.75, 1.0] {
+        let around = site.near(
+            from.feet.lerp(to.feet, share),
+            from.height,
+            stride.max(share * (stride + slope)),
+        );
         footholds.extend(
             around
                 .iter()

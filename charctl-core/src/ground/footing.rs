@@ -122,7 +122,12 @@ impl Footing {
 pub(super) fn base_on(around: &Surroundings<'_, '_>, support: &Contact) -> f32 {
     let at = &support.at;
     match support.role {
-        Role::Step(top) if at.normal.y < around.limits.walkable => top.base.min(at.point.y),
+        Role::Step(top) if top.base < at.point.y && at.normal.y < around.limits.walkable => {
+            // A tall step is first met by its side, and only its top edge shows that it is ground.
+            let is_at_top = at.point.y >= top.height - around.tolerance.touch;
+            let is_ground = is_at_top && ledge_top(around, support).is_some();
+            if is_ground { at.point.y } else { top.base }
+        }
         Role::Wedge { base } => base,
         _ => at.point.y,
     }

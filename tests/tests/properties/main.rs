@@ -1,6 +1,7 @@
 //! The controller's guarantees on generated worlds: a short soak for each of some seeds.
 
 mod teeth;
+mod walks;
 
 use std::path::{Path, PathBuf};
 

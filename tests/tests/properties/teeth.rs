@@ -143,3 +143,53 @@ fn floating_up() {
         Some(Property::NoFreeHeight)
     );
 }
+
+#[test]
+fn a_small_loss_of_pace_on_a_floor_or_a_slope() {
+    assert_eq!(
+        broken(&[], &[(0.1, [0.099, REST], true)]),
+        Some(Property::NeverStuck)
+    );
+    let (sin, cos) = 30_f64.to_radians().sin_cos();
+    let slope = [json!({"shape": {"half_space": [-sin, cos, 0]}, "position": [0.5, 0, 0]})];
+    let height = |x: f64| ((x - 0.5) * sin + 0.32) / cos - 0.32;
+    let then_to = |x: f64| [ride(height), vec![(0.1, [x, REST + height(x)], true)]].concat();
+    assert_eq!(broken(&slope, &then_to(1.09)), None);
+    assert_eq!(broken(&slope, &then_to(1.089)), Some(Property::NeverStuck));
+}
+
+#[test]
+fn two_steps_in_one_move_but_only_if_both_are_there() {
+    let leap = [(0.14, [0.14, 0.47], true)];
+    let (low, high) = (block(0.32, 3.0, 0.28, 9.0), block(0.42, 3.0, 0.55, 9.0));
+    assert_eq!(broken(&[low, high.clone()], &leap), None);
+    assert_eq!(broken(&[high], &leap), Some(Property::NoFreeHeight));
+}
+
+#[test]
+fn a_climb_up_a_crease_that_is_too_steep() {
+    let climb = |degrees: f64| {
+        let grade = degrees.to_radians().tan();
+        let sunk = 0.32 * ((grade * grade + 5.0).sqrt() - 1.0);
+        let side =
+            |z: f64| json!({"shape": {"half_space": [-grade, 1, z]}, "position": [0.5, -sunk, 0]});
+        broken(&[side(2.0), side(-2.0)], &ride(|x| (x - 0.5) * grade))
+    };
+    assert_eq!(climb(44.0), None);
+    assert_eq!(climb(48.0), Some(Property::NoFreeHeight));
+}
+
+#[test]
+fn a_climb_up_the_seams_of_a_steep_mesh() {
+    let (sin, cos) = 50_f64.to_radians().sin_cos();
+    let rows = (0..40).map(|row| f64::from(row) * 0.05);
+    let vertices: Vec<_> = rows
+        .flat_map(|s| [-2.0, 2.0].map(|z| [0.5 + s * cos, s * sin, z]))
+        .collect();
+    let triangles: Vec<_> = (0..78).map(|i| [i, i + 1, i + 2]).collect();
+    let mesh = json!({"shape": {"mesh": {"vertices": vertices, "triangles": triangles}}});
+    assert_eq!(
+        broken(&[mesh], &ride(|x| ((x - 0.5) * sin + 0.32) / cos - 0.32)),
+        Some(Property::NoFreeHeight)
+    );
+}

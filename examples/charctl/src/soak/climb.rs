@@ -82,18 +82,20 @@ pub(super) fn check(
 
 /// The height of what the character stood on.
 fn stood_at(site: &Site, from: &Stance) -> f64 {
-    let lowest = || {
-        from.touches
-            .iter()
-            .map(|touch| touch.point.dot(site.up))
-            .reduce(f64::min)
-    };
-    let height = site
-        .ground_height(from)
-        .or_else(lowest)
-        .filter(|_| !from.is_from_the_air);
+    let height = |touch: &Near| touch.point.dot(site.up);
+    // It may have landed on any edge that it touches.
+    let edges = from.touches.iter().filter(|touch| {
+        from.landed_at.is_some() && touch.normal.dot(site.up) > 0.0 && site.is_ground(touch)
+    });
+    let stood = edges
+        .map(height)
+        .reduce(f64::max)
+        .or_else(|| site.ground_height(from));
+    let stood = stood.or_else(|| from.touches.iter().map(height).reduce(f64::min));
     // From the air it may catch any edge that is under its round bottom.
-    height.unwrap_or(from.feet.dot(site.up) + site.radius)
+    stood
+        .filter(|_| from.grounded)
+        .unwrap_or(from.feet.dot(site.up) + site.radius)
 }
 
 /// The place where the surface that goes up from `near` is walkable, if that is below `ceiling`:

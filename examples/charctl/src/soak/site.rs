@@ -44,8 +44,8 @@ pub(super) struct Stance<'a> {
     pub(super) feet: DVec3,
     pub(super) height: f64,
     pub(super) grounded: bool,
-    /// It is in the air, or has hardly moved since it was.
-    pub(super) is_from_the_air: bool,
+    /// Where it landed, until it has moved on from there.
+    pub(super) landed_at: Option<DVec3>,
     pub(super) touches: Vec<Near<'a>>,
     /// How far the nearest solid is inside the skin, or 0. Past the skin's width it is an overlap.
     pub(super) squeeze: f64,
@@ -96,7 +96,7 @@ impl<'a> Site<'a> {
             feet: line.feet.into(),
             height: line.height,
             grounded: line.grounded,
-            is_from_the_air: !line.grounded,
+            landed_at: None,
             touches,
             squeeze,
         }

@@ -82,8 +82,12 @@ impl<'a> Watch<'a> {
         )?;
         self.site.allow_for(feet);
         let from = std::mem::replace(&mut self.stance, self.site.stance(line));
-        let is_settling = !from.grounded || feet.distance(from.feet) <= self.site.skin;
-        self.stance.is_from_the_air |= from.is_from_the_air && is_settling;
+        let landed_at = if from.grounded {
+            from.landed_at
+        } else {
+            Some(feet)
+        };
+        self.stance.landed_at = landed_at.filter(|at| at.distance(feet) <= self.site.skin);
         let (site, to) = (&self.site, &self.stance);
         if from.squeeze - site.skin > site.overlap_limit() {
             return Ok(());

@@ -85,7 +85,13 @@ fn leave_overlaps(mover: &mut Mover<'_, '_, '_>) -> Result<bool, Stop> {
     let range = (MAX_WAY_OUT * depth).min(ESCAPE_RANGE * mover.walker.shape.height());
     // What is gathered already reaches a substep past the skin.
     if range > mover.around.limits.substep {
+        // A new gather would allow every overlap, and not only those that were chosen.
+        let has_creep = mover.around.allows_overlaps();
+        mover.around.forget_overlaps();
         mover.cover_around(range)?;
+        if has_creep {
+            allow_creep(mover);
+        }
     }
     let around = &*mover.around;
     // The nearest way out of a leaning wall is partly up, which would lift it off its ground.

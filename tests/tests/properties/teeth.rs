@@ -160,7 +160,7 @@ fn a_small_loss_of_pace_on_a_floor_or_a_slope() {
 
 #[test]
 fn two_steps_in_one_move_but_only_if_both_are_there() {
-    let leap = [(0.14, [0.14, 0.47], true)];
+    let leap = [(0.14, [0.14, 0.41], true)];
     let (low, high) = (block(0.32, 3.0, 0.28, 9.0), block(0.42, 3.0, 0.55, 9.0));
     assert_eq!(broken(&[low, high.clone()], &leap), None);
     assert_eq!(broken(&[high], &leap), Some(Property::NoFreeHeight));

@@ -47,6 +47,8 @@ pub(crate) const MIN_PUSH_HEADING: f32 = 0.1;
 
 // The dot product of two unit normals.
 
+/// They face the same way, to about 25°.
+pub(crate) const SAME_WAY: f32 = 0.9;
 /// On one collider they are one contact, to about 8°.
 pub(crate) const SAME_CONTACT: f32 = 0.99;
 

@@ -71,10 +71,9 @@ impl<T: Types> Character<T> {
         Scratch::with(|scratch| {
             scratch.lists.clear();
             let plan = self.plan(world, request, &mut scratch.work, &mut scratch.lists)?;
-            let outcome = Outcome::new(&plan, &scratch.lists);
             solved(self, &plan, &scratch.lists);
             self.apply(world, request, &plan, &scratch.lists, &mut scratch.work);
-            Ok(outcome)
+            Ok(Outcome::new(&plan, &scratch.lists))
         })
     }
 

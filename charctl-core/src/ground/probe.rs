@@ -20,16 +20,16 @@ const ROLL: f32 = 0.9;
 /// Enough to roll up the highest step that a config can allow.
 const MAX_ROLLS: usize = 1024;
 
-/// The walkable top that `contact` leads up to, and a point on it, if that is at most `rise` above
-/// `base`.
+/// The walkable top that `contact` leads up to, and a point on it, if that is no higher than
+/// `highest`, for a character that comes from ground at `base`.
 pub(super) fn find_top(
     around: &Surroundings<'_, '_>,
     shape: &CharacterShape,
     contact: &Contact,
     base: f32,
-    rise: f32,
+    highest: f32,
 ) -> Option<(Top, V3)> {
-    let limit = base + rise + around.tolerance.slop;
+    let limit = highest + around.tolerance.slop;
     if contact.at.point.y > limit {
         return None;
     }

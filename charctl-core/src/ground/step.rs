@@ -11,7 +11,7 @@
 //!
 //! Nothing here depends on where the substep began, so the answer is the same at any speed.
 
-use super::footing::{Footing, base_on};
+use super::footing::{Footing, FootingKind, base_on};
 use super::probe::{find_top, is_ramp, ledge_top};
 use crate::backend::{BodyKind, Surface};
 use crate::geometry::pieces::PieceId;
@@ -107,7 +107,13 @@ impl<'m> StepRules<'_, 'm, '_> {
     /// The least and the most that the base is during the substep, if the ground goes on as it is.
     #[inline]
     fn base_range(&self) -> (f32, f32) {
-        let (base, rise) = (self.base(), self.walk.guess - self.walk.from.y);
+        // On an edge the feet rise and fall, but the point that they stand on does not.
+        let rise = if self.footing.is_on_step() {
+            0.0
+        } else {
+            self.walk.guess - self.walk.from.y
+        };
+        let base = self.base();
         (base + rise.min(0.0), base + rise.max(0.0))
     }
 
@@ -156,14 +162,22 @@ impl<'m> StepRules<'_, 'm, '_> {
         if around.owner(contact.tag).kind == BodyKind::Character {
             return Role::Wall;
         }
-        // What it is on already needs only a top, and so does a step down.
+        let (is_underfoot, (lowest, highest)) = (self.is_underfoot(contact), self.base_range());
         let along_edge = self.walk.motion.norm() * limits.gradient;
-        let (base, rise) = match (self.is_underfoot(contact), self.footing.is_on_step()) {
-            (true, true) => (self.base(), along_edge + limits.max_step),
-            (true, false) => (self.base(), along_edge),
-            (false, _) => (self.base_range().0, 0.0),
+        let base = if is_underfoot { self.base() } else { lowest };
+        // Most walls end here, with no top even if the ground rises on the way to them.
+        let highest = highest + limits.max_step + along_edge;
+        let top = find_top(around, self.shape, contact, base, highest).map(|(top, _)| top);
+        if top.is_none() && !is_walkable(contact) {
+            return Role::Wall;
+        }
+        // What it is on already needs only a top, and so does a step down.
+        let rise = match (is_underfoot, self.footing.is_on_step()) {
+            (true, true) => along_edge + limits.max_step,
+            (true, false) => along_edge,
+            (false, _) => 0.0,
         };
-        if let Some((top, _)) = find_top(around, self.shape, contact, base, rise) {
+        if let Some(top) = top.filter(|top| top.height <= base + rise + around.tolerance.slop) {
             return Role::Step(top);
         }
         match self.walk_up_to(contact) {
@@ -183,7 +197,7 @@ impl<'m> StepRules<'_, 'm, '_> {
     fn mount(&self, feet: V3, base: f32, contact: &Contact) -> Option<Top> {
         let (around, shape) = (self.around, self.shape);
         is_steppable(around, contact).then_some(())?;
-        let (top, point) = find_top(around, shape, contact, base, around.limits.max_step)?;
+        let (top, point) = find_top(around, shape, contact, base, base + around.limits.max_step)?;
         let is_gentle = contact.at.normal.y >= around.limits.walkable;
         if is_gentle && top.height - base <= LOW_STEP * shape.radius() {
             return Some(top);
@@ -204,7 +218,7 @@ impl<'m> StepRules<'_, 'm, '_> {
         can_walk(around, shape, feet, inward, &mut over).then_some(top)
     }
 
-    /// Solves the walk with every step a wall, but for the one that it is on.
+    /// Solves the walk with every step a wall, but for the edge that it is on.
     pub(super) fn solve_without_new_steps(&self) -> Option<Landing<'m>> {
         let stood_on = Top {
             height: self.walk.from.y + self.footing.offset.y,
@@ -213,7 +227,7 @@ impl<'m> StepRules<'_, 'm, '_> {
         };
         let role = |contact: &Contact| match self.known(contact) {
             Role::Unjudged | Role::Step(_)
-                if self.footing.is_on_step() && self.is_underfoot(contact) =>
+                if self.footing.kind != FootingKind::Wedge && self.is_underfoot(contact) =>
             {
                 Role::Step(stood_on)
             }

@@ -29,15 +29,10 @@ impl Scratch {
     /// Lends this thread's set. A call from inside a game's hook gets a new one.
     #[inline]
     pub(crate) fn with<R>(task: impl FnOnce(&mut Self) -> R) -> R {
-        let mut scratch = SCRATCH
-            .try_with(Cell::take)
-            .ok()
-            .flatten()
-            .unwrap_or_else(Self::new);
-        let result = task(&mut scratch);
-        // This fails only while the thread is shutting down.
-        let _ = SCRATCH.try_with(|slot| slot.set(Some(scratch)));
-        result
+        let taken = SCRATCH.try_with(Cell::take).ok().flatten();
+        // Giving it back on drop lets a large result go straight to the caller, with no copy.
+        let mut loan = Loan(taken);
+        task(loan.0.get_or_insert_with(Self::new))
     }
 
     #[cold]
@@ -49,5 +44,15 @@ impl Scratch {
             },
             lists: Lists::with_capacity(RESERVED),
         })
+    }
+}
+
+struct Loan(Option<Box<Scratch>>);
+
+impl Drop for Loan {
+    #[inline]
+    fn drop(&mut self) {
+        // This fails only while the thread is shutting down.
+        let _ = SCRATCH.try_with(|slot| slot.set(self.0.take()));
     }
 }

@@ -98,8 +98,8 @@ impl<'w> Mover<'_, '_, 'w> {
             .has_headroom(shape, *feet, self.request.height - shape.height())
     }
 
-    /// Takes the character back toward where its centre was, as far as it takes to cross no fixed
-    /// solid on the way from there.
+    /// Takes the character back toward where its centre was, as far as it takes to cross no wall
+    /// on the way from there.
     #[cold]
     pub(super) fn keep_centre_from(&mut self, before: V3) {
         let Walker { shape, feet, .. } = &mut self.walker;

@@ -14,6 +14,7 @@ use crate::surroundings::{Contact, Role, Surroundings};
 use crate::tolerance::{NO_HEADING, SIDEWAYS};
 
 /// The floor that two walls make, if their crease is walkable and gravity presses into both.
+#[inline]
 pub(super) fn crease_floor(
     around: &Surroundings<'_, '_>,
     a: &Contact,
@@ -23,14 +24,14 @@ pub(super) fn crease_floor(
     // The weights that bring the sum of the two normals nearest to `up`.
     let cosine = first.dot(&second);
     let weights = [first.y - cosine * second.y, second.y - cosine * first.y];
+    let walkable = around.limits.walkable;
+    if weights[0] <= 0.0 || weights[1] <= 0.0 || first.y >= walkable || second.y >= walkable {
+        return None;
+    }
     let sum = first * weights[0] + second * weights[1];
     let length = sum.norm();
     // Between sides that are all but upright, a tiny gap would stand for a long fall.
-    let is_floor = first.y.max(second.y) < around.limits.walkable
-        && weights[0] > 0.0
-        && weights[1] > 0.0
-        && length > SIDEWAYS * (weights[0] + weights[1])
-        && sum.y >= around.limits.walkable * length;
+    let is_floor = length > SIDEWAYS * (weights[0] + weights[1]) && sum.y >= walkable * length;
     // Raise it a little. Otherwise rounding would leave no room between the sides.
     let gap = (a.gap * weights[0] + b.gap * weights[1]) / length - around.tolerance.slop / 2.0;
     let lower = if a.at.point.y <= b.at.point.y { a } else { b };

@@ -22,7 +22,7 @@ use crate::geometry::planes::Planes;
 use crate::math::{V3, capped, level};
 use crate::shape::CharacterShape;
 use crate::surroundings::{Contact, Contacts, Role, Surroundings};
-use crate::tolerance::{CURVE_STRETCH, MIN_SUPPORT_Y, NO_HEADING};
+use crate::tolerance::{CURVE_STRETCH, MIN_SUPPORT_Y, NO_HEADING, SAME_WAY};
 
 /// Iterations besides those spent on hopping up a step or down to the ground.
 const MAX_CORRECTIONS: usize = 12;
@@ -86,7 +86,11 @@ pub(crate) fn walk<'m>(
         // Nothing is known of what lies more than the margin below.
         let lowest = (feet.y - margin).max(walk.lowest);
         let (height, support) = solver.find_support(&mut contacts, roles, lowest)?;
-        let crease = solver.find_crease(&contacts, roles, height);
+        // On a floor, a crease matters only once a second wall has been run into.
+        let may_crease = contacts.len() > 1 && (support.is_none() || solver.walls.len() > 1);
+        let crease = may_crease
+            .then(|| solver.find_crease(&contacts, roles, height))
+            .flatten();
         let (height, support) = match &crease {
             Some((height, crease)) => (*height, Some(crease)),
             None => (height, support.map(|index| &contacts[index])),
@@ -106,8 +110,8 @@ pub(crate) fn walk<'m>(
                     let (height, _) = solver.highest_floor(&contacts, place, lowest);
                     next = V3::new(place.x, height, place.z);
                 }
-                // Lower down there may be room.
-                None if is_sinking => {}
+                // Lower down there may be room, and between two walls there may be a crease.
+                None if is_sinking || (!may_crease && solver.walls.len() > 1) => {}
                 None => return None,
             }
         }
@@ -161,7 +165,9 @@ impl<'m> Solver<'_, 'm, '_> {
         loop {
             let (height, support) = self.highest_floor(contacts, self.feet, lowest);
             // Judging takes probes, so only what is really run into is judged.
-            let is_run_into = |contact: &Contact| contact.role == Role::Unjudged;
+            let is_run_into = |contact: &Contact| {
+                contact.role == Role::Unjudged && !self.is_behind_a_wall(contacts, contact)
+            };
             let deepest = any_unjudged.then(|| self.deepest(contacts, height, is_run_into));
             let Some(deepest) = deepest.flatten() else {
                 return Some((height, support));
@@ -176,6 +182,16 @@ impl<'m> Solver<'_, 'm, '_> {
                 }
             }
         }
+    }
+
+    /// Whether a deeper wall faces the same way, so that sliding out of that may clear this too.
+    fn is_behind_a_wall(&self, contacts: &[Contact], contact: &Contact) -> bool {
+        let depth = contact.gap.min(-self.around.tolerance.slop);
+        contacts.iter().any(|wall| {
+            wall.role == Role::Wall
+                && wall.gap < depth
+                && wall.at.normal.dot(&contact.at.normal) > SAME_WAY
+        })
     }
 
     /// The least height from `lowest` up that floors and steps allow above `place`, and the index
@@ -208,7 +224,7 @@ impl<'m> Solver<'_, 'm, '_> {
     }
 
     /// The highest floor that two walls make, with the height on it, if that is above `height`.
-    #[inline]
+    #[inline(never)]
     fn find_crease(
         &self,
         contacts: &[Contact],

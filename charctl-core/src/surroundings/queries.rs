@@ -97,16 +97,18 @@ impl Surroundings<'_, '_> {
     }
 
     /// The share of `motion` that a character's `centre` can go and stay on its side of every fixed
-    /// solid. It comes no nearer to one than `clearance`, or than it is already. A centre that is
+    /// or kinematic obstacle. It comes no nearer to one than `clearance`, or than it is already. A centre that is
     /// inside a solid has no side to keep.
     pub(crate) fn share_on_this_side(&self, centre: V3, clearance: f32, motion: V3) -> f32 {
-        let is_fixed = |_, owner: &Owner| owner.solid && owner.kind == BodyKind::Fixed;
-        let nearest = self.nearest_of(&Volume::ball(centre, clearance), is_fixed);
+        let is_wall = |_, owner: &Owner| {
+            owner.solid && matches!(owner.kind, BodyKind::Fixed | BodyKind::Kinematic)
+        };
+        let nearest = self.nearest_of(&Volume::ball(centre, clearance), is_wall);
         let clearance = nearest.map_or(clearance, |at| at.distance);
         if clearance <= 0.0 {
             return 1.0;
         }
-        let hit = self.sweep_against(&Volume::ball(centre, clearance), motion, is_fixed);
+        let hit = self.sweep_against(&Volume::ball(centre, clearance), motion, is_wall);
         hit.map_or(1.0, |hit| hit.share)
     }
 

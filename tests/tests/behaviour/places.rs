@@ -107,6 +107,17 @@ fn a_crease_is_no_way_onto_a_step_that_is_too_high() {
 }
 
 #[test]
+fn a_slot_that_it_rests_in_is_walked_out_of() {
+    // Around here its rims are met at the slope limit.
+    for half_width in [0.21, 0.22, 0.223, 0.226, 0.24] {
+        assert_covers(1.0, 1.0, STILL, |scene| {
+            scene.block(v(-5.0, -1.0, -5.0), v(-half_width, 0.0, 5.0));
+            scene.block(v(half_width, -1.0, -5.0), v(5.0, 0.0, 5.0));
+        });
+    }
+}
+
+#[test]
 fn a_kerb_on_a_slope_is_judged_alike_at_any_rate_and_speed() {
     let kerb = |degrees: f32, height: f32| {
         move |scene: &mut Scene| {

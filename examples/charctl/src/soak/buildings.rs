@@ -1,5 +1,5 @@
 //! Parts of buildings that are legal or not by construction: stairwells, ledges, doorways with
-//! sills, ramps with lips, kerbs on slopes and ditches.
+//! sills, ramps with lips, kerbs on slopes, slots and ditches.
 //!
 //! Each is met walking along X on ground through the origin, and lies beyond x = 0.
 
@@ -42,12 +42,13 @@ pub(super) enum Answer {
 impl Workshop<'_> {
     pub(super) fn building(&mut self) -> Building {
         loop {
-            let building = match self.random.below(7) {
+            let building = match self.random.below(8) {
                 0 | 1 => self.stairwell(),
                 2 => self.ledge(),
                 3 => self.doorway(),
                 4 => self.ramp_with_lip(),
                 5 => self.kerb_on_slope(),
+                6 => self.slot(),
                 _ => self.ditch(),
             };
             if let Some(building) = building {
@@ -270,6 +271,27 @@ impl Workshop<'_> {
             building.parts.push(self.block(low.into(), high.into()));
         }
         Some(building)
+    }
+
+    /// A gap in the floor that the character sinks into but cannot fall through.
+    fn slot(&mut self) -> Option<Building> {
+        let (width, depth) = (
+            self.reach() * self.random.range(0.1, 1.9),
+            -2.0 * self.reach(),
+        );
+        let rise = if self.random.chance(0.5) {
+            0.0
+        } else {
+            self.rise()
+        };
+        (rise == 0.0 || self.is_low(rise)?).then_some(())?;
+        let profile = [
+            [0.0, depth],
+            [width, depth],
+            [width, rise],
+            [width + self.landing(), rise],
+        ];
+        Some(self.on_the_flat("a slot", &profile.map(DVec2::from), Answer::Passed))
     }
 
     fn ramp_with_lip(&mut self) -> Option<Building> {

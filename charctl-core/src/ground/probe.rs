@@ -4,6 +4,8 @@
 //! tell them apart. Probing needs no knowledge of how pieces join, and works alike on boxes,
 //! meshes, hulls and curves.
 
+use std::f32::consts::SQRT_2;
+
 use crate::backend::BodyKind;
 use crate::geometry::capsule::Proximity;
 use crate::math::{V3, across, capped, level, unit};
@@ -101,7 +103,7 @@ fn roll_up(
             (V3::y() - at.normal) * radius
         };
         let centre = at.point + at.normal * radius + capped(roll, ROLL * radius);
-        let mut next = around.nearest(&Volume::ball(centre, 2.0 * radius))?;
+        let mut next = around.nearest(&Volume::ball(centre, SQRT_2 * radius))?;
         let is_top = next.normal.y >= around.limits.walkable;
         if is_top {
             next.point = where_it_begins(&next, &at);

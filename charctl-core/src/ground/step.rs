@@ -165,8 +165,10 @@ impl<'m> StepRules<'_, 'm, '_> {
         let (is_underfoot, (lowest, highest)) = (self.is_underfoot(contact), self.base_range());
         let along_edge = self.walk.motion.norm() * limits.gradient;
         let base = if is_underfoot { self.base() } else { lowest };
-        // Most walls end here, with no top even if the ground rises on the way to them.
-        let highest = highest + limits.max_step + along_edge;
+        // Most walls end here. They have no top even if the ground rises on the way to them, and the
+        // contact slides down an edge.
+        let slides = is_underfoot || !contact.at.on_face;
+        let highest = highest + limits.max_step + if slides { along_edge } else { 0.0 };
         let top = find_top(around, self.shape, contact, base, highest).map(|(top, _)| top);
         if top.is_none() && !is_walkable(contact) {
             return Role::Wall;

@@ -83,10 +83,11 @@ pub(super) fn check(
 /// The height of what the character stood on.
 fn stood_at(site: &Site, from: &Stance) -> f64 {
     let height = |touch: &Near| touch.point.dot(site.up);
-    // It may have landed on any edge that it touches.
-    let edges = from.touches.iter().filter(|touch| {
-        from.landed_at.is_some() && touch.normal.dot(site.up) > 0.0 && site.is_ground(touch)
-    });
+    // It may have landed on anything that it touches from above.
+    let edges = from
+        .touches
+        .iter()
+        .filter(|touch| from.landed_at.is_some() && touch.normal.dot(site.up) > 0.0);
     let stood = edges
         .map(height)
         .reduce(f64::max)

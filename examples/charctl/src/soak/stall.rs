@@ -59,7 +59,10 @@ fn is_free(site: &Site, from: &Stance, walk: DVec3) -> Option<()> {
         let has_dropped = (from.feet - feet).dot(site.up) > site.scene.config.snap_distance;
         let along = step - site.up * (step.dot(floor.normal) / floor.normal.dot(site.up));
         let is_in_the_way = |touch: &Near| {
-            let is_closing = touch.normal.dot(along) < -GRAZING * along.length();
+            // It may be touched between this place and the next.
+            let closing = -touch.normal.dot(along);
+            let is_closing =
+                closing > GRAZING * along.length() && site.depth(touch) + closing > -site.skin;
             let is_in_skin = site.depth(touch) > from.squeeze + site.noise;
             (touch.point - floor.point).dot(floor.normal) > site.noise
                 && (is_closing || is_in_skin)
@@ -67,7 +70,10 @@ fn is_free(site: &Site, from: &Stance, walk: DVec3) -> Option<()> {
         };
         if has_dropped
             || lift(floor).abs() > 2.0 * step.length() * site.gradient + site.skin
-            || site.near(feet, from.height, 0.0).iter().any(is_in_the_way)
+            || site
+                .near(feet, from.height, along.length())
+                .iter()
+                .any(is_in_the_way)
         {
             return None;
         }

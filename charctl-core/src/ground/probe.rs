@@ -38,6 +38,9 @@ pub(super) fn find_top(
     if let Some(top) = ledge_top(around, contact) {
         return Some((top, contact.at.point));
     }
+    if rises_past(around, contact, limit) {
+        return None;
+    }
     let Proximity { point, normal, .. } = roll_up(around, shape, &contact.at, limit)?;
     let height = point.y;
     Some((
@@ -79,6 +82,25 @@ pub(super) fn is_ramp(around: &Surroundings<'_, '_>, at: &Proximity) -> bool {
     let Tolerance { touch, probe, .. } = around.tolerance;
     walkable_beside(around, at.point, outward, probe / BALL)
         .is_some_and(|ramp| (at.point - ramp.point).dot(&ramp.normal) <= touch)
+}
+
+/// Whether `contact` is inside a steep face that goes on to above `limit`. This saves rolling up it.
+fn rises_past(around: &Surroundings<'_, '_>, contact: &Contact, limit: f32) -> bool {
+    let (Contact { at, tag, .. }, Tolerance { slop, probe, .. }) = (contact, around.tolerance);
+    let uphill = across(V3::y(), at.normal);
+    let mut is_on_it = false;
+    if at.on_face && at.normal.y < around.limits.walkable {
+        let point = at.point + uphill * ((limit - at.point.y) / uphill.y);
+        let ball = Volume::ball(point + at.normal * probe, probe + slop);
+        around.each_overlap(
+            &ball,
+            |owner, _| owner == tag.owner as usize,
+            &mut |other, there| {
+                is_on_it |= other == *tag && there.on_face && (there.point - point).norm() <= slop;
+            },
+        );
+    }
+    is_on_it
 }
 
 /// Rolls a ball up from `start` until it rests as on walkable ground: on top of a riser, a bevel, a

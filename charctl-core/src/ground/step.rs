@@ -136,7 +136,7 @@ impl<'m> StepRules<'_, 'm, '_> {
                 .iter()
                 .find(|c| c.piece == contact.piece)
                 .is_some_and(|Contact { at, gap, .. }| {
-                    share = (share + gap / -at.normal.dot(&way)).max(0.0).min(1.0);
+                    share = (share + (gap / -at.normal.dot(&way)).max(0.0)).min(1.0);
                     !at.on_face && !is_ramp(around, at)
                 })
         })

@@ -6,7 +6,7 @@ use charctl_rapier::prelude::*;
 use glam::{DQuat, DVec3};
 
 use crate::file::Fault;
-use crate::scene::{self, Kind, Rigid, Scene, Step};
+use crate::scene::{self, Buttons, Kind, Rigid, Scene, Step};
 use crate::stage::{Shapes, Stage, vector};
 use crate::tips::tips;
 use crate::trace::{BodyState, Line};
@@ -19,7 +19,7 @@ type Fallible<T = ()> = Result<T, Box<dyn Error>>;
 /// The controller's config for a capsule of this size in `scene`.
 pub fn config(scene: &Scene, radius: f64, height: f64) -> Result<Config, Fault> {
     let options = &scene.config;
-    Config::builder()
+    let config = Config::builder()
         .radius(radius as f32)
         .height(height as f32)
         .skin_width(options.skin_width as f32)
@@ -31,7 +31,18 @@ pub fn config(scene: &Scene, radius: f64, height: f64) -> Result<Config, Fault> 
         .weight(options.weight as f32)
         .eye_height_factor((EYE_HEIGHT / height).min(1.0) as f32)
         .build()
-        .map_err(|error| Fault::new("character and config", error))
+        .map_err(|error| Fault::new("character and config", error))?;
+    if options.others.is_empty() {
+        return Ok(config);
+    }
+    // The controller's own loader knows each option's type and range.
+    let with_others = serde_json::to_value(config).and_then(|mut stored| {
+        for (name, value) in &options.others {
+            stored[name] = value.clone();
+        }
+        serde_json::from_value(stored)
+    });
+    with_others.map_err(|error| Fault::new("config", error))
 }
 
 /// Plays the whole script of a checked scene.
@@ -101,10 +112,17 @@ impl Walker {
         step: &Step,
         first: bool,
     ) -> Fallible {
-        self.wanted = self.rise.wanted(scene, step, first && self.grounded);
-        let outcome = self
-            .character
-            .move_by(world, self.wanted.as_vec3(), scene.dt as f32)?;
+        let (character, dt) = (&mut self.character, scene.dt as f32);
+        if let (true, Some(velocity)) = (first, step.knock_back) {
+            character.knock_back(vector(velocity))?;
+        }
+        let outcome = if let Some(buttons) = step.input {
+            (self.rise, self.wanted) = (Rise::default(), DVec3::ZERO);
+            character.drive(world, input(buttons), dt)?
+        } else {
+            self.wanted = self.rise.wanted(scene, step, first && self.grounded);
+            character.move_by(world, self.wanted.as_vec3(), dt)?
+        };
         self.rise.stop_at(outcome.grounded, outcome.head_hit);
         self.grounded = outcome.grounded;
         if scene.dt > 0.0 {
@@ -122,6 +140,14 @@ impl Walker {
             self.velocity,
         )
     }
+}
+
+fn input(buttons: Buttons) -> Input {
+    Input::new(vector(buttons.direction))
+        .run(buttons.run)
+        .jump(buttons.jump)
+        .crouch(buttons.crouch)
+        .free(buttons.free)
 }
 
 /// A scene in play.
@@ -188,7 +214,8 @@ impl<'a> Runner<'a> {
         Ok(self.line())
     }
 
-    /// The translation that the character was asked for on the last tick.
+    /// The translation that the character was asked for on the last tick, or zero if the motor
+    /// played it.
     pub fn wanted(&self) -> DVec3 {
         self.hero.wanted
     }
@@ -200,7 +227,7 @@ impl<'a> Runner<'a> {
                 .map_or(self.wanted_height, |height| height as f32);
             self.drive(step);
         }
-        if self.hero.character.height() != self.wanted_height {
+        if step.input.is_none() && self.hero.character.height() != self.wanted_height {
             self.hero
                 .character
                 .set_height(&mut self.stage.world, self.wanted_height)?;

@@ -135,6 +135,16 @@ fn a_wrong_scene_is_refused_with_its_place_and_cause() {
             r#", "config": {"max_slope_degrees": 100}}"#,
             "config.max_slope_degrees: must be from 0",
         ),
+        (
+            "\n}",
+            r#", "config": {"wings": 2}}"#,
+            "config.wings: the controller has no such option",
+        ),
+        (
+            "\n}",
+            r#", "config": {"radius": 2}}"#,
+            "config.radius: belongs in `character`",
+        ),
         ("0.5", "-0.5", "bodies[0].shape.cuboid: -0.5 is not between"),
         (
             "0.5",

@@ -41,3 +41,29 @@ fn a_body_has_its_stated_mass_before_the_first_step() {
         assert!((mass - 7.0).abs() < 1e-4, "{shape} weighs {mass}");
     }
 }
+
+#[test]
+fn the_motor_plays_a_step_with_input_by_the_named_options() {
+    let mut scene = crate::scene(json!({
+        "config": {"walk_speed": 2, "braking": 10, "crouch_height_factor": 0.5},
+        "bodies": [{"shape": {"half_space": [0, 1, 0]}}],
+        "script": [
+            {"ticks": 30, "input": {"direction": [1, 0, 0]}},
+            {"ticks": 30, "input": {"crouch": true}},
+            {"ticks": 90, "input": {}, "knock_back": [0, 0, 10]},
+        ],
+        "expect": [
+            {"speed": [1.99, 2.01], "ticks": [20, 30]},
+            {"height": 0.9, "ticks": [31, 60]},
+            {"feet": {"z": [4.9, 5.1]}},
+        ],
+    }));
+    assert_eq!(
+        judge::faults(&scene, &runner::run(&scene).unwrap()),
+        [""; 0]
+    );
+
+    scene.config.others.insert("braking".into(), json!(-1));
+    let fault = runner::run(&scene).unwrap_err().to_string();
+    assert!(fault.contains("braking"), "{fault}");
+}

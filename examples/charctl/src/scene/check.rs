@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use charctl_rapier::{Config, ControllerConfig};
+
 use super::{AxisRanges, Body, Expectation, Heightfield, Kind, Mesh, Scene, Shape, Step};
 use crate::file::Fault;
 
@@ -40,6 +42,7 @@ impl Scene {
             is_slope,
             "must be from 0 to under 90",
         )?;
+        (self.config.others.keys()).try_for_each(|name| check_option(name))?;
         bounded("character.feet", &self.character.feet)?;
         at_most(
             "bodies",
@@ -76,6 +79,16 @@ impl Scene {
             check_expectation(expectation, ticks, &kinds)
         })
     }
+}
+
+fn check_option(name: &str) -> Checked {
+    let cause = match name {
+        "radius" | "height" => "belongs in `character`",
+        "max_slope" => "is given as `max_slope_degrees`",
+        _ if Config::FIELDS.iter().any(|field| field.name() == name) => return Ok(()),
+        _ => "the controller has no such option",
+    };
+    Err(Fault::new(format!("config.{name:.100}"), cause))
 }
 
 fn check_body(body: &Body) -> Checked {
@@ -206,6 +219,8 @@ fn check_step(step: &Step, kinds: &Kinds) -> Checked {
     step.throw
         .map_or(Ok(()), |speed| not_negative("throw", speed))?;
     step.look.map_or(Ok(()), |look| direction("look", &look))?;
+    bounded("knock_back", &step.knock_back.unwrap_or_default())?;
+    bounded("input.direction", &step.input.unwrap_or_default().direction)?;
     step.drive
         .iter()
         .try_for_each(|(name, velocity)| match kinds.get(name.as_str()) {

@@ -134,8 +134,8 @@ impl Default for Capsule {
 }
 
 /// The controller's options.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Options {
     /// The gap kept to every solid.
     pub skin_width: f64,
@@ -151,6 +151,9 @@ pub struct Options {
     pub push_mass: f64,
     /// The mass that presses on dynamic ground.
     pub weight: f64,
+    /// Any other option of the controller, by its name and in its unit.
+    #[serde(flatten)]
+    pub others: BTreeMap<String, serde_json::Value>,
 }
 
 impl Default for Options {
@@ -163,6 +166,7 @@ impl Default for Options {
             snap_distance: 0.3,
             push_mass: 80.0,
             weight: 0.0,
+            others: BTreeMap::new(),
         }
     }
 }
@@ -342,6 +346,33 @@ pub struct Step {
     /// Throw at this speed, on the first tick.
     #[serde(default, skip_serializing_if = "is_default")]
     pub throw: Option<f64>,
+    /// What the controller's motor plays, in place of `walk`, `jump`, `height` and `fly`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub input: Option<Buttons>,
+    /// A velocity to add to the motor's, on the first tick.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub knock_back: Option<Triple>,
+}
+
+/// What the player holds down during a step.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Buttons {
+    /// Which way to go. A length under 1 asks for that share of the speed.
+    #[serde(skip_serializing_if = "is_default")]
+    pub direction: Triple,
+    /// Run.
+    #[serde(skip_serializing_if = "is_default")]
+    pub run: bool,
+    /// Jump.
+    #[serde(skip_serializing_if = "is_default")]
+    pub jump: bool,
+    /// Crouch.
+    #[serde(skip_serializing_if = "is_default")]
+    pub crouch: bool,
+    /// Move in any direction, with no gravity.
+    #[serde(skip_serializing_if = "is_default")]
+    pub free: bool,
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

@@ -96,6 +96,8 @@ impl Scene {
         for step in &mut scene.script {
             turn(&mut step.walk);
             step.drive.values_mut().chain(&mut step.look).for_each(turn);
+            let direction = step.input.as_mut().map(|input| &mut input.direction);
+            step.knock_back.iter_mut().chain(direction).for_each(turn);
         }
         scene
     }

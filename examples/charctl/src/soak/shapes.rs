@@ -186,7 +186,7 @@ impl Workshop<'_> {
     }
 
     fn stairs(&mut self) -> Parts {
-        let options = self.scene.config;
+        let options = self.scene.config.clone();
         let rise = self.about(options.max_step_height.max(0.1 * self.radius()));
         let treads = [
             self.about(options.min_step_width.max(0.1 * self.radius())),

@@ -126,15 +126,23 @@ fn the_saved_configs_keep_their_values() {
     }
 }
 
-/// This holds for as long as version 1 is what is written.
+/// This holds for as long as version 1 of the tips is what is written.
 #[test]
-fn snapshots_and_tips_are_written_as_the_release_wrote_them() {
+fn tips_are_written_as_the_release_wrote_them() {
     for format in Format::ALL {
-        let (snapshots, tips, ..) = format.open();
+        let (_, tips, ..) = format.open();
         let saved = format.saved_game();
         let is_in_file = |part: Vec<u8>| saved.windows(part.len()).any(|bytes| bytes == part);
-        assert!(is_in_file(format.write(&snapshots)), "{format:?}");
         assert!(is_in_file(format.write(&tips)), "{format:?}");
+    }
+}
+
+#[test]
+fn a_migrated_snapshot_is_saved_again_without_loss() {
+    for format in Format::ALL {
+        let (snapshots, ..) = format.open();
+        let again: Vec<Snapshot> = format.read(&format.write(&snapshots));
+        assert_eq!(again, snapshots, "{format:?}");
     }
 }
 

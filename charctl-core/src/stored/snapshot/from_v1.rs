@@ -1,131 +1,29 @@
-//! Converts format version 1 to the live state.
+//! Migrates format version 1 to version 2.
 
-use super::v1;
-use crate::backend::Avatar;
-use crate::character::{ContactHistory, Load, State, Wrench};
-use crate::grab::{Hands, Hold};
-use crate::ground::{Footing, FootingKind};
-use crate::look::Look;
-use crate::motor::Motor;
-use crate::mover::{Stance, Standing};
-use crate::stored::plain::all;
-use crate::tuning::Tuning;
+use super::{v1, v2};
 
-pub(super) fn state(stored: v1::State) -> State {
-    State {
-        config: Tuning::new(stored.config),
-        avatar: Avatar::new(stored.avatar.body.into(), stored.avatar.collider.into()),
-        stance: stance(stored.stance),
-        ignored: all(stored.ignored),
-        history: history(stored.company),
-        load: stored.load.map(load),
-        motor: motor(stored.motor),
-        look: look(stored.gaze),
-        hands: hands(stored.hands),
+pub(super) fn state(old: v1::State) -> v2::State {
+    v2::State {
+        config: old.config,
+        avatar: old.avatar,
+        stance: stance(old.stance),
+        ignored: old.ignored,
+        history: old.company,
+        load: old.load,
+        motor: old.motor,
+        look: old.gaze,
+        hands: old.hands,
     }
 }
 
-fn stance(stored: v1::Stance) -> Stance {
-    Stance {
-        feet: stored.feet.into(),
-        up: stored.up.into(),
-        height: stored.height,
-        ground: stored.ground.map(standing),
-        catch_height: stored.catch_height,
-        shove_velocity: stored.shoved.into(),
-        just_placed: stored.fresh,
-    }
-}
-
-fn standing(stored: v1::Standing) -> Standing {
-    Standing {
-        footing: footing(stored.footing),
-        pose: stored.pose.map(Into::into),
-        velocity: stored.velocity.into(),
-    }
-}
-
-fn footing(stored: v1::Footing) -> Footing {
-    Footing {
-        collider: stored.collider.into(),
-        body: stored.body.map(Into::into),
-        kind: kind(stored.kind),
-        offset: stored.offset.into(),
-        contact_normal: stored.contact_normal.into(),
-        normal: stored.normal.into(),
-        base: stored.base,
-        conveyor: stored.conveyor.into(),
-    }
-}
-
-fn history(stored: v1::Company) -> ContactHistory {
-    ContactHistory {
-        touching: all(stored.touching),
-        sensors: all(stored.sensors),
-        crushed: stored.crushed,
-    }
-}
-
-fn load(stored: v1::Load) -> Load {
-    Load {
-        body: stored.body.into(),
-        ours: wrench(stored.ours),
-        others: wrench(stored.others),
-        habit: stored.habit,
-    }
-}
-
-fn wrench(stored: v1::Wrench) -> Wrench {
-    Wrench {
-        force: stored.force.into(),
-        torque: stored.torque.into(),
-    }
-}
-
-fn motor(stored: v1::Motor) -> Motor {
-    Motor {
-        steered: stored.stride.into(),
-        momentum: stored.momentum.into(),
-        rise: stored.rise,
-        wall: stored.wall.into(),
-        coyote: stored.coyote,
-        buffered: stored.buffered,
-        jump_was_down: stored.jump_was_down,
-        is_jumping: stored.is_jumping,
-    }
-}
-
-fn look(stored: v1::Gaze) -> Look {
-    Look {
-        direction: stored.look.into(),
-        last_heading: stored.heading.into(),
-    }
-}
-
-fn hold(stored: v1::Hold) -> Hold {
-    Hold {
-        body: stored.body.into(),
-        rotation: stored.rotation.into(),
-        extent: stored.extent,
-        stray: stored.stray,
-        was_inside: stored.was_inside,
-        aim: stored.aim.map(Into::into),
-    }
-}
-
-fn kind(stored: v1::FootingKind) -> FootingKind {
-    match stored {
-        v1::FootingKind::Face => FootingKind::Face,
-        v1::FootingKind::Bend => FootingKind::Bend,
-        v1::FootingKind::Step => FootingKind::Step,
-        v1::FootingKind::Wedge => FootingKind::Wedge,
-    }
-}
-
-fn hands(stored: v1::Hands) -> Hands {
-    match stored {
-        v1::Hands::Empty => Hands::Empty,
-        v1::Hands::Holding(held) => Hands::Holding(hold(held)),
-        v1::Hands::Threw(body) => Hands::Threw(body.into()),
+fn stance(old: v1::Stance) -> v2::Stance {
+    v2::Stance {
+        feet: old.feet,
+        up: old.up,
+        height: old.height,
+        ground: old.ground,
+        catch_height: old.catch_height,
+        shove_velocity: old.shoved,
+        just_placed: old.fresh,
     }
 }

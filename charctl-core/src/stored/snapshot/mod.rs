@@ -1,8 +1,10 @@
 //! [`Snapshot`] through serde.
 
 mod from_v1;
-mod to_v1;
+mod from_v2;
+mod to_v2;
 mod v1;
+mod v2;
 mod validate;
 
 use serde::de::Error as _;
@@ -14,16 +16,20 @@ use crate::character::{Snapshot, State};
 impl Format for State {
     const NAME: &'static str = "Snapshot";
     const HAS: &'static str = "the snapshot has";
-    const KEYS: &'static [&'static str] = &["version", "character"];
+    const KEYS: &'static [&'static str] = &["version", "character", "character_2"];
 
-    fn read<'de, D: Deserializer<'de>>(_: usize, source: D) -> Result<Self, D::Error> {
-        v1::State::deserialize(source).map(from_v1::state)
+    fn read<'de, D: Deserializer<'de>>(version: usize, source: D) -> Result<Self, D::Error> {
+        let latest = match version {
+            1 => from_v1::state(v1::State::deserialize(source)?),
+            _ => v2::State::deserialize(source)?,
+        };
+        Ok(from_v2::state(latest))
     }
 }
 
 impl Serialize for Snapshot {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        envelope::save::<State, S>(&to_v1::state(&self.character), serializer)
+        envelope::save::<State, S>(&to_v2::state(&self.character), serializer)
     }
 }
 

@@ -1,6 +1,6 @@
-//! Converts the live state to format version 1.
+//! Converts the live state to format version 2.
 
-use super::v1;
+use super::v2;
 use crate::character::{ContactHistory, Load, State, Wrench};
 use crate::grab::{Hands, Hold};
 use crate::ground::{Footing, FootingKind};
@@ -9,45 +9,45 @@ use crate::motor::Motor;
 use crate::mover::{Stance, Standing};
 use crate::stored::plain::all;
 
-pub(super) fn state(live: &State) -> v1::State {
-    v1::State {
+pub(super) fn state(live: &State) -> v2::State {
+    v2::State {
         config: *live.config,
-        avatar: v1::Avatar {
+        avatar: v2::Avatar {
             body: live.avatar.body.into(),
             collider: live.avatar.collider.into(),
         },
         stance: stance(live.stance),
         ignored: all(live.ignored.iter().copied()),
-        company: history(&live.history),
+        history: history(&live.history),
         load: live.load.map(load),
         motor: motor(live.motor),
-        gaze: look(live.look),
+        look: look(live.look),
         hands: hands(live.hands),
     }
 }
 
-fn stance(live: Stance) -> v1::Stance {
-    v1::Stance {
+fn stance(live: Stance) -> v2::Stance {
+    v2::Stance {
         feet: live.feet.into(),
         up: live.up.into(),
         height: live.height,
         ground: live.ground.map(standing),
         catch_height: live.catch_height,
-        shoved: live.shove_velocity.into(),
-        fresh: live.just_placed,
+        shove_velocity: live.shove_velocity.into(),
+        just_placed: live.just_placed,
     }
 }
 
-fn standing(live: Standing) -> v1::Standing {
-    v1::Standing {
+fn standing(live: Standing) -> v2::Standing {
+    v2::Standing {
         footing: footing(live.footing),
         pose: live.pose.map(Into::into),
         velocity: live.velocity.into(),
     }
 }
 
-fn footing(live: Footing) -> v1::Footing {
-    v1::Footing {
+fn footing(live: Footing) -> v2::Footing {
+    v2::Footing {
         collider: live.collider.into(),
         body: live.body.map(Into::into),
         kind: kind(live.kind),
@@ -59,16 +59,16 @@ fn footing(live: Footing) -> v1::Footing {
     }
 }
 
-fn history(live: &ContactHistory) -> v1::Company {
-    v1::Company {
+fn history(live: &ContactHistory) -> v2::Company {
+    v2::Company {
         touching: all(live.touching.iter().copied()),
         sensors: all(live.sensors.iter().copied()),
         crushed: live.crushed,
     }
 }
 
-fn load(live: Load) -> v1::Load {
-    v1::Load {
+fn load(live: Load) -> v2::Load {
+    v2::Load {
         body: live.body.into(),
         ours: wrench(live.ours),
         others: wrench(live.others),
@@ -76,15 +76,15 @@ fn load(live: Load) -> v1::Load {
     }
 }
 
-fn wrench(live: Wrench) -> v1::Wrench {
-    v1::Wrench {
+fn wrench(live: Wrench) -> v2::Wrench {
+    v2::Wrench {
         force: live.force.into(),
         torque: live.torque.into(),
     }
 }
 
-fn motor(live: Motor) -> v1::Motor {
-    v1::Motor {
+fn motor(live: Motor) -> v2::Motor {
+    v2::Motor {
         stride: live.steered.into(),
         momentum: live.momentum.into(),
         rise: live.rise,
@@ -96,15 +96,15 @@ fn motor(live: Motor) -> v1::Motor {
     }
 }
 
-fn look(live: Look) -> v1::Gaze {
-    v1::Gaze {
+fn look(live: Look) -> v2::Gaze {
+    v2::Gaze {
         look: live.direction.into(),
         heading: live.last_heading.into(),
     }
 }
 
-fn hold(live: Hold) -> v1::Hold {
-    v1::Hold {
+fn hold(live: Hold) -> v2::Hold {
+    v2::Hold {
         body: live.body.into(),
         rotation: live.rotation.into(),
         extent: live.extent,
@@ -114,19 +114,19 @@ fn hold(live: Hold) -> v1::Hold {
     }
 }
 
-fn kind(live: FootingKind) -> v1::FootingKind {
+fn kind(live: FootingKind) -> v2::FootingKind {
     match live {
-        FootingKind::Face => v1::FootingKind::Face,
-        FootingKind::Bend => v1::FootingKind::Bend,
-        FootingKind::Step => v1::FootingKind::Step,
-        FootingKind::Wedge => v1::FootingKind::Wedge,
+        FootingKind::Face => v2::FootingKind::Face,
+        FootingKind::Bend => v2::FootingKind::Bend,
+        FootingKind::Step => v2::FootingKind::Step,
+        FootingKind::Wedge => v2::FootingKind::Wedge,
     }
 }
 
-fn hands(live: Hands) -> v1::Hands {
+fn hands(live: Hands) -> v2::Hands {
     match live {
-        Hands::Empty => v1::Hands::Empty,
-        Hands::Holding(held) => v1::Hands::Holding(hold(held)),
-        Hands::Threw(body) => v1::Hands::Threw(body.into()),
+        Hands::Empty => v2::Hands::Empty,
+        Hands::Holding(held) => v2::Hands::Holding(hold(held)),
+        Hands::Threw(body) => v2::Hands::Threw(body.into()),
     }
 }

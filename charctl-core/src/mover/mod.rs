@@ -10,6 +10,7 @@
 //! | [`solver`](crate::solver) | Where is the nearest free place? |
 //! | [`ground`](crate::ground) | Is this a floor, a step or a wall, and what bears the character? |
 
+mod bounce;
 mod carry;
 mod plan;
 mod push;

@@ -1,13 +1,20 @@
 //! How a loose body and the character share a hit.
 
+use super::plan::Push;
 use super::push::{add_push, speeds_of_push, wanted_speed};
 use super::state::Mover;
 use crate::backend::BodyId;
 use crate::geometry::capsule::Proximity;
-use crate::math::{V3, capped, level, unit};
+use crate::math::{V3, capped, is_finite, level, unit};
 
 /// How fast the feet's grip slows a shove, in m/s². Without it a character would drift for ever.
 const GRIP: f32 = 10.0;
+
+/// A hit from above that is within this cosine, about 45°, of the ground's normal is taken by the
+/// ground. The character could give way to it only by shooting out sideways.
+const BACKED: f32 = 0.7;
+/// A load of over this many times `push_mass` crushes the character that bears it.
+const CRUSHING: f32 = 10.0;
 
 /// Where a body's last step met the character.
 pub(super) struct Impact {
@@ -37,6 +44,10 @@ pub(super) fn bounce(
     if mover.walker.footing.is_some() && normal.y > 0.0 {
         normal = unit(level(normal)).unwrap_or(normal);
     }
+    let footing = mover.walker.footing;
+    if footing.is_some_and(|footing| footing.normal.dot(&normal) < -BACKED) {
+        return bear(mover, body, impact);
+    }
     let direction = mover.around.frame().vector_out(-normal);
     let wanted = wanted_speed(mover, direction);
     let sliding = mover.subject.stance.shove_velocity.dot(&direction) + GRIP * mover.request.dt;
@@ -54,14 +65,7 @@ pub(super) fn bounce(
         0.0
     };
     let depth = impact.overrun.dot(&normal).max(0.0);
-    // Back along its own path is the only long way that is known to be free.
-    let back = if depth > mover.around.limits.substep {
-        -impact.overrun
-    } else {
-        -normal * depth
-    };
-    let back = capped(back, impact.overrun.norm()) * (1.0 - kept);
-    let body_shift = mover.around.frame().vector_out(back);
+    let body_shift = way_back(mover, impact, normal) * (1.0 - kept);
     add_push(mover, body, direction, after, body_shift);
     mover.plan.stance.shove_velocity += direction * after.min(0.0);
     Some(Response {
@@ -69,4 +73,44 @@ pub(super) fn bounce(
         distance: depth * kept,
         body_shift,
     })
+}
+
+/// Stops a body that came down on a standing character, as the ground would have.
+fn bear(mover: &mut Mover<'_, '_, '_>, body: BodyId, impact: &Impact) -> Option<Response> {
+    let state = mover.around.world().body(body)?;
+    let direction = mover.around.frame().vector_out(-impact.at.normal);
+    let carried = mover.plan.start_velocity.dot(&direction);
+    let closing = carried - state.velocity.dot(&direction);
+    let speed = carried + impact.restitution * closing.max(0.0);
+    let shift = way_back(mover, impact, impact.at.normal);
+    if !(speed.is_finite() && is_finite(shift)) {
+        return None;
+    }
+    mover.plan.crushed |= state.mass > CRUSHING * mover.subject.config.push_mass();
+    mover.lists.pushes.push(Push {
+        body,
+        direction,
+        speed,
+        shift,
+    });
+    Some(Response {
+        direction: impact.at.normal,
+        distance: 0.0,
+        body_shift: shift,
+    })
+}
+
+/// What takes a body back out of the character along `normal`, along the world's axes.
+fn way_back(mover: &Mover<'_, '_, '_>, impact: &Impact, normal: V3) -> V3 {
+    let depth = impact.overrun.dot(&normal).max(0.0);
+    // Back along its own path is the only long way that is known to be free.
+    let back = if depth > mover.around.limits.substep {
+        -impact.overrun
+    } else {
+        -normal * depth
+    };
+    mover
+        .around
+        .frame()
+        .vector_out(capped(back, impact.overrun.norm()))
 }

@@ -168,3 +168,46 @@ fn an_ignored_body_flies_through() {
     scene.wait(1.0);
     assert_eq!(scene.velocity(body), X * -10.0);
 }
+
+#[test]
+fn a_load_of_any_mass_rests_on_the_head_or_slides_off() {
+    for (hertz, velocity) in [
+        (30.0, STILL),
+        (60.0, STILL),
+        (240.0, STILL),
+        (60.0, v(20.0, 5.0, 0.0)),
+    ] {
+        for (mass, aside) in [
+            (50.0, 0.0),
+            (50.0, 0.3),
+            (50.0, 0.55),
+            (500.0, 0.1),
+            (5000.0, 0.0),
+        ] {
+            println!("{mass} kg, {aside} m aside, at {hertz} Hz and {velocity} m/s");
+            let (scene, platform) = Scene::platform(velocity);
+            let mut scene = scene.at_rate(hertz);
+            scene.settle();
+            let above = scene.feet() + v(aside, 2.3, 0.0);
+            let load = scene.loose(above, cuboid(v(0.4, 0.25, 0.4)).mass(mass));
+            scene.launch(load, velocity);
+            for _ in 0..scene.ticks(3.0) {
+                let outcome = scene.tick(go(STILL));
+                near(outcome.translation * hertz, velocity, 3.0);
+            }
+            if aside < 0.4 {
+                near(
+                    scene.position(load).y - scene.feet().y,
+                    1.8 + SKIN + 0.25,
+                    0.03,
+                );
+                near(
+                    scene.feet(),
+                    scene.position(platform) + Y * (0.25 + SKIN),
+                    0.4,
+                );
+            }
+            assert_eq!(scene.events.contains(&Event::Crushed), mass > 800.0);
+        }
+    }
+}

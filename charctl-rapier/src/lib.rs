@@ -7,8 +7,10 @@ mod capture;
 mod read;
 mod sets;
 mod shapes;
+mod stuck;
 mod tree;
 mod types;
+mod weight;
 mod world;
 
 pub use rapier3d;

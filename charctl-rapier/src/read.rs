@@ -7,6 +7,7 @@ use rapier3d::prelude::*;
 
 use crate::Rapier;
 use crate::shapes::add_shape;
+use crate::stuck::is_in_character;
 use crate::tree::Probe;
 use crate::types::isometry;
 
@@ -49,7 +50,12 @@ impl<'w> Reader<'w> {
             .bvh
     }
 
-    pub(crate) fn gather(self, query: &Query<'_>, out: &mut Gather<'_, 'w>) {
+    pub(crate) fn gather(
+        self,
+        joints: &ImpulseJointSet,
+        query: &Query<'_>,
+        out: &mut Gather<'_, 'w>,
+    ) {
         let asker = query.asker();
         // A disabled collider stays in the tree until the next step.
         let is_wanted = |_, collider: &Collider| {
@@ -71,6 +77,8 @@ impl<'w> Reader<'w> {
             predicate: Some(&is_wanted),
         };
 
+        let is_passed =
+            |body| query.is_for_a_move() && !joints.is_empty() && is_in_character(joints, body);
         let tight = Probe::from(query.fixed_bounds());
         Probe::from(query.bounds()).each_leaf(
             self.tree(),
@@ -80,6 +88,7 @@ impl<'w> Reader<'w> {
                     && (collider.parent().is_some() || tight.touches(node))
                     && filter.test(self.bodies, handle, collider)
                     && !is_far_character(collider, &tight, node)
+                    && !collider.parent().is_some_and(is_passed)
                 {
                     self.add(handle, collider, tight.touches(node), out);
                 }
@@ -139,6 +148,11 @@ impl<'w> Reader<'w> {
             state.torque = body.user_torque().into();
         }
         Some(state)
+    }
+
+    pub(crate) fn is_character(self, body: RigidBodyHandle) -> bool {
+        let state = self.body(Rapier::body_id(body));
+        state.is_some_and(|state| state.kind == BodyKind::Character)
     }
 
     /// The user data is the game's, so a character is known by its first collider.

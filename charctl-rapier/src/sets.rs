@@ -130,6 +130,9 @@ impl Sets<'_> {
         if !is_resized && is_in_place && now.linvel() == velocity {
             return;
         }
+        if !self.impulse_joints.is_empty() {
+            self.carry_tools(body, pose, velocity);
+        }
         let (Some(body), Some(shape)) =
             (self.bodies.get_mut(body), self.colliders.get_mut(collider))
         else {

@@ -8,6 +8,7 @@ use rapier3d::prelude::*;
 
 use self::sealed::Access;
 use crate::read::Reader;
+use crate::weight::{is_record, is_recorded};
 use crate::{Character, Error, Rapier, Sets};
 
 pub(crate) mod sealed {
@@ -107,7 +108,11 @@ macro_rules! backend {
         impl Backend<Rapier> for $world {
             #[inline]
             fn gather<'w>(&'w self, query: &Query<'_>, out: &mut Gather<'_, 'w>) {
-                Reader::new(&self.bodies, &self.colliders, &self.broad_phase).gather(query, out);
+                Reader::new(&self.bodies, &self.colliders, &self.broad_phase).gather(
+                    &self.impulse_joints,
+                    query,
+                    out,
+                );
             }
 
             #[inline]
@@ -146,6 +151,43 @@ macro_rules! backend {
 
             fn refresh(&mut self) {
                 self.sets().show_new();
+            }
+
+            fn set_weight(
+                &mut self,
+                avatar: Avatar,
+                body: BodyId,
+                force: Vector3<f32>,
+                torque: Vector3<f32>,
+            ) -> bool {
+                let (character, ground) = (Rapier::body(avatar.body), Rapier::body(body));
+                self.sets()
+                    .weigh(character, ground, [force.into(), torque.into()]);
+                true
+            }
+
+            fn has_weight(&self, avatar: Avatar, body: BodyId) -> bool {
+                let (character, ground) = (Rapier::body(avatar.body), Rapier::body(body));
+                is_recorded((&self.bodies, &self.impulse_joints), character, ground)
+            }
+
+            #[inline]
+            fn take_blow(&mut self, avatar: Avatar) -> Option<(f32, Vector3<f32>)> {
+                if self.impulse_joints.is_empty() {
+                    return None;
+                }
+                let (mass, momentum) = self.sets().stop_tools(Rapier::body(avatar.body))?;
+                Some((mass, momentum.into()))
+            }
+
+            fn each_joined(&self, body: BodyId, visit: &mut dyn FnMut(BodyId)) {
+                let body = Rapier::body(body);
+                let joints = self.impulse_joints.attached_joints(body);
+                joints
+                    .filter(|(.., joint)| joint.data.is_enabled() && !is_record(joint))
+                    .map(|(first, second, ..)| if first == body { second } else { first })
+                    .chain(self.multibody_joints.attached_bodies(body))
+                    .for_each(|other| visit(Rapier::body_id(other)));
             }
         }
     };

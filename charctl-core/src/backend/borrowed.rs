@@ -50,4 +50,30 @@ impl<T: Types, B: Backend<T> + ?Sized> Backend<T> for &mut B {
     fn refresh(&mut self) {
         (**self).refresh();
     }
+
+    #[inline]
+    fn set_weight(
+        &mut self,
+        avatar: Avatar,
+        body: BodyId,
+        force: Vector3<f32>,
+        torque: Vector3<f32>,
+    ) -> bool {
+        (**self).set_weight(avatar, body, force, torque)
+    }
+
+    #[inline]
+    fn has_weight(&self, avatar: Avatar, body: BodyId) -> bool {
+        (**self).has_weight(avatar, body)
+    }
+
+    #[inline]
+    fn each_joined(&self, body: BodyId, visit: &mut dyn FnMut(BodyId)) {
+        (**self).each_joined(body, visit);
+    }
+
+    #[inline]
+    fn take_blow(&mut self, avatar: Avatar) -> Option<(f32, Vector3<f32>)> {
+        (**self).take_blow(avatar)
+    }
 }

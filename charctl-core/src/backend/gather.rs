@@ -90,6 +90,14 @@ impl<'a> Query<'a> {
         self.sensors
     }
 
+    /// Whether a character is moving, and not looking or aiming. A move passes through the tools
+    /// that are stuck in characters.
+    #[inline]
+    pub fn is_for_a_move(&self) -> bool {
+        // Nothing else asks for sensors.
+        self.sensors
+    }
+
     /// Whether this body is the asker's own, or one that it ignores.
     #[inline]
     pub fn leaves_out(&self, body: BodyId) -> bool {

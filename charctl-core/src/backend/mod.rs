@@ -21,8 +21,10 @@ pub use types::{Plain, Surface, Touch, Types};
 
 /// A world that characters can move through.
 ///
-/// Four methods are required. The rest give each character a body in the world, which lets rays
-/// and other characters meet it. `T` only chooses the vector and handle types that the game sees.
+/// Four methods are required. Most of the rest give each character a body in the world, which
+/// lets rays and other characters meet it.
+///
+/// `T` only chooses the vector and handle types that the game sees.
 pub trait Backend<T: Types = Plain> {
     /// Hands `out` every collider that touches [`Query::bounds`], where it is now, but for those
     /// that the query [leaves out](Query::leaves_out), and sensors unless it
@@ -65,4 +67,41 @@ pub trait Backend<T: Types = Plain> {
     /// Makes gathers see colliders that were added since the last step, for an engine where they do
     /// not at once. Called before a character's first move in a new place.
     fn refresh(&mut self) {}
+
+    /// Makes `force` (newtons) and `torque` (N·m, about the centre of mass) the character's whole
+    /// weight on `body` for the next step, whatever the game has done to that body's forces. Zero
+    /// takes it off, even if the body is no longer dynamic. It is called after every move.
+    ///
+    /// Returns `false` if the backend does not do this. The weight then goes through
+    /// [`change_body`](Self::change_body), where a reset can only be inferred from the sum.
+    fn set_weight(
+        &mut self,
+        avatar: Avatar,
+        body: BodyId,
+        force: Vector3<f32>,
+        torque: Vector3<f32>,
+    ) -> bool {
+        let _ = (avatar, body, force, torque);
+        false
+    }
+
+    /// Whether [`set_weight`](Self::set_weight) has put the character's weight on `body`.
+    fn has_weight(&self, avatar: Avatar, body: BodyId) -> bool {
+        let _ = (avatar, body);
+        false
+    }
+
+    /// Calls `visit` with each body that a joint ties to `body`. A character cannot lift itself
+    /// through the joints that it is told of.
+    fn each_joined(&self, body: BodyId, visit: &mut dyn FnMut(BodyId)) {
+        let _ = (body, visit);
+    }
+
+    /// For an engine with [capture](crate::capture): slows the tools that are stuck in a character
+    /// to its body's velocity. Gives the mass of those that it slowed (kg), and the momentum that
+    /// it took from them (N·s).
+    fn take_blow(&mut self, avatar: Avatar) -> Option<(f32, Vector3<f32>)> {
+        let _ = avatar;
+        None
+    }
 }

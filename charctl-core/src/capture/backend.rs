@@ -105,12 +105,10 @@ impl<T: Types> Step<'_, T> {
         self.0.next_segment(world, collide)
     }
 
-    /// Whether `tool` is in `collider`, so that the two must not collide.
+    /// Whether `tool` is in `collider`, or is stuck in a character, so that the two must not collide.
     #[inline]
     pub fn passes_through(&self, tool: BodyId, collider: ColliderId) -> bool {
-        self.0
-            .embedding(tool)
-            .is_some_and(|embedding| embedding.target == collider)
+        self.0.passes_through(tool, collider)
     }
 
     /// Whether [`CaptureBackend::watch_pairs`] marked this collider of `tool`, and the game did not.

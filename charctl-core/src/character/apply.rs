@@ -1,8 +1,7 @@
 //! Writes a solved move to the character and the world.
 
 use super::events::Event;
-use super::state::{Character, State};
-use super::weight;
+use super::state::Character;
 use crate::backend::{Backend, BodyChange, Types};
 use crate::grab::{self, Hands};
 use crate::math::V3;
@@ -45,16 +44,20 @@ impl<T: Types> Character<T> {
         let ground_velocity = before.ground.as_ref().map(|ground| ground.velocity);
 
         state.stance = plan.stance;
+        self.take_blow(world);
         self.place(world);
         if request.dt > 0.0 {
-            let State {
-                config,
-                stance,
-                load,
-                ..
-            } = &mut self.state;
-            weight::press(world, config, stance, load, ground_velocity, request.dt);
+            self.press(world, ground_velocity, request.dt, &mut work.memory);
             self.steer_held(world, plan.translation, request.dt, work);
+        }
+    }
+
+    /// Shares the momentum of the tools that have just stuck in it, as a body of `push_mass` would.
+    #[inline]
+    fn take_blow(&mut self, world: &mut impl Backend<T>) {
+        if let Some((mass, momentum)) = world.take_blow(self.state.avatar) {
+            // Only a world with NaN in it makes this fail.
+            let _ = self.knock_back((momentum / (mass + self.state.config.push_mass())).into());
         }
     }
 

@@ -22,15 +22,15 @@ impl<T: Types> Character<T> {
     ) -> Result<Result<T::Body, GrabRefusal>, Error> {
         let hit = self.look_ray(world, self.state.config.grab_reach())?;
         let holder = self.holder();
-        let (id, body) = match grab::choose(world, &holder, hit, allow) {
-            Ok(chosen) => chosen,
-            Err(refusal) => return Ok(Err(refusal)),
-        };
         let hold = Scratch::with(|scratch| {
-            grab::take(world, &holder, id, &body, &mut scratch.work.memory)
+            let memory = &mut scratch.work.memory;
+            let (id, body) = grab::choose(world, &holder, hit, allow, memory)?;
+            Ok(grab::take(world, &holder, id, &body, memory))
         });
-        self.state.hands = Hands::Holding(hold);
-        Ok(Ok(T::body(id)))
+        Ok(hold.map(|hold| {
+            self.state.hands = Hands::Holding(hold);
+            T::body(hold.body)
+        }))
     }
 
     /// The body that it holds.

@@ -2,7 +2,6 @@
 
 use super::events::ContactHistory;
 use super::state::{Character, State, placement};
-use super::weight::unload;
 use crate::backend::{Avatar, Backend, Types};
 use crate::check::{self, MAX_COORDINATE};
 use crate::grab::Hands;
@@ -60,14 +59,14 @@ impl<T: Types> Character<T> {
         );
         self.state.motor.stop();
         self.state.hands = Hands::Empty;
-        unload(world, &self.state.config, &mut self.state.load);
+        self.unload(world);
         self.place(world);
         Ok(())
     }
 
     /// Takes the character out of the world: its body, its collider and its weight.
     pub fn remove(mut self, world: &mut impl Backend<T>) {
-        unload(world, &self.state.config, &mut self.state.load);
+        self.unload(world);
         world.remove_avatar(self.state.avatar);
     }
 

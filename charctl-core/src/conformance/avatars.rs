@@ -15,6 +15,7 @@ pub(super) fn run<T: Types, H: Harness<T>>(suite: &mut Suite<'_, H>) {
     suite.check(Duty::Avatars, "carried by its ground", carried);
     suite.check(Duty::Avatars, "inside a dynamic body", pushes_nothing);
     suite.check(Duty::Avatars, "a removed one", removed);
+    suite.check(Duty::Forces, "the weights of two characters", weights);
 }
 
 fn upright() -> Placement {
@@ -113,4 +114,40 @@ fn removed<T: Types, H: Harness<T>>(bench: &mut Bench<T, H>) -> Checked {
     insert(bench)?;
     let is_there = bench.world.backend().has_avatar(avatar);
     expect(!is_there, "`has_avatar` to be false", true)
+}
+
+/// The forces are level, so that what they add is not mixed with a fall.
+fn weights<T: Types, H: Harness<T>>(bench: &mut Bench<T, H>) -> Checked {
+    let avatars = [insert(bench)?, insert(bench)?];
+    let id = bench.add_moving(&cube(BodyKind::Dynamic, SPOT + V3::y() * 20.0))?;
+    bench.step(1);
+    let (weight, own) = (V3::x() * 100.0, V3::z() * 50.0);
+    for weights in [[1.0, 2.0], [1.0, 2.0], [0.0, 3.0], [0.0, 0.0]] {
+        // The game's own force, unless the engine has kept it.
+        let force = own - V3::z() * bench.body(id)?.force.z;
+        bench.change(id, |change| change.force = force);
+        for (avatar, share) in avatars.into_iter().zip(weights) {
+            let mut world = bench.world.backend();
+            if !world.set_weight(avatar, id, weight * share, V3::zeros()) {
+                // The core keeps the weights then, through the forces that are checked apart.
+                return Ok(());
+            }
+            let (expected, found) = (share > 0.0, world.has_weight(avatar, id));
+            expect(
+                found == expected,
+                format!("`has_weight` to be {expected}"),
+                found,
+            )?;
+        }
+        let before = bench.body(id)?;
+        bench.step(1);
+        let gained = across(bench.body(id)?.velocity - before.velocity, V3::y());
+        let expected = (own + weight * (weights[0] + weights[1])) * (DT / before.mass);
+        expect_near(
+            "what the weights and the game's force add",
+            gained,
+            expected,
+        )?;
+    }
+    Ok(())
 }

@@ -203,11 +203,22 @@ impl<'a> Pieces<'a> {
 
     /// Every piece in the general form.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (Tag, Piece<'a>)> + '_ {
+        self.of(|_| true)
+    }
+
+    /// As [`Self::iter`], for the owners that are `wanted`.
+    pub(crate) fn of(
+        &self,
+        wanted: impl Fn(u32) -> bool + Copy,
+    ) -> impl Iterator<Item = (Tag, Piece<'a>)> {
         let triangles = self.tags.iter().zip(&self.triangles);
+        let cuboids = self.cuboids.iter().filter(move |e| wanted(e.tag.owner));
+        let solids = self.solids.iter().filter(move |e| wanted(e.tag.owner));
         triangles
+            .filter(move |(tag, _)| wanted(tag.owner))
             .map(|(tag, t)| (*tag, Piece::Convex(Shape::Triangle(t.corners()).into())))
-            .chain(self.cuboids.iter().map(|entry| (entry.tag, entry.piece())))
-            .chain(self.solids.iter().map(|entry| (entry.tag, entry.piece())))
+            .chain(cuboids.map(|entry| (entry.tag, entry.piece())))
+            .chain(solids.map(|entry| (entry.tag, entry.piece())))
     }
 }
 

@@ -3,8 +3,11 @@
 //! A held body stays an ordinary dynamic body, steered by its velocity alone. Nothing about it is
 //! switched off, so there is nothing to undo however it is let go.
 
+mod clearance;
 mod hands;
 mod holder;
+mod pull;
+mod ridden;
 mod steer;
 mod take;
 

@@ -6,10 +6,11 @@ use nalgebra::UnitQuaternion;
 
 use super::hands::Hold;
 use super::holder::{Holder, loose_body};
+use super::pull::Pull;
 use crate::backend::{Backend, BodyChange, BodyId, BodyState, Types};
 use crate::geometry::capsule::Proximity;
 use crate::look::eye;
-use crate::math::{V3, across, capped, is_finite, narrow, unit, widen};
+use crate::math::{V3, across, is_finite, narrow, unit, widen};
 use crate::mover::Subject;
 use crate::shape::Volume;
 use crate::surroundings::Memory;
@@ -20,8 +21,7 @@ const STRAY_DISTANCE: f32 = 0.5;
 const STRAY_TIME: f32 = 0.5;
 /// Closing in means getting this much nearer than before, in metres.
 const PROGRESS: f32 = 0.02;
-/// The most speed that the hold adds to its holder's, in m/s, and the fastest turn, in rad/s. They
-/// bound how hard a held body presses on a wall.
+/// The most speed that the hold adds to its holder's, in m/s, and the fastest turn, in rad/s.
 const PULL_SPEED: f32 = 12.0;
 const TURN_SPEED: f32 = 20.0;
 
@@ -37,38 +37,68 @@ pub(crate) fn steer<T: Types>(
 ) -> Option<Hold> {
     let Subject { config, stance, .. } = holder.subject;
     let body = loose_body(world, hold.body)?;
-    let error = hold_point(holder, hold.extent) - narrow(widen(body.centre_of_mass) - stance.feet);
-    let mut step = capped(error, PULL_SPEED * dt);
-    let spin = spin_for(holder, &mut hold, &body, dt);
+    let centre = narrow(widen(body.centre_of_mass) - stance.feet);
+    let error = hold_point(holder, hold.extent) - centre;
+    let pull = Pull::new(holder, &body, world.gravity(), dt);
+    let mut step = pull.step_along(error, PULL_SPEED, 1.0);
+    let turn = pull.step_along(turn_for(holder, &mut hold, &body), TURN_SPEED, hold.extent);
+    let spin = pull.spin(turn / dt, hold.extent);
 
     // Turning may swing a corner this much nearer.
     let swing = hold.extent * spin.norm() * dt;
     let padded = holder.subject.shape().padded(V3::zeros()).grown(swing);
-    let nearest = nearest_part(world, holder, hold.body, &padded.grown(step.norm()), memory);
+    let reach = step
+        .norm()
+        .max((body.velocity * dt - moved).norm().min(PULL_SPEED * dt));
+    let nearest = nearest_part(world, holder, hold.body, &padded.grown(reach), memory);
     let is_inside =
         nearest.is_some_and(|part| part.distance < config.radius() - config.skin_width());
-    if is_stuck(&mut hold, error.norm(), dt) || (is_inside && hold.was_inside) {
+    if is_inside && hold.was_inside {
         return None;
     }
     hold.was_inside = is_inside;
+    let mut toward_holder = None;
     if let Some(part) = nearest {
-        let excess = step.dot(&part.normal) - (part.distance - padded.radius());
+        let room = part.distance - padded.radius();
+        toward_holder = Some((part.normal, moved.dot(&part.normal) + room.max(0.0)));
+        let excess = step.dot(&part.normal) - room;
         if excess > 0.0 {
             // Going straight at the holder would stall there, so it goes around.
-            let around = across(step, part.normal);
-            let aside = unit(around)
-                .or(unit(part.normal.cross(&stance.up)))
-                .unwrap_or_default();
-            let aside = aside * (excess - around.norm()).clamp(0.0, error.norm() / 2.0);
+            let aside = way_around(stance.up, (centre, centre + error), step, part.normal);
+            let aside = aside * (excess - step.dot(&aside)).clamp(0.0, error.norm() / 2.0);
             step += aside - part.normal * excess;
         }
     }
 
     // The body moves in the next step, before its holder does. Expect the holder to move as it
     // just has.
-    let sag = world.gravity() * (dt / 2.0);
-    set_motion(world, hold.body, &body, (step + moved) / dt - sag, spin);
+    let (velocity, bears_holder) = pull.velocity(world, &hold, step + moved, toward_holder, memory);
+    // A body that cannot be pulled is as stuck as one that is held back.
+    let (least_distance, spin) = if bears_holder {
+        (2.0 * STRAY_DISTANCE, body.spin)
+    } else {
+        (0.0, spin)
+    };
+    if is_stuck(&mut hold, error.norm().max(least_distance), dt) {
+        return None;
+    }
+    set_motion(world, hold.body, &body, velocity, spin);
     Some(hold)
+}
+
+/// Which way a body goes on, whose `step` from `centre` to `goal` meets its holder along `normal`.
+fn way_around(up: V3, (centre, goal): (V3, V3), step: V3, normal: V3) -> V3 {
+    // A flat side always slides back to its middle, so a body behind its holder keeps to one side.
+    let is_behind = across(centre, up).dot(&goal) < 0.0;
+    let sideways = unit(normal.cross(&up) * centre.cross(&goal).dot(&up).signum());
+    let sliding = unit(across(step, normal));
+    let is_beside = across(normal, up).norm() > normal.dot(&up).abs();
+    let way = if is_behind && is_beside {
+        sideways
+    } else {
+        sliding.or(sideways)
+    };
+    way.unwrap_or_default()
 }
 
 /// From the feet to where the body's centre of mass belongs, which is never in the holder.
@@ -82,15 +112,15 @@ fn hold_point(Holder { subject, look }: &Holder<'_>, extent: f32) -> V3 {
     point + look.heading(up) * (least - across(point, up).norm()).max(0.0)
 }
 
-/// The angular velocity that turns the body to how it is held.
-fn spin_for(holder: &Holder<'_>, hold: &mut Hold, body: &BodyState, dt: f32) -> V3 {
+/// The turn that takes the body to how it is held, as an axis of about the angle's length.
+fn turn_for(holder: &Holder<'_>, hold: &mut Hold, body: &BodyState) -> V3 {
     let facing = holder.facing();
     if let Some(turn) = hold.aiming(&(facing * hold.rotation), holder.look.direction) {
         let aimed = facing.inverse() * turn * facing * hold.rotation;
         hold.rotation = UnitQuaternion::new_normalize(aimed.into_inner());
     }
     let turn = facing * hold.rotation * body.pose.rotation.inverse();
-    capped(turn.imag() * (2.0 * turn.w.signum()), TURN_SPEED * dt) / dt
+    turn.imag() * (2.0 * turn.w.signum())
 }
 
 /// Notes the distance to the hold point, and tells whether the body is stuck.

@@ -6,10 +6,11 @@ use thiserror::Error;
 
 use super::hands::Hold;
 use super::holder::{Holder, loose_body};
+use super::ridden::Ridden;
 use crate::backend::{Backend, BodyId, BodyState, Frame, Region, Types};
 use crate::geometry::pieces::Piece;
 use crate::look::RayHit;
-use crate::math::{V3, widen};
+use crate::math::{V3, narrow, widen};
 use crate::surroundings::Memory;
 
 /// Why nothing was picked up.
@@ -37,7 +38,7 @@ pub enum GrabRefusal {
         /// `max_grab_mass`, in kilograms.
         limit: f32,
     },
-    /// The character stands on it.
+    /// The character stands on it, or on something that it bears or is joined to.
     #[error("it stands on that body")]
     Underfoot,
 }
@@ -45,10 +46,12 @@ pub enum GrabRefusal {
 /// The body that `hit` names, if the holder may pick it up.
 pub(crate) fn choose<T: Types>(
     world: &impl Backend<T>,
-    Holder { subject, .. }: &Holder<'_>,
+    holder: &Holder<'_>,
     hit: Option<RayHit<T>>,
     allow: impl FnOnce(T::Body) -> bool,
+    memory: &mut Memory,
 ) -> Result<(BodyId, BodyState), GrabRefusal> {
+    let subject = &holder.subject;
     if subject
         .filter
         .held
@@ -61,16 +64,32 @@ pub(crate) fn choose<T: Types>(
     let id = T::body_id(handle);
     let body = loose_body(world, id).ok_or(GrabRefusal::NotLoose)?;
     let (mass, limit) = (body.mass, subject.config.max_grab_mass());
-    let ground = subject.stance.ground.and_then(|ground| ground.footing.body);
     if !allow(handle) {
         Err(GrabRefusal::NotAllowed)
     } else if mass > limit {
         Err(GrabRefusal::TooHeavy { mass, limit })
-    } else if ground == Some(id) {
+    } else if bears_holder(world, holder, (id, &body), memory) {
         Err(GrabRefusal::Underfoot)
     } else {
         Ok((id, body))
     }
+}
+
+fn bears_holder<T: Types>(
+    world: &impl Backend<T>,
+    holder: &Holder<'_>,
+    (id, body): (BodyId, &BodyState),
+    memory: &mut Memory,
+) -> bool {
+    let (config, frame) = (holder.subject.config, holder.subject.stance.frame());
+    let centre = frame.vector_in(narrow(widen(body.centre_of_mass) - frame.origin));
+    memory.with(
+        &(world, PhantomData),
+        config,
+        holder.filter(),
+        frame,
+        |around| Ridden::find(world, holder, (id, centre), around).is_borne_by_held,
+    )
 }
 
 /// A hold on `body`, as it is turned now.

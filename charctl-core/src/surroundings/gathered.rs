@@ -391,7 +391,7 @@ impl<'m, 'w> Surroundings<'m, 'w> {
     }
 
     #[inline]
-    fn spend(&self, work: usize) {
+    pub(super) fn spend(&self, work: usize) {
         self.work.set(self.work.get() + work);
     }
 }

@@ -4,6 +4,7 @@
 
 mod contacts;
 mod gathered;
+mod pairs;
 mod queries;
 
 pub(crate) use contacts::{Contact, Contacts, Role, Top};

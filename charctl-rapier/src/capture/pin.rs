@@ -4,7 +4,7 @@ use charctl_core::backend::{BodyId, ColliderId, Types};
 use charctl_core::capture::Pin;
 use rapier3d::prelude::*;
 
-use crate::{Rapier, Sets};
+use crate::{Rapier, Sets, stuck};
 
 impl Sets<'_> {
     pub(super) fn set_pose(&mut self, id: BodyId, pose: Pose) {
@@ -46,17 +46,24 @@ impl Sets<'_> {
         // With the joint at the tool's centre of mass, its impulses are plain forces on the tool.
         let centre = Pose::from_translation(self.bodies[tool].local_center_of_mass());
         let frame = offset * seat * centre;
+        let is_character = parent.is_some_and(|body| self.reader().is_character(body));
+        let tag = if is_character { stuck::TAG } else { 0 };
         if let Some(pin) = old {
             let joint = self
                 .impulse_joints
                 .get_mut(joint_of(self.impulse_joints, pin, id)?.0, false)?;
             joint.data.set_local_frame1(frame).set_local_frame2(centre);
+            if is_character {
+                joint.data.user_data = tag;
+            }
             return old;
         }
         let carrier = parent.unwrap_or_else(|| self.bodies.insert(RigidBodyBuilder::fixed()));
-        let joint = FixedJointBuilder::new()
+        let mut joint = FixedJointBuilder::new()
             .local_frame1(frame)
-            .local_frame2(centre);
+            .local_frame2(centre)
+            .build();
+        joint.data.user_data = tag;
         let (index, generation) = self
             .impulse_joints
             .insert(carrier, tool, joint, false)

@@ -34,14 +34,20 @@ pub(crate) fn bytes_allocated(task: impl FnOnce()) -> usize {
     ASKED.get() - before
 }
 
-/// Rapier frees its list of changed bodies in each step, and grows another as soon as anyone writes
-/// to a body. This has it grown before the count.
+/// Rapier frees its lists of changed bodies and joints in each step, and grows others as soon as
+/// anyone writes to one. This has them grown before the count.
 fn step(world: &mut PhysicsWorld) {
     world.step();
     let handles: Vec<_> = world.bodies.iter().map(|(handle, _)| handle).collect();
-    handles
-        .into_iter()
-        .for_each(|handle| _ = world.bodies.get_mut(handle));
+    for &handle in &handles {
+        world.bodies.get_mut(handle);
+    }
+    let joints = &mut world.impulse_joints;
+    for pair in handles.windows(2) {
+        let joint = joints.insert(pair[0], pair[1], FixedJointBuilder::new(), false);
+        joints.get_mut(joint, false);
+        joints.remove(joint, false);
+    }
 }
 
 #[test]

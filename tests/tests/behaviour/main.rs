@@ -9,6 +9,7 @@ mod events;
 mod filters;
 mod fixture;
 mod grabbing;
+mod holding;
 mod impacts;
 mod jumping;
 mod life;

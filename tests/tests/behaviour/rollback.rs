@@ -189,6 +189,34 @@ fn the_stored_version_1_snapshot_loads_and_plays_on() {
     near(scene.position(ball), scene.hero.eye() - Z * 1.5, 0.01);
 }
 
+#[test]
+fn the_weight_that_a_version_1_snapshot_left_on_a_body_is_taken_off() {
+    let (mut scene, [slab, ..]) = stored_scene();
+    // Version 1 kept the force, and no record in the world.
+    scene.world.impulse_joints = ImpulseJointSet::new();
+    let mut stored: Value = serde_json::from_str(VERSION_1).unwrap();
+    let ours = stored["character"]["load"]["ours"].take();
+    let [force, torque] = ["force", "torque"]
+        .map(|key| Vector::from_array(serde_json::from_value(ours[key].clone()).unwrap()));
+    let body = &mut scene.world.bodies[slab];
+    body.reset_forces(true);
+    body.reset_torques(true);
+    body.add_force(force, true);
+    body.add_torque(torque, true);
+
+    let snapshot: Snapshot = serde_json::from_str(VERSION_1).unwrap();
+    scene.hero = Character::from_snapshot(&scene.world, &snapshot).unwrap();
+    scene.wait(0.5);
+    near(
+        scene.world.bodies[slab].user_force(),
+        Y * -80.0 * GRAVITY,
+        10.0,
+    );
+    scene.hero.remove(&mut scene.world);
+    near(scene.world.bodies[slab].user_force(), STILL, 0.01);
+    near(scene.world.bodies[slab].user_torque(), STILL, 0.01);
+}
+
 fn load_edited(pointer: &str, value: Value) -> Result<Snapshot, serde_json::Error> {
     let mut stored: Value = serde_json::from_str(VERSION_1).unwrap();
     *stored.pointer_mut(pointer).expect(pointer) = value;

@@ -163,3 +163,162 @@ fn two_on_a_slab(mass: f32, others: f32, period: usize, arrives: usize, leads: b
     near(force(&scene, slab), STILL, 0.1);
     near(scene.world.bodies[slab].user_torque(), STILL, 0.1);
 }
+
+/// Characters of 80 kg in a row on a 200 kg deck, in a world that is turned by `turn`.
+fn crew(count: usize, turn: Rotation) -> (PhysicsWorld, RigidBodyHandle, Vec<Character>) {
+    let mut world = PhysicsWorld::new();
+    world.gravity = turn * world.gravity;
+    let at = |height: f32| Pose::from_parts(turn * Y * height, turn);
+    world.insert_collider(cuboid(v(50.0, 0.5, 50.0)).position(at(-0.5)), None);
+    let deck = cuboid(v(6.0, 0.1, 6.0)).mass(200.0);
+    let (deck, _) = world.insert(RigidBodyBuilder::dynamic().pose(at(0.1)), deck);
+    let config = Config::builder().weight(80.0).build().unwrap();
+    let spawn = |i| {
+        let feet = turn * v(i as f32 - 1.5, 0.2 + SKIN, 0.0);
+        let mut character = Character::spawn(&mut world, config.clone(), feet).unwrap();
+        character.set_up(&mut world, turn * Y).unwrap();
+        character
+    };
+    let crew = (0..count).map(spawn).collect();
+    (world, deck, crew)
+}
+
+#[test]
+fn a_crew_that_jumps_weighs_what_stands_and_leaves_nothing_behind() {
+    for turn in [
+        Rotation::IDENTITY,
+        Rotation::from_scaled_axis(v(0.4, 1.0, -2.0)),
+    ] {
+        for period in [1, 7, usize::MAX] {
+            let (mut world, deck, mut crew) = crew(4, turn);
+            let mut crowd = Crowd::new();
+            for tick in 1..300 {
+                world.step();
+                if tick % period == 0 {
+                    world.bodies[deck].reset_forces(false);
+                }
+                let inputs = [60, 999, 75, 60].map(|from| go(STILL).jump(tick >= from));
+                crowd.drive(&mut world, &mut crew, &inputs, DT).unwrap();
+                let standing = crew.iter().filter(|one| one.is_grounded()).count() as f32;
+                in_range(
+                    world.bodies[deck].user_force().length(),
+                    ..standing * WEIGHT + 1.0,
+                );
+            }
+            near(
+                world.bodies[deck].user_force(),
+                turn * Y * -4.0 * WEIGHT,
+                4.0,
+            );
+            crew.into_iter().for_each(|one| one.remove(&mut world));
+            assert_eq!(world.bodies[deck].user_force(), STILL);
+            assert_eq!(world.bodies[deck].user_torque(), STILL);
+            assert!(world.impulse_joints.is_empty());
+        }
+    }
+}
+
+#[test]
+fn a_body_that_stops_being_dynamic_keeps_no_weight() {
+    for kind in [RigidBodyType::KinematicVelocityBased, RigidBodyType::Fixed] {
+        let (mut scene, slab) = on_slab(500.0);
+        scene.world.bodies[slab].add_force(X * 10.0, true);
+        scene.wait(0.5);
+        scene.world.bodies[slab].set_body_type(kind, true);
+        scene.wait(0.1);
+        assert_eq!(scene.world.bodies[slab].body_type(), kind);
+        scene.world.bodies[slab].set_body_type(RigidBodyType::Dynamic, true);
+        assert_eq!(force(&scene, slab), X * 10.0);
+    }
+}
+
+#[test]
+fn a_character_whose_body_the_game_removed_leaves_no_weight() {
+    for count in [1, 2] {
+        let (mut world, deck, mut crew) = crew(count, Rotation::IDENTITY);
+        for _ in 0..30 {
+            world.step();
+            for one in &mut crew {
+                one.drive(&mut world, go(STILL), DT).unwrap();
+            }
+        }
+        let gone = crew.remove(0);
+        world.remove_body(gone.body());
+        gone.remove(&mut world);
+        near(
+            world.bodies[deck].user_force(),
+            Y * -WEIGHT * crew.len() as f32,
+            1.0,
+        );
+    }
+}
+
+/// The game bears a raft and its rider with a force that wavers along every axis, so the sum of
+/// forces never shows whether it was reset.
+#[test]
+fn weight_is_exact_under_a_force_that_changes_along_every_axis() {
+    for resets in [false, true] {
+        let mut scene = Scene::void().with(|c| c.weight(80.0));
+        let raft = scene.loose(Y * -0.25, cuboid(v(3.0, 0.25, 3.0)).mass(500.0));
+        scene.world.bodies[raft].lock_rotations(true, true);
+        let (mut own, mut at_start) = (STILL, 0.0);
+        for tick in 0..240 {
+            scene.world.step();
+            let wave = (tick as f32 * std::f32::consts::TAU / 4.0 + 0.5).sin();
+            let before =
+                std::mem::replace(&mut own, Y * 580.0 * GRAVITY + v(7.0, 90.0, 5.0) * wave);
+            let body = &mut scene.world.bodies[raft];
+            if resets {
+                body.reset_forces(false);
+            }
+            body.add_force(if resets { own } else { own - before }, true);
+            scene.hero.drive(&mut scene.world, go(STILL), DT).unwrap();
+            if tick == 39 {
+                at_start = scene.velocity(raft).y;
+            }
+        }
+        // A newton too many or too few would change this by 7 mm/s.
+        near(scene.velocity(raft).y, at_start, 0.01);
+        scene.hero.remove(&mut scene.world);
+        near(scene.world.bodies[raft].user_force(), own, 0.1);
+    }
+}
+
+#[test]
+fn props_from_ten_grams_up_stay_calm_underfoot() {
+    let shapes = [
+        v(0.15, 0.02, 0.15),
+        Vector::splat(0.05),
+        Vector::splat(0.12),
+        v(0.6, 0.01, 0.1),
+    ];
+    for hertz in [30.0, 60.0, 240.0] {
+        for (half, mass) in shapes
+            .into_iter()
+            .flat_map(|h| [0.01, 0.5, 5.0].map(|m| (h, m)))
+        {
+            for aside in [0.0, 0.08] {
+                println!("{mass} kg of {half}, {aside} m aside, at {hertz} Hz");
+                let mut scene = Scene::void().at_rate(hertz).with(|c| c.weight(80.0));
+                scene.add(grid(16.0, 4));
+                let prop = scene.loose(v(1.5, half.y, aside), cuboid(half).mass(mass));
+                for _ in 0..scene.ticks(2.5) {
+                    let outcome = scene.tick(go(X * 0.375));
+                    in_range(outcome.translation.length() * hertz, ..5.0 + hertz / 10.0);
+                    in_range(scene.velocity(prop).length(), ..4.0);
+                    in_range(scene.position(prop).y, 0.0..0.5);
+                    in_range(scene.feet().y, ..0.5);
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_light_mat_passes_the_weight_on_to_what_is_under_it() {
+    let (mut scene, slab) = on_slab(500.0);
+    let mat = scene.loose(v(1.0, 0.51, 0.0), cuboid(v(0.4, 0.01, 0.4)).mass(0.02));
+    scene.teleport(v(1.0, 0.52 + SKIN, 0.0));
+    assert_eq!(scene.wait(1.0).ground.unwrap().body, Some(mat));
+    near(force(&scene, slab), Y * -WEIGHT, 2.0);
+}

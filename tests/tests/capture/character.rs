@@ -204,3 +204,78 @@ fn a_stuck_spear_stops_a_character_and_stays_in() {
     assert_near(game.hero.feet(), Vector::new(0.0, 0.02, 1.65), 5e-3);
     assert!(game.range.stuck_in(spear).is_some(), "{:?}", game.range.log);
 }
+
+impl Game {
+    /// Throws a rod of `mass` at the hero's chest along X, and plays until it sticks.
+    fn impale(&mut self, mass: f32, speed: f32) -> RigidBodyHandle {
+        let Range { world, tips, .. } = &mut self.range;
+        tips.set_penetrable(world, self.hero.collider(), 1.0)
+            .unwrap();
+        let from = self.hero.feet() + Vector::new(-1.0, 1.2, 0.0);
+        let body = flying(from, Vector::X * speed);
+        let tool = self.range.tool(body, rod().mass(mass), Config::default());
+        for _ in 0..10 {
+            self.play(1, Vector::ZERO);
+            if self.range.stuck_in(tool).is_some() {
+                return tool;
+            }
+        }
+        panic!("it did not stick: {:?}", self.range.log);
+    }
+}
+
+#[test]
+fn a_tool_in_a_character_gives_its_momentum_once() {
+    for (mass, speed) in [(0.2, 20.0), (5.0, 30.0)] {
+        let mut game = Game::new();
+        game.play(5, Vector::ZERO);
+        let tool = game.impale(mass, speed);
+        let shared = mass * speed / (mass + 80.0);
+        assert_near(game.hero.velocity(), Vector::X * shared, shared / 20.0);
+        game.play(180, Vector::ZERO);
+        assert_near(game.hero.feet(), Vector::Y * 0.02, 0.05);
+        assert_eq!(game.range.stuck_in(tool), Some(game.hero.collider()));
+    }
+}
+
+#[test]
+fn a_tool_in_a_character_rides_along_and_pushes_nothing() {
+    let mut game = Game::new();
+    let tool = game.impale(MASS, 20.0);
+    game.play(30, Vector::ZERO);
+    let offset = game.range.tip(tool) - game.hero.feet();
+    // The handle goes through this, and the hero passes it by.
+    let place = RigidBodyBuilder::dynamic().translation(Vector::new(-0.9, 1.0, 3.0));
+    let (post, _) = game
+        .range
+        .world
+        .insert(place, ColliderBuilder::cuboid(0.5, 1.0, 0.5));
+    for _ in 0..90 {
+        game.play(1, Vector::Z);
+        assert_near(game.range.tip(tool), game.hero.feet() + offset, 1e-3);
+    }
+    assert!(game.hero.feet().z > 5.0);
+    assert_near(
+        game.range.body(post).translation(),
+        Vector::new(-0.9, 1.0, 3.0),
+        0.01,
+    );
+
+    let far = Vector::new(20.0, 0.02, 0.0);
+    game.hero.teleport(&mut game.range.world, far).unwrap();
+    game.play(5, Vector::ZERO);
+    assert_near(game.range.tip(tool), far + offset, 1e-3);
+    assert_eq!(game.range.releases(), []);
+}
+
+#[test]
+fn a_tool_that_is_released_from_a_character_drops_and_does_not_move_it() {
+    let mut game = Game::new();
+    let tool = game.impale(MASS, 20.0);
+    game.play(30, Vector::ZERO);
+    let feet = game.hero.feet();
+    game.range.tips.release(tool);
+    game.play(60, Vector::ZERO);
+    assert_near(game.hero.feet(), feet, 0.005);
+    assert!(game.range.tip(tool).y < 0.4);
+}

@@ -27,7 +27,12 @@ pub(crate) fn ease_out<T: Types>(
         return;
     };
     if let Some((depth, normal)) = overlap(world, (tool, motion), &embedding) {
-        let step = EASE_SPEED * f64::from(timing.dt);
+        // It leaves a character at once, whose next move would otherwise step out of it.
+        let step = if embedding.is_in_character(world) {
+            f64::INFINITY
+        } else {
+            EASE_SPEED * f64::from(timing.dt)
+        };
         let shift = normal * step.min(depth + f64::from(timing.standoff));
         world.set_pose(
             tool.body,

@@ -3,7 +3,7 @@
 use nalgebra::Isometry3;
 
 use super::sinking::Sinking;
-use crate::backend::{BodyId, ColliderId};
+use crate::backend::{Backend, BodyId, BodyKind, ColliderId, Types};
 use crate::capture::world::Pin;
 use crate::math::V3;
 
@@ -20,6 +20,13 @@ pub(crate) struct Embedding {
     pub watched: Vec<ColliderId>,
     /// `None` once it has come loose.
     pub attachment: Option<Attachment>,
+}
+
+impl Embedding {
+    pub(crate) fn is_in_character<T: Types>(&self, world: &impl Backend<T>) -> bool {
+        let body = self.target_body.and_then(|body| world.body(body));
+        body.is_some_and(|body| body.kind == BodyKind::Character)
+    }
 }
 
 /// How a stuck tool is fixed to its target.

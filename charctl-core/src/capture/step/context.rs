@@ -1,6 +1,6 @@
 //! What all the tools share during a step.
 
-use crate::backend::Types;
+use crate::backend::{BodyId, Types};
 use crate::capture::event::CaptureEvent;
 use crate::capture::find::forecast::TimeLeft;
 use crate::capture::find::gather::{Collide, GatherInputs};
@@ -20,6 +20,9 @@ pub(crate) struct Context<'a, T: Types> {
     /// How many substeps the world has been advanced by.
     pub substeps_done: u32,
     pub moving_targets: Vec<MovingTarget>,
+    /// The tools that are stuck in characters, each with the velocity relative to its character
+    /// that it hit with, if that was in this step.
+    pub in_characters: Vec<(BodyId, V3)>,
     /// Whether the backend's queries have been refreshed in this step.
     is_refreshed: bool,
 }
@@ -36,6 +39,7 @@ impl<'a, T: Types> Context<'a, T> {
             timing,
             substeps_done: 0,
             moving_targets: Vec::new(),
+            in_characters: Vec::new(),
             is_refreshed: false,
         }
     }

@@ -164,6 +164,10 @@ fn capture<T: Types>(
     let carried = carrier.map(|body| (body.velocity_at(incoming.centre_of_mass), body.spin));
     let (velocity, spin) = carried.unwrap_or_default();
     world.set_velocity(tool.body, velocity, spin);
+    if carrier?.kind == BodyKind::Character {
+        let blow = incoming.velocity - velocity;
+        context.in_characters.push((tool.body, blow));
+    }
     (carrier?.kind == BodyKind::Dynamic).then_some(Arrival {
         target: target?,
         index,

@@ -4,13 +4,14 @@ use super::context::Context;
 use super::hits::judge_due;
 use super::look_ahead::{InFlight, look_ahead};
 use super::upkeep::{Role, is_at_rest, prepare};
-use crate::backend::{BodyId, Types};
+use crate::backend::{BodyId, ColliderId, Types};
 use crate::capture::event::CaptureEvent;
 use crate::capture::find::gather::Collide;
 use crate::capture::hold::stuck::after_step;
 use crate::capture::state::embedding::Embedding;
 use crate::capture::state::tool::State;
 use crate::capture::world::{Segment, Timing, World};
+use crate::math::V3;
 
 /// The work behind a [`Step`](crate::capture::Step).
 #[derive(Debug)]
@@ -28,6 +29,7 @@ impl<'a, T: Types> Stepper<'a, T> {
         events: &'a mut Vec<CaptureEvent<T>>,
     ) -> Self {
         let (mut flights, mut index, mut last_target) = (Vec::new(), 0, None);
+        let mut in_characters = Vec::new();
         state.tools.retain_mut(|tool| {
             if !is_at_rest(world, tool, &mut last_target) {
                 match prepare(world, tool, timing, events) {
@@ -38,14 +40,17 @@ impl<'a, T: Types> Stepper<'a, T> {
                         ..InFlight::default()
                     }),
                 }
+                let stuck = tool.embedding.as_ref().filter(|e| e.attachment.is_some());
+                if stuck.is_some_and(|embedding| embedding.is_in_character(world)) {
+                    in_characters.push((tool.body, V3::zeros()));
+                }
             }
             index += 1;
             true
         });
-        Self {
-            context: Context::new(timing, state, events),
-            flights,
-        }
+        let mut context = Context::new(timing, state, events);
+        context.in_characters = in_characters;
+        Self { context, flights }
     }
 
     /// Acts on the hits that are due, and gives the substeps to run before the next one.
@@ -96,6 +101,21 @@ impl<'a, T: Types> Stepper<'a, T> {
                 after_step(embedding, world, tool.body);
             }
         }
+        // A character has no mass here, so the tool keeps its momentum for the next move to take.
+        for &(tool, blow) in &self.context.in_characters {
+            if let Some(body) = world.body(tool).filter(|_| blow != V3::zeros()) {
+                world.set_velocity(tool, body.velocity + blow, body.spin);
+            }
+        }
+    }
+
+    /// A tool in a character meets nothing. It would push with the infinite mass that the engine
+    /// gives a character.
+    pub(crate) fn passes_through(&self, tool: BodyId, collider: ColliderId) -> bool {
+        self.embedding(tool).is_some_and(|embedding| {
+            let mut in_characters = self.context.in_characters.iter();
+            embedding.target == collider || in_characters.any(|(body, _)| *body == tool)
+        })
     }
 
     pub(crate) fn embedding(&self, tool: BodyId) -> Option<&Embedding> {

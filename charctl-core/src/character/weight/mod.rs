@@ -1,0 +1,86 @@
+//! The character's weight on loose ground, as a force at the contact point. An impulse would slide
+//! a light crate, because friction only answers to forces that act through the step.
+
+mod bearer;
+mod load;
+
+pub(crate) use load::{Load, Wrench};
+
+use self::load::Weigher;
+use super::state::{Character, State};
+use crate::backend::{Backend, Types};
+use crate::math::{V3, narrow};
+use crate::motor::gravity_on;
+use crate::surroundings::Memory;
+
+/// The force starts at this many times the body's own weight, and grows by this factor a tick, so
+/// that a light plank is not kicked away before it has shown that it gives.
+const GROWTH: f32 = 2.0;
+/// Ground that sinks by less than this share of gravity is only trembling in the solver.
+const TREMBLE: f32 = 0.05;
+
+impl<T: Types> Character<T> {
+    /// Puts the weight on the ground for the next step. `earlier` was the ground's last velocity.
+    #[inline]
+    pub(super) fn press(
+        &mut self,
+        world: &mut impl Backend<T>,
+        earlier: Option<V3>,
+        dt: f32,
+        memory: &mut Memory,
+    ) {
+        if self.state.config.weight() > 0.0 || self.state.load.is_some() {
+            self.press_on_bearer(world, earlier, dt, memory);
+        }
+    }
+
+    /// Takes the weight off whatever it is on.
+    pub(super) fn unload(&mut self, world: &mut impl Backend<T>) {
+        self.weigher().unload(world, &mut self.state.load);
+    }
+
+    #[inline(never)]
+    fn press_on_bearer(
+        &mut self,
+        world: &mut impl Backend<T>,
+        earlier: Option<V3>,
+        dt: f32,
+        memory: &mut Memory,
+    ) {
+        let bearer = bearer::find(world, &self.subject(), memory);
+        if self.state.load.map(|load| load.body) != bearer.map(|(id, _)| id) {
+            self.unload(world);
+        }
+        let State {
+            config,
+            stance,
+            load,
+            ..
+        } = &self.state;
+        let Some(((id, body), ground)) = bearer.zip(stance.ground) else {
+            return;
+        };
+        let (mass, gravity) = (config.weight(), gravity_on(config, world.gravity()));
+        let last = load.map_or(0.0, |load| load.ours.force.norm());
+        // Ground that gives way bears less: this settles at mass * (gravity - its acceleration).
+        let sinking = earlier.map_or(0.0, |v| (v - ground.velocity).dot(&stance.up) / dt);
+        let sinking = (sinking - TREMBLE * gravity).max(0.0);
+        let give = if last > 0.0 { sinking / last } else { 0.0 };
+        let size = (mass * gravity / (1.0 + mass * give))
+            .min(GROWTH * last.max(body.mass * gravity))
+            .min(bearer::most_mass(&body) * gravity);
+        let force = -stance.up * size;
+        let lever = narrow(stance.feet) + ground.footing.offset - body.centre_of_mass;
+        let torque = lever.cross(&force);
+        self.state.load = self
+            .weigher()
+            .set(world, (id, &body), *load, Wrench { force, torque });
+    }
+
+    fn weigher(&self) -> Weigher {
+        Weigher {
+            avatar: self.state.avatar,
+            radius: self.state.config.radius(),
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! Keeps a held body from being steered into things.
+//!
+//! An engine's contacts are soft. A body that is given a new velocity into a wall before every step
+//! sinks in a little more each time, and comes out on the other side.
+
+use super::ridden::Ridden;
+use crate::backend::{BodyId, BodyKind, Owner};
+use crate::geometry::planes::{MAX_PLANES, Planes};
+use crate::math::{V3, is_finite, narrow};
+use crate::surroundings::Surroundings;
+
+/// The gap that is kept, as a share of the skin. In touch, a body would catch on seams.
+const GAP: f32 = 0.25;
+/// How hard it is pressed on a loose body that is too heavy to grab, in m/s². Contacts bear that.
+const PRESS: f32 = 60.0;
+
+/// What is near a held body for one step. Motions are along the axes of `around`.
+pub(super) struct Clearance<'a, 'm, 'w> {
+    pub around: &'a Surroundings<'m, 'w>,
+    pub held: BodyId,
+    pub ridden: &'a Ridden,
+    /// A loose body up to this mass, in kilograms, is simply knocked aside.
+    pub light: f32,
+    pub dt: f32,
+}
+
+impl Clearance<'_, '_, '_> {
+    /// The motion nearest to `wanted` that runs into nothing.
+    pub(super) fn allowed(&self, wanted: V3) -> V3 {
+        let (mut planes, mut motion) = (Planes::default(), wanted);
+        for _ in 0..MAX_PLANES {
+            let Some((normal, least)) = self.worst_obstacle(motion) else {
+                break;
+            };
+            planes.push(normal, least);
+            // Between solids that close on it, the engine's solver decides.
+            match planes.nearest(wanted, self.around.tolerance.slop) {
+                Some(nearest) if is_finite(nearest) => motion = nearest,
+                _ => break,
+            }
+        }
+        motion
+    }
+
+    /// The plane that `motion` breaks most: its normal, and the least motion along that.
+    fn worst_obstacle(&self, motion: V3) -> Option<(V3, f32)> {
+        let (around, frame) = (self.around, self.around.frame());
+        let (mut worst, mut plane) = (2.0 * around.tolerance.slop, None);
+        // The engine's solver leaves characters alone, and their own moves stop what comes at them.
+        let is_solid = |owner: &Owner| owner.kind != BodyKind::Character;
+        around.each_pair(self.held, is_solid, &mut |owner, pair| {
+            let body = owner.body.and_then(|id| around.world().body(id));
+            let is_pushed = owner.kind == BodyKind::Dynamic
+                && !owner.body.is_some_and(|id| self.ridden.has(id));
+            if is_pushed && body.is_none_or(|body| body.mass <= self.light) {
+                return;
+            }
+            let Some(gap) = pair.separation() else { return };
+            let velocity = body.map(|body| body.velocity_at(narrow(frame.point_out(gap.point))));
+            let theirs = frame.vector_in(velocity.unwrap_or_default()) * self.dt;
+            let room = if is_pushed {
+                gap.distance.max(0.0) + PRESS * self.dt * self.dt
+            } else {
+                // Half of what the gap lacks is made up in each step, so that it does not hop.
+                let room = gap.distance.max(0.0) - GAP * around.limits.skin;
+                room.max(room / 2.0)
+            };
+            let least = theirs.dot(&gap.normal) - room;
+            let shortfall = least - motion.dot(&gap.normal);
+            if shortfall > worst && (room < 0.0 || !pair.misses(motion - theirs)) {
+                (worst, plane) = (shortfall, Some((gap.normal, least)));
+            }
+        });
+        plane
+    }
+}

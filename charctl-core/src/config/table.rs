@@ -79,6 +79,9 @@ super::generate::from_table! {
     /// The share of the rising speed that is kept when jump is released early. At 0 the rise stops
     /// dead; at 1 every jump is a full one.
     jump_cut: f32 = 0.5, None, 0.0 => 1.0;
+    /// The share of the ground's downward speed that is kept on leaving it. At 0 a jump from a
+    /// sinking platform rises in full; at 1 a jump in a falling lift is as on the ground.
+    downward_carry: f32 = 0.0, None, 0.0 => 1.0;
 
     // Looking and grabbing.
 

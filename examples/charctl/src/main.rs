@@ -15,7 +15,7 @@ use charctl_cli::runner::Runner;
 use charctl_cli::scene::Scene;
 use charctl_cli::soak::{self, UserLevel};
 use charctl_cli::tour;
-use clap::{Args, Parser, Subcommand, value_parser};
+use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use serde::Serialize;
 
 type Outcome = Result<(), Box<dyn Error>>;
@@ -47,21 +47,32 @@ enum Command {
 
 #[derive(Args)]
 struct SoakArgs {
-    /// How many moves to make
+    /// How many moves to make in each kind of world
     #[arg(long, value_name = "N", default_value_t = 1_000_000)]
     moves: u64,
     /// The same seed gives the same worlds and walks
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
+    /// Make them in one kind of world only
+    #[arg(long, value_name = "KIND")]
+    only: Option<Worlds>,
     /// The folder that failures are written to, as scenes for `charctl trace`
     #[arg(long, value_name = "FOLDER", default_value = "soak-failures")]
     out: PathBuf,
     /// Check these scenes instead, such as failures that were written before
-    #[arg(long, value_name = "SCENE.json", num_args = 1.., conflicts_with_all = ["moves", "seed", "out", "levels"])]
+    #[arg(long, value_name = "SCENE.json", num_args = 1.., conflicts_with_all = ["moves", "seed", "only", "out", "levels"])]
     check: Vec<PathBuf>,
     /// Levels to make half of the moves in, with Y up and in metres
     #[arg(value_name = "LEVEL.obj")]
     levels: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Worlds {
+    /// Levels, which one character walks through by `move_by`
+    Levels,
+    /// Rooms in steady motion, which several characters play in by `drive`
+    Rooms,
 }
 
 #[derive(Args)]
@@ -176,14 +187,21 @@ fn soak(args: &SoakArgs) -> Outcome {
         .iter()
         .map(|path| UserLevel::read(path))
         .collect::<Result<_, _>>()?;
-    let counts = soak::run(args.moves, args.seed, &levels, |failure| {
+    let mut report = |failure: soak::Failure| {
         let path = args.out.join(format!("{}.json", failure.name));
         fs::create_dir_all(&args.out).map_err(|error| FileError::whole(&args.out, error))?;
         failure.scene.write(&path)?;
         // With nobody left to read, the run must still end as a failure.
         let _ = writeln!(io::stdout(), "{}: {}", path.display(), failure.violation);
         Ok::<_, FileError>(())
-    })?;
+    };
+    let mut counts = Vec::new();
+    if args.only != Some(Worlds::Rooms) {
+        counts.extend(soak::run(args.moves, args.seed, &levels, &mut report)?);
+    }
+    if args.only != Some(Worlds::Levels) {
+        counts.extend(soak::moving::run(args.moves, args.seed, &mut report)?);
+    }
     let run = format!("{} moves with seed {}", args.moves, args.seed);
     if counts.is_empty() {
         return Ok(writeln!(io::stdout(), "{run}: no failures")?);

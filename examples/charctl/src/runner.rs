@@ -84,6 +84,8 @@ struct Walker {
     grounded: bool,
     wanted: DVec3,
     velocity: DVec3,
+    /// What another character was last told to play.
+    input: Option<Buttons>,
 }
 
 impl Walker {
@@ -102,6 +104,7 @@ impl Walker {
             grounded: false,
             wanted: DVec3::ZERO,
             velocity: DVec3::ZERO,
+            input: None,
         })
     }
 
@@ -208,10 +211,48 @@ impl<'a> Runner<'a> {
 
     /// Plays one tick of `step`, which is the step's first if `first`.
     pub fn tick(&mut self, step: &Step, first: bool) -> Result<Line, Fault> {
-        self.ticks += 1;
-        self.play(step, first)
-            .map_err(|error| Fault::new(format!("tick {}", self.ticks), error))?;
+        self.step_world(step, first)?;
+        self.move_characters(step, first)?;
         Ok(self.line())
+    }
+
+    /// The first half of a [`tick`](Self::tick), which ends with the engine's step.
+    pub fn step_world(&mut self, step: &Step, first: bool) -> Result<(), Fault> {
+        self.ticks += 1;
+        self.advance(step, first).map_err(|error| self.fault(error))
+    }
+
+    /// The second half of a [`tick`](Self::tick).
+    pub fn move_characters(&mut self, step: &Step, first: bool) -> Result<(), Fault> {
+        self.act(step, first).map_err(|error| self.fault(error))
+    }
+
+    /// The world and the handles of the scene's bodies.
+    pub fn stage(&self) -> &Stage {
+        &self.stage
+    }
+
+    /// As [`stage`](Self::stage), to change.
+    pub fn stage_mut(&mut self) -> &mut Stage {
+        &mut self.stage
+    }
+
+    /// The scene's tips.
+    pub fn tips(&self) -> &Tips {
+        &self.tips
+    }
+
+    /// The scene's character, and then the others in the order of its bodies.
+    pub fn characters(&self) -> impl Iterator<Item = &Character> {
+        let others = self.others.iter().map(|(_, other)| other);
+        std::iter::once(&self.hero)
+            .chain(others)
+            .map(|walker| &walker.character)
+    }
+
+    /// The scene's character.
+    pub fn hero_mut(&mut self) -> &mut Character {
+        &mut self.hero.character
     }
 
     /// The translation that the character was asked for on the last tick, or zero if the motor
@@ -220,7 +261,11 @@ impl<'a> Runner<'a> {
         self.hero.wanted
     }
 
-    fn play(&mut self, step: &Step, first: bool) -> Fallible {
+    fn fault(&self, error: Box<dyn Error>) -> Fault {
+        Fault::new(format!("tick {}", self.ticks), error)
+    }
+
+    fn advance(&mut self, step: &Step, first: bool) -> Fallible {
         if first {
             self.wanted_height = step
                 .height
@@ -233,15 +278,22 @@ impl<'a> Runner<'a> {
                 .set_height(&mut self.stage.world, self.wanted_height)?;
         }
         self.tips.watch(&mut self.hero.character);
-        self.tips.step(&mut self.stage.world)?;
+        Ok(self.tips.step(&mut self.stage.world)?)
+    }
+
+    fn act(&mut self, step: &Step, first: bool) -> Fallible {
         if first {
             self.use_hands(step)?;
         }
         self.hero
             .walk(&mut self.stage.world, self.scene, step, first)?;
         for (index, other) in &mut self.others {
+            let body = &self.scene.bodies[*index];
+            let told = body.name.as_ref().and_then(|name| step.others.get(name));
+            other.input = told.copied().or(other.input);
             let step = Step {
-                walk: self.scene.bodies[*index].velocity,
+                walk: body.velocity,
+                input: other.input,
                 ..Step::default()
             };
             other.walk(&mut self.stage.world, self.scene, &step, false)?;
@@ -287,7 +339,8 @@ impl<'a> Runner<'a> {
         Ok(())
     }
 
-    fn line(&self) -> Line {
+    /// The state just now, as a line of the trace.
+    pub fn line(&self) -> Line {
         let hero = &self.hero.character;
         let moving = self
             .scene

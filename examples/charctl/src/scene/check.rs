@@ -221,6 +221,15 @@ fn check_step(step: &Step, kinds: &Kinds) -> Checked {
     step.look.map_or(Ok(()), |look| direction("look", &look))?;
     bounded("knock_back", &step.knock_back.unwrap_or_default())?;
     bounded("input.direction", &step.input.unwrap_or_default().direction)?;
+    for (name, input) in &step.others {
+        let cause = format!("no character is called {name:?}");
+        require(
+            "others",
+            kinds.get(name.as_str()) == Some(&Kind::Character),
+            &cause,
+        )?;
+        bounded("others", &input.direction)?;
+    }
     step.drive
         .iter()
         .try_for_each(|(name, velocity)| match kinds.get(name.as_str()) {

@@ -352,6 +352,9 @@ pub struct Step {
     /// A velocity to add to the motor's, on the first tick.
     #[serde(default, skip_serializing_if = "is_default")]
     pub knock_back: Option<Triple>,
+    /// What the motors of other characters play from now on, by name, in place of their walk.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub others: BTreeMap<String, Buttons>,
 }
 
 /// What the player holds down during a step.

@@ -96,8 +96,9 @@ impl Scene {
         for step in &mut scene.script {
             turn(&mut step.walk);
             step.drive.values_mut().chain(&mut step.look).for_each(turn);
-            let direction = step.input.as_mut().map(|input| &mut input.direction);
-            step.knock_back.iter_mut().chain(direction).for_each(turn);
+            let inputs = step.input.iter_mut().chain(step.others.values_mut());
+            let directions = inputs.map(|input| &mut input.direction);
+            directions.chain(&mut step.knock_back).for_each(turn);
         }
         scene
     }

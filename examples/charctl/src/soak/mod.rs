@@ -5,6 +5,7 @@
 
 mod climb;
 mod crossing;
+pub mod moving;
 mod player;
 mod shapes;
 mod shrink;
@@ -61,6 +62,8 @@ pub enum Property {
     NoFreeHeight,
     /// One move gives the same result in a world that is turned and shifted, away from ties.
     SameWhenTurned,
+    /// A room in steady motion gives the same paths, events and throws as at rest, away from ties.
+    SameWhenMoving,
 }
 
 impl fmt::Display for Property {
@@ -74,6 +77,7 @@ impl fmt::Display for Property {
             Self::Rests => "rests",
             Self::NoFreeHeight => "no-free-height",
             Self::SameWhenTurned => "same-when-turned",
+            Self::SameWhenMoving => "same-when-moving",
         })
     }
 }
@@ -109,6 +113,17 @@ pub fn run<E>(
     moves: u64,
     seed: u64,
     levels: &[UserLevel],
+    report: impl FnMut(Failure) -> Result<(), E>,
+) -> Result<BTreeMap<Property, u64>, E> {
+    let play = |batch| run_batch(batch, seed, levels);
+    in_batches(moves, play, shrink::shrink, report)
+}
+
+/// Shares `moves` out to `play` in batches, and reports the first failures once they are shrunk.
+fn in_batches<E>(
+    moves: u64,
+    play: impl Fn(std::ops::Range<u64>) -> Vec<Failure> + Sync,
+    shrink: fn(&mut Failure),
     mut report: impl FnMut(Failure) -> Result<(), E>,
 ) -> Result<BTreeMap<Property, u64>, E> {
     let (bar, mut counts) = (progress::bar(moves), BTreeMap::new());
@@ -120,7 +135,7 @@ pub fn run<E>(
             .with_max_len(1)
             .flat_map_iter(|start| {
                 let batch = start..moves.min(start.saturating_add(BATCH_MOVES));
-                let failures = run_batch(batch.clone(), seed, levels);
+                let failures = play(batch.clone());
                 bar.inc(batch.end - batch.start);
                 failures
             });
@@ -130,7 +145,7 @@ pub fn run<E>(
             *count += 1;
             *count <= KEPT_FAILURES
         });
-        failures.par_iter_mut().for_each(shrink::shrink);
+        failures.par_iter_mut().for_each(shrink);
         bar.suspend(|| failures.into_iter().try_for_each(&mut report))?;
         bar.set_message(format!("{} failures", counts.values().sum::<u64>()));
     }
@@ -140,6 +155,9 @@ pub fn run<E>(
 
 /// Plays a checked scene, and returns the first violation of a property, if there is one.
 pub fn check(scene: &Scene) -> Result<Option<Violation>, Fault> {
+    if moving::applies_to(scene) {
+        return moving::check(scene);
+    }
     for (index, body) in scene.bodies.iter().enumerate() {
         let is_slow = |(_, leaf): (_, &Shape)| matches!(leaf, Shape::Hull(points) if points.len() > MAX_CHECKED_HULL);
         if body.shape.leaves(body.pose()).into_iter().any(is_slow) {

@@ -250,6 +250,15 @@ impl<'a> Runner<'a> {
             .map(|walker| &walker.character)
     }
 
+    /// Removes every character, and gives what is left.
+    pub fn without_characters(self) -> (PhysicsWorld, Tips) {
+        let (mut world, others) = (self.stage.world, self.others.into_iter());
+        for walker in others.map(|(_, other)| other).chain([self.hero]) {
+            walker.character.remove(&mut world);
+        }
+        (world, self.tips)
+    }
+
     /// The scene's character.
     pub fn hero_mut(&mut self) -> &mut Character {
         &mut self.hero.character

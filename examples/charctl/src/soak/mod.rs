@@ -75,6 +75,10 @@ pub enum Property {
     SameWhenTurned,
     /// A room in steady motion gives the same paths, events and throws as at rest, away from ties.
     SameWhenMoving,
+    /// When nobody gives input, energy does not grow.
+    NoFreeEnergy,
+    /// Bodies bear no more than what stands on them weighs, and nothing once that is removed.
+    NoForceLeft,
     /// A step, slope or gap that is within the limits is passed, and one beyond them is refused.
     LegalIsWalked,
     /// A place that is reached at one tick rate and speed is reached at any, away from ties.
@@ -95,6 +99,8 @@ impl fmt::Display for Property {
             Self::NoFreeHeight => "no-free-height",
             Self::SameWhenTurned => "same-when-turned",
             Self::SameWhenMoving => "same-when-moving",
+            Self::NoFreeEnergy => "no-free-energy",
+            Self::NoForceLeft => "no-force-left",
             Self::LegalIsWalked => "legal-is-walked",
             Self::AnyRate => "any-rate",
             Self::WayBack => "way-back",

@@ -4,6 +4,8 @@
 //! A play is made at rest, and its scene is then set in steady motion. Each check takes that scene
 //! alone, so a failure is a file that [`check`] finds fault with again.
 
+mod account;
+pub mod energy;
 mod player;
 mod room;
 mod shrink;
@@ -25,7 +27,7 @@ use crate::scene::{Kind, Scene};
 /// Checks a play in a moving room, and returns for how many of its ticks it could tell.
 type Check = fn(&Scene) -> Result<u64, Violation>;
 
-const CHECKS: &[Check] = &[steady::check];
+const CHECKS: &[Check] = &[energy::check, steady::check];
 
 /// Checks `moves` moves on all cores, and returns how often each property failed.
 ///

@@ -183,7 +183,7 @@ impl Room<'_> {
             1 => (cuboid(DVec3::new(0.6, 0.06, 0.4)), 0.06),
             _ => (cuboid(DVec3::splat(size)), size),
         };
-        let (mass, is_thrown) = (self.random.magnitude(0.2, 200.0), self.random.chance(0.3));
+        let (mass, is_thrown) = (self.random.magnitude(0.01, 500.0), self.random.chance(0.3));
         let velocity = self.random.direction() * self.random.magnitude(1.0, 20.0);
         let body = self.add(Kind::Dynamic, "prop", shape, height + f64::from(is_thrown))?;
         (body.mass, body.grabbable, body.penetrable) = (Some(mass), true, true);

@@ -44,6 +44,8 @@ pub(crate) const CEILING: f32 = -0.1;
 pub(crate) const NO_HEADING: f32 = 1e-3;
 /// A contact with less is on top of a body or under it, and does not push it.
 pub(crate) const MIN_PUSH_HEADING: f32 = 0.1;
+/// A blocking contact with more is a wall to the motor, which is stopped across `up` by it.
+pub(crate) const MIN_WALL_HEADING: f32 = 0.5;
 
 // The dot product of two unit normals.
 
@@ -56,6 +58,10 @@ pub(crate) const SAME_CONTACT: f32 = 0.99;
 
 /// A rise under this share of the level part is rounding in a level move, and not a jump.
 pub(crate) const LEVEL_MOVE: f32 = 1e-3;
+/// A rise under this share of the motor's speed is rounding in a level velocity.
+pub(crate) const LEVEL_VELOCITY: f32 = 1e-5;
+/// Speeds that differ by less than this share are one pace.
+pub(crate) const SAME_PACE: f32 = 1e-4;
 /// A level part under this share of the rest is rounding in a move along `up`.
 pub(crate) const VERTICAL_MOVE: f32 = 1e-6;
 /// Sliding around a curve lengthens a substep by up to this share, which is then taken back.
@@ -64,3 +70,8 @@ pub(crate) const CURVE_STRETCH: f32 = 0.1;
 pub(crate) const STALLED: f32 = 0.1;
 /// Lets a body at exactly `max_impact_speed` count, despite rounding and a tick of gravity.
 pub(crate) const IMPACT_SPEED_ALLOWANCE: f32 = 1.05;
+
+// Speeds, in m/s.
+
+/// Closing on a surface by less than this is rounding.
+pub(crate) const SPEED_SLOP: f32 = 1e-4;

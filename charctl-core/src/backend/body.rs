@@ -122,7 +122,7 @@ pub struct Placement {
     pub half_height: f32,
     /// In metres.
     pub radius: f32,
-    /// The velocity of the ground, in m/s. A step should move the body by it, so that riders of one
-    /// platform do not meet each other's past.
+    /// The velocity of the ground, or in the air of the ground that it left, in m/s. A step should
+    /// move the body by it, so that riders of one platform do not meet each other's past.
     pub carried_at: Vector3<f32>,
 }

@@ -169,22 +169,22 @@ impl<'a, 'w> Gather<'a, 'w> {
         };
         let mut pose = Affine::of(&info.pose);
         let mut region = search.region;
-        if let Some((id, body)) = info.body.and_then(|id| Some((id, self.world.body(id)?))) {
-            owner.kind = body.kind;
-            match body.kind {
-                BodyKind::Fixed | BodyKind::Character => {}
-                BodyKind::Kinematic | BodyKind::Dynamic => {
-                    // A loose body's spin is mostly rolling, which sweeps no space.
-                    let velocity = if body.kind == BodyKind::Dynamic {
-                        body.velocity
-                    } else {
-                        body.velocity_at(narrow(search.frame.point_out(region.centre())))
-                    };
-                    owner.velocity = search.frame.vector_in(velocity);
-                    region = region.swept(capped(owner.velocity * search.dt, search.lookback));
-                    if let Some((_, shift)) = search.shifts.iter().find(|(moved, _)| *moved == id) {
-                        pose.shift += widen(*shift);
-                    }
+        if let Some((id, body)) = info.body.and_then(|id| Some((id, self.world.body(id)?)))
+            && body.kind != BodyKind::Fixed
+        {
+            // A loose body's spin is mostly rolling, which sweeps no space.
+            let velocity = if body.kind == BodyKind::Kinematic {
+                body.velocity_at(narrow(search.frame.point_out(V3::y() * region.centre().y)))
+            } else {
+                body.velocity
+            };
+            (owner.kind, owner.velocity) = (body.kind, search.frame.vector_in(velocity));
+            self.scene.has_motion |= velocity != V3::zeros();
+            if body.kind != BodyKind::Character {
+                let motion = owner.velocity * search.dt - search.carried;
+                region = region.swept(capped(motion, search.lookback));
+                if let Some((_, shift)) = search.shifts.iter().find(|(moved, _)| *moved == id) {
+                    pose.shift += widen(*shift);
                 }
             }
         }

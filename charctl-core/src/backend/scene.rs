@@ -166,6 +166,8 @@ pub(crate) struct Search<'s> {
     pub lookback: f32,
     /// The length of that step, in seconds.
     pub dt: f32,
+    /// How far the asker's frame took it in that step, along the axes of `frame`.
+    pub carried: V3,
     /// Whose collider and groups to filter by.
     pub asker: Avatar,
     /// Sorted.
@@ -185,6 +187,7 @@ impl Search<'_> {
             region,
             lookback: 0.0,
             dt: 0.0,
+            carried: V3::zeros(),
             asker,
             ignored: &[],
             held: None,
@@ -204,7 +207,8 @@ pub(crate) struct Owner {
     pub sensor: bool,
     pub surface: Surface,
     pub restitution: f32,
-    /// Of the body as it passes the searched region, along the frame's axes.
+    /// Of the body as it passes the asker, along the frame's axes. A character's is that of its
+    /// ground, or of the ground that it left.
     pub velocity: V3,
     /// Whether it blocks just now. The mover switches this as it goes.
     pub solid: bool,
@@ -217,6 +221,8 @@ pub(crate) struct Scene<'w> {
 
     /// There were more than [`MAX_PIECES`], so some are missing.
     pub overflowed: bool,
+    /// Some body that was handed over is moving.
+    pub has_motion: bool,
     pub(super) unreadable: Option<ColliderId>,
 }
 
@@ -238,6 +244,7 @@ impl<'w> Scene<'w> {
             owners: self.owners,
 
             overflowed: false,
+            has_motion: false,
             unreadable: None,
         }
     }
@@ -251,7 +258,7 @@ impl<'w> Scene<'w> {
         self.pieces.clear();
         self.owners.clear();
 
-        self.overflowed = false;
+        (self.overflowed, self.has_motion) = (false, false);
         world.gather(&Query::new(search), &mut Gather::new(self, world, search));
         self.pieces.pack();
         match self.unreadable.take() {

@@ -1,5 +1,7 @@
 //! Moving by the motor.
 
+use std::marker::PhantomData;
+
 use super::outcome::Outcome;
 use super::state::Character;
 use crate::backend::{Backend, Types};
@@ -21,18 +23,24 @@ impl<T: Types> Character<T> {
         dt: f32,
     ) -> Result<Outcome<T>, Error> {
         let decision = self.decide(world.gravity(), &input, dt)?;
-        self.run(world, &decision.request, |this, plan, lists| {
-            this.follow(&decision, plan, lists)
+        self.run(world, &decision.request, |this, world, plan, lists| {
+            this.follow(world, &decision, plan, lists)
         })
     }
 
     /// The velocity that [`drive`](Self::drive) is asking for, in m/s. On the ground it is relative
-    /// to the ground.
+    /// to the ground, and in the air to the world. After [`move_by`](Self::move_by) it is how the
+    /// character really moved, which the next `drive` carries on from.
     pub fn velocity(&self) -> T::Vector {
-        self.state.motor.velocity(self.state.stance.up).into()
+        let (velocity, stance) = (self.state.motor.velocity, &self.state.stance);
+        match stance.ground {
+            Some(_) => velocity.into(),
+            None => (velocity + stance.frame_velocity).into(),
+        }
     }
 
-    /// Adds `velocity` (m/s) to the motor's. On the ground, braking then wears it off.
+    /// Adds `velocity` (m/s) to the motor's. On the ground, braking then wears it off. A knock
+    /// that lifts the character uses up its jump.
     ///
     /// # Errors
     ///
@@ -50,8 +58,16 @@ impl<T: Types> Character<T> {
             .decide(&state.config, &state.stance, gravity, input, dt)
     }
 
-    pub(super) fn follow(&mut self, decision: &Decision, plan: &Plan, lists: &Lists) {
-        let state = &mut self.state;
-        state.motor.follow(decision, &state.stance, plan, lists);
+    pub(super) fn follow(
+        &mut self,
+        world: &impl Backend<T>,
+        decision: &Decision,
+        plan: &Plan,
+        lists: &Lists,
+    ) {
+        let (state, world) = (&mut self.state, (world, PhantomData));
+        state
+            .motor
+            .follow(&world, decision, &state.stance, plan, lists);
     }
 }

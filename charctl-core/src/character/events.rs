@@ -1,7 +1,8 @@
 //! What changed in a move, for games that react to it.
 
 use crate::backend::{ColliderId, Plain, Types};
-use crate::mover::{Lists, Plan, Request, Stance, share};
+use crate::math::across;
+use crate::mover::{Lists, Plan, Request, Stance, Touched, share};
 
 /// Room for a corner's colliders, so that a warm move does not allocate.
 const RESERVED_CONTACTS: usize = 3;
@@ -83,14 +84,11 @@ impl ContactHistory {
         events.clear();
 
         let touches = share(&lists.touches, &plan.touches);
-        // On a steep slope it falls more slowly than it asked to, so it lands more slowly too.
-        let slopes = touches
-            .iter()
-            .filter(|touch| touch.blocks && self.touching.contains(&touch.collider));
-        let bearing = slopes
-            .map(|touch| touch.normal.dot(&plan.stance.up))
-            .fold(0.0, f32::max);
-        let share_fallen = 1.0 - bearing * bearing;
+        // This needs the contacts of the move before.
+        let landing = match (&before.ground, &plan.stance.ground) {
+            (None, Some(_)) => Some(self.landing_speed(request, plan, touches)),
+            _ => None,
+        };
 
         self.touching.retain(|&collider| {
             let stays = touches.iter().any(|touch| touch.collider == collider);
@@ -118,22 +116,32 @@ impl ContactHistory {
             stays
         });
 
-        match (&before.ground, &plan.stance.ground) {
-            (Some(_), None) => events.push(Event::LeftGround),
-            (None, Some(ground)) => {
-                let speed = (ground.velocity - request.translation * share_fallen / request.dt)
-                    .dot(&plan.stance.up);
-                events.push(Event::Landed {
-                    speed: if speed.is_finite() {
-                        speed.max(0.0)
-                    } else {
-                        0.0
-                    },
-                });
-            }
-            _ => {}
-        }
+        let has_left = before.ground.is_some() && plan.stance.ground.is_none();
+        events.extend(has_left.then_some(Event::LeftGround));
+        events.extend(landing.map(|speed| Event::Landed { speed }));
         events.extend((plan.crushed && !self.crushed).then_some(Event::Crushed));
         self.crushed = plan.crushed;
+    }
+
+    /// How fast the character and the ground that it came onto were closing along `up`, in m/s.
+    fn landing_speed(&self, request: &Request, plan: &Plan, touches: &[Touched]) -> f32 {
+        let up = plan.stance.up;
+        let velocity =
+            request.translation / request.dt + (plan.start_velocity - plan.stance.frame_velocity);
+        let fall = -velocity.dot(&up);
+        // A steep slope takes the part of a fall that goes into it, so it lands more slowly.
+        let slopes = touches
+            .iter()
+            .filter(|touch| touch.blocks && self.touching.contains(&touch.collider));
+        let borne = slopes.map(|Touched { normal, .. }| {
+            let (upward, away) = (normal.dot(&up).max(0.0), across(velocity, up).dot(normal));
+            (fall * upward - away.max(0.0)) * upward
+        });
+        let speed = fall - borne.fold(0.0, f32::max);
+        if speed.is_finite() {
+            speed.max(0.0)
+        } else {
+            0.0
+        }
     }
 }

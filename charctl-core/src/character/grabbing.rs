@@ -45,7 +45,8 @@ impl<T: Types> Character<T> {
         Some(held)
     }
 
-    /// Throws what it holds along the look at `throw_speed`, without spin, and returns it.
+    /// Throws what it holds along the look at `throw_speed` relative to itself, without spin, and
+    /// returns it.
     ///
     /// # Errors
     ///
@@ -55,7 +56,8 @@ impl<T: Types> Character<T> {
         let Hands::Holding(hold) = self.state.hands else {
             return Ok(None);
         };
-        let is_thrown = grab::throw(world, &self.holder(), &hold);
+        let velocity = self.state.stance.frame_velocity + self.state.motor.unblocked_velocity();
+        let is_thrown = grab::throw(world, &self.holder(), &hold, velocity);
         let thrown = is_thrown.then_some(hold.body);
         self.state.hands = thrown.map_or(Hands::Empty, Hands::Threw);
         Ok(thrown.map(T::body))

@@ -1,5 +1,7 @@
 //! Spawning, teleporting, duplicating and removing.
 
+use std::marker::PhantomData;
+
 use super::events::ContactHistory;
 use super::state::{Character, State, placement};
 use super::weight::unload;
@@ -7,13 +9,14 @@ use crate::backend::{Avatar, Backend, Types};
 use crate::check::{self, MAX_COORDINATE};
 use crate::grab::Hands;
 use crate::math::V3;
-use crate::mover::Stance;
+use crate::mover::{self, Scratch, Stance};
 use crate::tuning::Tuning;
 use crate::{Config, Error};
 
 impl<T: Types> Character<T> {
     /// Puts a new character into the world with its feet at `feet` (metres). Its `up` is +Y until
     /// you [set it](Self::set_up). Its first move takes it out of anything that it overlaps.
+    /// Put on moving ground, or within `snap_distance` above it, it rides at once.
     ///
     /// # Errors
     ///
@@ -46,7 +49,8 @@ impl<T: Types> Character<T> {
     }
 
     /// Puts the feet at `feet` (metres), whatever is on the way. The character loses its ground and
-    /// its motor's velocity, and drops what it holds.
+    /// its motor's velocity, and drops what it holds. It rides moving ground at once, as after a
+    /// [`spawn`](Self::spawn).
     ///
     /// # Errors
     ///
@@ -61,6 +65,7 @@ impl<T: Types> Character<T> {
         self.state.motor.stop();
         self.state.hands = Hands::Empty;
         unload(world, &self.state.config, &mut self.state.load);
+        self.board(world);
         self.place(world);
         Ok(())
     }
@@ -71,6 +76,16 @@ impl<T: Types> Character<T> {
         world.remove_avatar(self.state.avatar);
     }
 
+    /// Takes the ground that it has just been put on as its frame. A step then takes its body
+    /// along, which tells the first move whether there has been one.
+    pub(super) fn board(&mut self, world: &impl Backend<T>) {
+        // With no frame, it is looked for at the feet, wherever its body is just now.
+        self.state.stance.frame_velocity = V3::zeros();
+        self.state.stance.frame_velocity = Scratch::with(|scratch| {
+            mover::velocity_below(&(world, PhantomData), &self.subject(), scratch)
+        });
+    }
+
     fn insert(
         world: &mut impl Backend<T>,
         config: Tuning,
@@ -78,7 +93,7 @@ impl<T: Types> Character<T> {
         like: Option<Avatar>,
     ) -> Self {
         world.refresh();
-        Self::with_state(State {
+        let mut character = Self::with_state(State {
             avatar: world.insert_avatar(&placement(&config, &stance), like),
             config,
             stance,
@@ -88,7 +103,12 @@ impl<T: Types> Character<T> {
             motor: Default::default(),
             look: Default::default(),
             hands: Default::default(),
-        })
+        });
+        character.board(world);
+        if character.state.stance.frame_velocity != V3::zeros() {
+            character.place(world);
+        }
+        character
     }
 }
 

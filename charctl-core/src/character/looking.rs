@@ -6,7 +6,7 @@ use super::state::Character;
 use crate::backend::{Backend, Types};
 use crate::look::{RayHit, eye};
 use crate::math::narrow;
-use crate::mover::Scratch;
+use crate::mover::{Scratch, Subject};
 use crate::shape::Capsule;
 use crate::{Error, check};
 
@@ -47,7 +47,7 @@ impl<T: Types> Character<T> {
     /// The first solid along the look within `max_distance` metres, or 10 km if that is less.
     ///
     /// It uses the character's own filters, so it never hits the character, what it holds or what it
-    /// ignores.
+    /// ignores. Between a step and the next move, it starts where moving ground has taken the eye.
     ///
     /// # Errors
     ///
@@ -65,7 +65,11 @@ impl<T: Types> Character<T> {
         };
         check::number("max_distance", length, 0.0, MAX_RAY)?;
         self.check_present(world)?;
+        let subject = Subject {
+            stance: &self.drifted(self.drift(world)),
+            ..self.subject()
+        };
         let (world, look) = ((world, PhantomData), &self.state.look);
-        Scratch::with(|scratch| look.ray(&world, &self.subject(), length, &mut scratch.work.memory))
+        Scratch::with(|scratch| look.ray(&world, &subject, length, &mut scratch.work.memory))
     }
 }

@@ -11,7 +11,8 @@ use crate::{Error, check};
 impl<T: Types> Character<T> {
     /// Moves by `translation` (metres) as far as the world allows, over a tick of `dt` seconds.
     ///
-    /// Gravity is yours to add to the translation. A `dt` of 0 is a paused game: with no
+    /// On the ground the translation is relative to the ground, and in the air to the world. So
+    /// gravity is yours to add to it, and so is the velocity of ground that was left. A `dt` of 0 is a paused game: with no
     /// translation either, nothing changes, and the outcome lists no contacts.
     ///
     /// # Errors
@@ -25,7 +26,9 @@ impl<T: Types> Character<T> {
         dt: f32,
     ) -> Result<Outcome<T>, Error> {
         let request = self.request(translation, dt)?;
-        self.run(world, &request, |_, _, _| {})
+        self.run(world, &request, |this, _, plan, _| {
+            this.follow_script(&request, plan)
+        })
     }
 
     /// What [`move_by`](Self::move_by) would return, with no change to the character or the world.
@@ -49,21 +52,25 @@ impl<T: Types> Character<T> {
 
     #[inline]
     pub(super) fn request(&self, translation: T::Vector, dt: f32) -> Result<Request, Error> {
-        Ok(Request {
-            translation: check::finite("translation", translation)?,
-            dt: check::dt(dt)?,
-            height: self.state.stance.height,
-            snaps: true,
-        })
+        let (state, translation) = (&self.state, check::finite("translation", translation)?);
+        Ok(state
+            .motor
+            .script(&state.stance, translation, check::dt(dt)?))
+    }
+
+    #[inline]
+    pub(super) fn follow_script(&mut self, request: &Request, plan: &Plan) {
+        let state = &mut self.state;
+        state.motor.follow_script(&state.stance, plan, request.dt);
     }
 
     /// Solves a move and applies it. `solved` sees the plan just before that.
     #[inline]
-    pub(super) fn run(
+    pub(super) fn run<B: Backend<T>>(
         &mut self,
-        world: &mut impl Backend<T>,
+        world: &mut B,
         request: &Request,
-        solved: impl FnOnce(&mut Self, &Plan, &Lists),
+        solved: impl FnOnce(&mut Self, &B, &Plan, &Lists),
     ) -> Result<Outcome<T>, Error> {
         if self.state.stance.just_placed {
             world.refresh();
@@ -72,7 +79,7 @@ impl<T: Types> Character<T> {
             scratch.lists.clear();
             let plan = self.plan(world, request, &mut scratch.work, &mut scratch.lists)?;
             let outcome = Outcome::new(&plan, &scratch.lists);
-            solved(self, &plan, &scratch.lists);
+            solved(self, world, &plan, &scratch.lists);
             self.apply(world, request, &plan, &scratch.lists, &mut scratch.work);
             Ok(outcome)
         })

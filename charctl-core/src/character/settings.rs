@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::state::Character;
 use crate::backend::{Backend, Surface, Touch, Types};
 use crate::math::{V3, widen};
-use crate::mover::{self, Request, Scratch};
+use crate::mover::{self, Scratch};
 use crate::shape::CharacterShape;
 use crate::tuning::Tuning;
 use crate::{Config, Error, check};
@@ -35,8 +35,9 @@ impl<T: Types> Character<T> {
         self.check_present(world)?;
         let fits = self.has_room(world, height)?;
         if fits {
+            let drift = self.drift(world);
             self.state.stance.height = height;
-            self.place(world);
+            self.reshape(world, drift);
         }
         Ok(fits)
     }
@@ -53,6 +54,7 @@ impl<T: Types> Character<T> {
     pub fn set_up(&mut self, world: &mut impl Backend<T>, up: T::Vector) -> Result<(), Error> {
         let up = check::direction("up", up)?;
         self.check_present(world)?;
+        let drift = self.drift(world);
         let stance = &mut self.state.stance;
         if up.dot(&stance.up) < SMALL_TURN && !stance.just_placed {
             stance.feet += widen((stance.up - up) * (stance.height / 2.0));
@@ -62,7 +64,10 @@ impl<T: Types> Character<T> {
             .motor
             .turn(stance.up, up, stance.ground.is_some());
         stance.up = up;
-        self.place(world);
+        if stance.just_placed && drift == V3::zeros() {
+            self.board(world);
+        }
+        self.reshape(world, drift);
         Ok(())
     }
 
@@ -79,14 +84,14 @@ impl<T: Types> Character<T> {
     ) -> Result<(), Error> {
         let config = config.into();
         self.check_present(world)?;
-        let mut height = self.height();
+        let (mut height, drift) = (self.height(), self.drift(world));
         let is_standing = height == self.state.config.height();
         if (is_standing || height > config.height()) && self.has_room(world, config.height())? {
             height = config.height();
         }
         self.state.stance.height = height.max(CharacterShape::min_height(&config));
         self.state.config = Tuning::new(config);
-        self.place(world);
+        self.reshape(world, drift);
         Ok(())
     }
 
@@ -139,14 +144,8 @@ impl<T: Types> Character<T> {
         if self.state.stance.just_placed {
             world.refresh();
         }
-        let request = Request {
-            translation: V3::zeros(),
-            dt: 0.0,
-            height,
-            snaps: false,
-        };
         Scratch::with(|scratch| {
-            mover::has_room(&(&*world, PhantomData), &self.subject(), &request, scratch)
+            mover::has_room(&(&*world, PhantomData), &self.subject(), height, scratch)
         })
     }
 }

@@ -12,9 +12,9 @@ use super::weight::Load;
 use crate::backend::{Avatar, Backend, BodyId, Placement, Plain, SurfaceHook, Types};
 use crate::grab::Hands;
 use crate::look::Look;
-use crate::math::{V3, narrow, turn_from_y};
+use crate::math::{V3, narrow, turn_from_y, widen};
 use crate::motor::Motor;
-use crate::mover::{Stance, Subject};
+use crate::mover::{self, Stance, Subject};
 use crate::surroundings::Filter;
 use crate::tuning::Tuning;
 use crate::{Config, Error};
@@ -146,6 +146,26 @@ impl<T: Types> Character<T> {
         let state = &self.state;
         world.place_avatar(state.avatar, &placement(&state.config, &state.stance));
     }
+
+    /// How far a step has taken its body with its frame since its last move.
+    pub(super) fn drift(&self, world: &impl Backend<T>) -> V3 {
+        mover::drift(&(world, PhantomData), &self.subject())
+    }
+
+    /// Its stance, where a `drift` has taken it.
+    pub(super) fn drifted(&self, drift: V3) -> Stance {
+        let stance = self.state.stance;
+        Stance {
+            feet: stance.feet + widen(drift),
+            ..stance
+        }
+    }
+
+    /// As [`Self::place`] after a change of shape, which must not take back the body's `drift`.
+    pub(super) fn reshape(&self, world: &mut impl Backend<T>, drift: V3) {
+        let placement = placement(&self.state.config, &self.drifted(drift));
+        world.place_avatar(self.state.avatar, &placement);
+    }
 }
 
 #[inline(always)]
@@ -157,9 +177,7 @@ pub(super) fn placement(config: &Config, stance: &Stance) -> Placement {
         half_height: (stance.height / 2.0 - config.radius()).max(0.0),
         radius: config.radius(),
         // A conveyor's share is walked, so other characters must not see it early.
-        carried_at: ground.map_or(V3::zeros(), |ground| {
-            ground.velocity - ground.footing.conveyor
-        }),
+        carried_at: stance.frame_velocity - ground.map_or(V3::zeros(), |g| g.footing.conveyor),
     }
 }
 

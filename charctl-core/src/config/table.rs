@@ -97,8 +97,8 @@ super::generate::from_table! {
     /// The mass of the heaviest body that can be grabbed, in kilograms. Too low leaves crates on
     /// the floor; too high picks up cars.
     max_grab_mass: f32 = 50.0, Kilograms, 0.0 => 1e9;
-    /// The speed of a throw, in m/s. Too slow only drops the body; too fast can send it through
-    /// thin moving things.
+    /// The speed of a throw relative to the thrower, in m/s. Too slow only drops the body; too fast
+    /// can send it through thin moving things.
     throw_speed: f32 = 12.0, MetresPerSecond, 0.0 => 1000.0;
 
     // Capture.

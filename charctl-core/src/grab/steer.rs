@@ -122,17 +122,19 @@ fn nearest_part<T: Types>(
     })
 }
 
-/// Sends the held body along the look, and tells whether it was still in the world.
+/// Sends the held body along the look from a holder at `holder_velocity`, and
+/// tells whether it was still in the world.
 pub(crate) fn throw<T: Types>(
     world: &mut impl Backend<T>,
     holder: &Holder<'_>,
     hold: &Hold,
+    holder_velocity: V3,
 ) -> bool {
     let Some(body) = world.body(hold.body) else {
         return false;
     };
     let look = holder.look.direction;
-    let velocity = look * holder.subject.config.throw_speed();
+    let velocity = holder_velocity + look * holder.subject.config.throw_speed();
     set_motion(world, hold.body, &body, velocity, V3::zeros());
     // The hold may not have turned it all the way yet.
     if let Some(turn) = hold.aiming(&body.pose.rotation, look) {

@@ -12,6 +12,7 @@
 
 mod bounce;
 mod carry;
+mod frame;
 mod plan;
 mod push;
 mod recover;
@@ -22,7 +23,8 @@ mod state;
 mod touches;
 mod travel;
 
-pub(crate) use plan::{Lists, Plan, Request, Subject, share};
+pub(crate) use frame::drift;
+pub(crate) use plan::{Lists, Plan, Request, Subject, Touched, share};
 pub(crate) use scratch::{Scratch, Work};
 pub(crate) use stance::{Stance, Standing};
 
@@ -35,18 +37,21 @@ use crate::surroundings::Stop;
 /// The phases of a move. Each leaves the character in a free place, so any may be the last.
 #[inline]
 fn run(mover: &mut Mover<'_, '_, '_>) -> Result<(), Stop> {
-    let carried = carry::ground_motion(mover);
+    let carried = frame::motion(mover);
     let wanted = mover.limited(mover.request.translation);
-    let wanted = mover.around.frame().vector_in(wanted);
+    let mut wanted = mover.around.frame().vector_in(wanted);
     let conveyor = mover.walker.footing.map_or(V3::zeros(), |f| f.conveyor);
     let conveyed = mover.limited(level(conveyor * mover.request.dt));
 
-    // 1. Gather the pieces that the move can meet.
-    mover.cover(V3::zeros(), carried + wanted + conveyed)?;
-    // 2. Go along with moving ground.
-    carry::carry(mover, carried)?;
-    // 3. Give way to the bodies that ran into the character.
-    shove::shove(mover, carried)?;
+    // 1. Go along with the frame, and gather the pieces that the move can meet.
+    // 2. Give way to the fixed and kinematic bodies that move otherwise.
+    let pushed = carry::carry(mover, carried, wanted + conveyed)?;
+    let mut head_start = -conveyed;
+    if mover.walker.footing.is_none() && pushed != V3::zeros() {
+        (wanted, head_start) = (carry::left_of(mover, wanted, pushed), pushed);
+    }
+    // 3. Share the hit with loose bodies that ran into the character.
+    shove::shove(mover)?;
     // 4. Leave any overlap.
     recover::recover(mover)?;
     // 5. Crouch, or stand up if there is room.
@@ -56,7 +61,8 @@ fn run(mover: &mut Mover<'_, '_, '_>) -> Result<(), Stop> {
     // 6. Make the character's own move, a substep at a time.
     let start = mover.feet_in_world();
     let travelled = travel::travel(mover, wanted + conveyed);
-    mover.plan.climbed = narrow(mover.feet_in_world() - start).dot(&mover.subject.stance.up);
+    mover.plan.travelled =
+        narrow(mover.feet_in_world() - start) + mover.around.frame().vector_out(head_start);
     // 7. Push the loose bodies that it walked into.
     push::push(mover);
     travelled
@@ -78,26 +84,56 @@ pub(crate) fn solve(
             Err(Stop::Error(error)) => return Err(error),
         }
         mover.finish();
+        mover.plan.stance.frame_velocity = frame::velocity_after(mover);
         Ok(())
     })?;
     Ok(plan)
 }
 
-/// Whether the character has room to be `request.height` tall, where its ground has carried it.
+/// Whether the character has room to be `height` tall, where its frame has carried it.
 pub(crate) fn has_room(
     world: &dyn Source,
     subject: &Subject<'_>,
-    request: &Request,
-    Scratch { work, lists }: &mut Scratch,
+    height: f32,
+    scratch: &mut Scratch,
 ) -> Result<bool, Error> {
+    match ask(world, subject, height, scratch, |mover| mover.has_room()) {
+        Ok(has_room) => Ok(has_room),
+        Err(Stop::Limit(_)) => Ok(false),
+        Err(Stop::Error(error)) => Err(error),
+    }
+}
+
+/// The velocity of the ground that a character has just been put on, or zero.
+pub(crate) fn velocity_below(
+    world: &dyn Source,
+    subject: &Subject<'_>,
+    scratch: &mut Scratch,
+) -> V3 {
+    let height = subject.stance.height;
+    // The first move meets the same trouble, and reports it.
+    ask(world, subject, height, scratch, frame::velocity_below).unwrap_or_default()
+}
+
+/// Answers a question about the place that the character's frame has carried it to.
+fn ask<R>(
+    world: &dyn Source,
+    subject: &Subject<'_>,
+    height: f32,
+    Scratch { work, lists }: &mut Scratch,
+    question: impl FnOnce(&Mover<'_, '_, '_>) -> R,
+) -> Result<R, Stop> {
     lists.clear();
-    let plan = &mut Plan::staying(subject.stance, lists);
-    Mover::with(world, subject, request, work, plan, lists, |mover| {
-        mover.walker.feet = carry::ground_motion(mover);
-        match mover.cover(V3::zeros(), V3::zeros()) {
-            Ok(()) => Ok(mover.has_room()),
-            Err(Stop::Limit(_)) => Ok(false),
-            Err(Stop::Error(error)) => Err(error),
-        }
+    let (request, plan) = (
+        Request::none(height),
+        &mut Plan::staying(subject.stance, lists),
+    );
+    Mover::with(world, subject, &request, work, plan, lists, |mover| {
+        mover.walker.feet = match subject.stance.ground.and_then(|ground| ground.pose) {
+            Some(_) => frame::motion(mover),
+            None => mover.around.frame().vector_in(drift(world, subject)),
+        };
+        mover.cover(V3::zeros(), V3::zeros())?;
+        Ok(question(mover))
     })
 }

@@ -31,10 +31,16 @@ impl Subject<'_> {
 /// What is wanted.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Request {
+    /// Relative to the ground, or in the air to `air_velocity`.
     pub translation: V3,
+    /// The velocity of the frame, if the move begins in the air.
+    pub air_velocity: V3,
+    /// The share of the ground's downward speed that the frame keeps, if the move leaves it.
+    pub downward_carry: f32,
     pub dt: f32,
     /// The height to take first, if there is room.
     pub height: f32,
+    /// It follows the ground down. Only a character in free mode does not.
     pub snaps: bool,
 }
 
@@ -43,9 +49,9 @@ pub(crate) struct Request {
 pub(crate) struct Plan {
     pub stance: Stance,
     pub translation: V3,
-    /// How far it went along `up`, leaving out what carrying, shoves and recovery did.
-    pub climbed: f32,
-    /// The velocity of the ground that the move began on.
+    /// How far it went by itself: what became of the request's translation.
+    pub travelled: V3,
+    /// The velocity of the frame that the move was made in.
     pub start_velocity: V3,
     pub stepped: f32,
     pub turned: f32,
@@ -94,6 +100,18 @@ pub(crate) struct Push {
 }
 
 impl Request {
+    /// No move, in no time, for a question about a character that is `height` tall.
+    pub(crate) fn none(height: f32) -> Self {
+        Self {
+            translation: V3::zeros(),
+            air_velocity: V3::zeros(),
+            downward_carry: 1.0,
+            dt: 0.0,
+            height,
+            snaps: true,
+        }
+    }
+
     /// Whether it is a paused game's, and must not be solved. Solving a move of nothing could find
     /// ground in mid-jump, so the pause would change the game.
     #[inline]
@@ -121,7 +139,7 @@ impl Plan {
                 ..*stance
             },
             translation: V3::zeros(),
-            climbed: 0.0,
+            travelled: V3::zeros(),
             start_velocity: V3::zeros(),
             stepped: 0.0,
             turned: 0.0,

@@ -1,7 +1,7 @@
-//! Bodies that ran into the character during the last step. The engine's solver ignores characters,
-//! so each body's path is swept here, and the two share the hit by mass.
+//! Loose bodies that ran into the character during the last step. The engine's solver ignores
+//! characters, so each body's path is swept here, and the two share the hit by mass.
 
-use super::bounce::{Impact, Response, bounce};
+use super::bounce::{Impact, bounce};
 use super::state::Mover;
 use super::travel::displace;
 use crate::backend::{BodyKind, Owner, Surface};
@@ -10,31 +10,22 @@ use crate::surroundings::{Hit, Obstacles, Stop};
 use crate::tolerance::IMPACT_SPEED_ALLOWANCE;
 
 #[inline]
-pub(super) fn shove(mover: &mut Mover<'_, '_, '_>, carried: V3) -> Result<(), Stop> {
-    let is_moving = |owner: &Owner| matches!(owner.kind, BodyKind::Kinematic | BodyKind::Dynamic);
+pub(super) fn shove(mover: &mut Mover<'_, '_, '_>) -> Result<(), Stop> {
+    let is_loose = |owner: &Owner| owner.kind == BodyKind::Dynamic;
     // A character that was just put here was not in anything's way.
-    if mover.subject.stance.just_placed || !mover.around.owners().iter().any(is_moving) {
+    if mover.subject.stance.just_placed || !mover.around.owners().iter().any(is_loose) {
         return Ok(());
     }
     let (mut shove, mut any_turned_back) = (V3::zeros(), false);
     for index in 0..mover.around.owners().len() {
         let owner = mover.around.owners()[index];
-        let Some(body) = owner.body.filter(|_| is_moving(&owner)) else {
+        let Some(body) = owner.body.filter(|_| is_loose(&owner)) else {
             continue;
         };
-        let Some(impact) = impact_of(mover, &owner, carried) else {
+        let Some(impact) = impact_of(mover, &owner) else {
             continue;
         };
-        let response = if owner.kind == BodyKind::Dynamic {
-            bounce(mover, body, &impact)
-        } else {
-            Some(Response {
-                direction: impact.at.normal,
-                distance: impact.overrun.dot(&impact.at.normal),
-                body_shift: V3::zeros(),
-            })
-        };
-        let Some(response) = response else {
+        let Some(response) = bounce(mover, body, &impact) else {
             continue;
         };
         mover.around.add_shover(body, response.body_shift);
@@ -52,7 +43,7 @@ pub(super) fn shove(mover: &mut Mover<'_, '_, '_>, carried: V3) -> Result<(), St
     displace(mover, shove, Obstacles::Bystanders)
 }
 
-fn impact_of(mover: &Mover<'_, '_, '_>, owner: &Owner, carried: V3) -> Option<Impact> {
+fn impact_of(mover: &Mover<'_, '_, '_>, owner: &Owner) -> Option<Impact> {
     let (around, walker, dt) = (&*mover.around, &mover.walker, mover.request.dt);
     let ground = walker.footing.and_then(|footing| footing.body);
     if owner.sensor
@@ -61,13 +52,8 @@ fn impact_of(mover: &Mover<'_, '_, '_>, owner: &Owner, carried: V3) -> Option<Im
     {
         return None;
     }
-    let motion = owner.velocity * dt - carried;
-    // Recovery follows a slow wall exactly, turning included, where a straight sweep would not.
-    let least = if owner.kind == BodyKind::Dynamic {
-        around.tolerance.slop
-    } else {
-        around.limits.substep
-    };
+    let motion = around.relative_motion(owner.velocity);
+    let least = around.tolerance.slop;
     let most = mover.subject.config.max_impact_speed() * dt * IMPACT_SPEED_ALLOWANCE;
     if !(least..=most).contains(&motion.norm()) {
         return None;

@@ -14,6 +14,9 @@ pub(crate) struct Stance {
     pub up: V3,
     pub height: f32,
     pub ground: Option<Standing>,
+    /// The velocity that the character's own is relative to: that of the ground, or in the air of
+    /// the ground that it left.
+    pub frame_velocity: V3,
     /// After walking off the ground, the height above the feet of the highest edge that it could
     /// have stepped onto. Falling does not make a higher one ground.
     pub catch_height: Option<f32>,
@@ -40,6 +43,7 @@ impl Stance {
             up,
             height,
             ground: None,
+            frame_velocity: V3::zeros(),
             catch_height: None,
             shove_velocity: V3::zeros(),
             just_placed: true,

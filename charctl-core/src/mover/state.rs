@@ -3,7 +3,7 @@
 use super::plan::{Lists, Plan, Request, Subject};
 use super::scratch::Work;
 use super::stance::Standing;
-use crate::backend::{Region, Source};
+use crate::backend::{BodyKind, ColliderId, Owner, Region, Source};
 use crate::ground::{Verdicts, Walker, one_way_holds};
 use crate::math::{V3, V3d, capped, is_finite, narrow};
 use crate::surroundings::{Filter, Limit, Obstacles, Stop, Surroundings};
@@ -24,7 +24,7 @@ pub(super) struct Mover<'a, 'm, 'w> {
     pub plan: &'a mut Plan,
     pub lists: &'a mut Lists,
     /// What blocks in the present phase.
-    obstacles: Obstacles,
+    pub obstacles: Obstacles,
 }
 
 impl<'w> Mover<'_, '_, 'w> {
@@ -69,6 +69,17 @@ impl<'w> Mover<'_, '_, 'w> {
         self.around.frame().point_out(self.walker.feet)
     }
 
+    /// Puts the feet at a point of the world, whatever is on the way.
+    pub(super) fn put_at(&mut self, feet: V3d) {
+        let frame = self.around.frame();
+        self.walker.feet = frame.vector_in(narrow(feet - frame.origin));
+    }
+
+    pub(super) fn owner_of(&self, collider: ColliderId) -> Option<&Owner> {
+        let mut owners = self.around.owners().iter();
+        owners.find(|owner| owner.collider == collider)
+    }
+
     /// `motion`, cut to the longest move.
     #[inline]
     pub(super) fn limited(&mut self, motion: V3) -> V3 {
@@ -87,10 +98,10 @@ impl<'w> Mover<'_, '_, 'w> {
     }
 
     pub(super) fn choose_obstacles(&mut self, obstacles: Obstacles) {
-        let (walker, dt) = (&self.walker, self.request.dt);
+        let walker = &self.walker;
         self.obstacles = obstacles;
         self.around.choose_obstacles(obstacles, |around, index| {
-            one_way_holds(around, walker, index, dt)
+            one_way_holds(around, walker, index)
         });
     }
 
@@ -130,6 +141,26 @@ impl<'w> Mover<'_, '_, 'w> {
         self.gather(self.range(V3::zeros()).grown(margin))
     }
 
+    /// Gathers for a move that came by `behind` and has `rest` to go. If `behind` is too long for
+    /// one gather, it is left out. This moves the origin too.
+    pub(super) fn cover_both_ways(&mut self, behind: V3, rest: V3) -> Result<(), Stop> {
+        let most = SUBSTEPS_AHEAD * self.around.limits.substep;
+        let region = self
+            .range(V3::zeros())
+            .swept(-behind)
+            .swept(capped(rest, most));
+        if behind.norm() <= most && self.gather(region).is_ok() {
+            return Ok(());
+        }
+        self.cover(V3::zeros(), rest)
+    }
+
+    /// Whether all that is beside the way from the feet by `motion` has been gathered.
+    pub(super) fn covers(&self, motion: V3) -> bool {
+        self.around
+            .covers(&self.range(self.walker.feet).swept(motion))
+    }
+
     /// All that a solver or a probe can meet in a substep that ends at `feet`.
     #[inline]
     fn range(&self, feet: V3) -> Region {
@@ -154,7 +185,7 @@ impl<'w> Mover<'_, '_, 'w> {
     }
 
     /// Moves the origin to the feet, and gathers `region` around them.
-    fn gather(&mut self, region: Region) -> Result<(), Stop> {
+    pub(super) fn gather(&mut self, region: Region) -> Result<(), Stop> {
         // The slack keeps a small recovery or a rounding from costing another gather.
         let region = region.grown(self.around.tolerance.probe);
         self.around
@@ -191,11 +222,21 @@ impl<'w> Mover<'_, '_, 'w> {
         let (frame, world) = (self.around.frame(), self.around.world());
         let footing = self.walker.footing?.mapped(|v| frame.vector_out(v));
         let body = footing.body.and_then(|id| world.body(id));
-        let velocity = body.map(|body| body.velocity_at(feet + footing.offset));
+        let velocity = match &body {
+            Some(body) => Some(body.velocity_at(feet + footing.offset)),
+            None if self.around.has_motion() => self.frame_velocity_of(footing.collider),
+            None => None,
+        };
         Some(Standing {
             footing,
             pose: body.map(|body| body.pose),
             velocity: footing.conveyor + velocity.filter(|v| is_finite(*v)).unwrap_or_default(),
         })
+    }
+
+    /// Another character carries nothing by its own moves, but both ride on what it rides on.
+    fn frame_velocity_of(&self, collider: ColliderId) -> Option<V3> {
+        let owner = self.owner_of(collider)?;
+        (owner.kind == BodyKind::Character).then(|| self.around.frame().vector_out(owner.velocity))
     }
 }

@@ -2,9 +2,9 @@
 
 use super::plan::Touched;
 use super::state::Mover;
-use crate::backend::{BodyId, BodyKind};
+use crate::backend::{BodyId, BodyKind, Owner};
 use crate::math::narrow;
-use crate::surroundings::{Contacts, Role};
+use crate::surroundings::{Contacts, Obstacles, Role};
 use crate::tolerance::{CEILING, SAME_CONTACT};
 
 const MAX_TOUCHES: usize = 32;
@@ -52,7 +52,13 @@ pub(super) fn note_sensors(mover: &mut Mover<'_, '_, '_>) {
         return;
     }
     let body = mover.walker.shape.bare(mover.walker.feet);
-    around.each_overlap(&body, |_, owner| owner.sensor, &mut |tag, _| {
+    // A path that is seen from one convoy says nothing of sensors that move otherwise.
+    let is_crossed = |_, owner: &Owner| match mover.obstacles {
+        Obstacles::Convoy(convoy) => owner.sensor && convoy.contains(owner),
+        Obstacles::Beside(_) => false,
+        _ => owner.sensor,
+    };
+    around.each_overlap(&body, is_crossed, &mut |tag, _| {
         let collider = around.owner(tag).collider;
         match sensors[first..].iter_mut().find(|(id, _)| *id == collider) {
             Some((_, is_inside)) => *is_inside = true,

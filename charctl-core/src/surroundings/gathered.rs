@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use super::contacts::{Contact, Contacts, Key, List, Pool, Role};
+use super::convoy::{Convoy, is_immovable};
 use crate::Error;
 use crate::backend::{
     Avatar, BodyId, BodyKind, Frame, Owner, Region, Scene, Search, Source, Surface, SurfaceHook,
@@ -60,6 +61,9 @@ pub(crate) enum Obstacles {
     Bystanders,
     /// Fixed and kinematic bodies, but for this one.
     Immovable(Option<BodyId>),
+    Convoy(Convoy),
+    /// Fixed and kinematic bodies, but for this convoy.
+    Beside(Convoy),
     Fixed,
 }
 
@@ -114,6 +118,7 @@ impl Memory {
             world,
             filter,
             max_impact_speed: tuning.max_impact_speed(),
+            carried: V3::zeros(),
             scene: &mut scene,
             region: None,
             has_one_way: false,
@@ -136,6 +141,8 @@ pub(crate) struct Surroundings<'m, 'w> {
     world: &'w dyn Source,
     filter: Filter<'m>,
     max_impact_speed: f32,
+    /// How far the character's frame took it in the last step.
+    carried: V3,
 
     scene: &'m mut Scene<'w>,
     /// What `scene` covers.
@@ -185,6 +192,23 @@ impl<'m, 'w> Surroundings<'m, 'w> {
         self.has_sensors
     }
 
+    /// Whether anything near may be moving in the world.
+    #[inline]
+    pub(crate) fn has_motion(&self) -> bool {
+        self.scene.has_motion
+    }
+
+    /// Sets how far the character's frame took it in the last step. That takes a new gather.
+    pub(crate) fn set_carried(&mut self, carried: V3) {
+        (self.carried, self.region) = (carried, None);
+    }
+
+    /// How far something at `velocity` went in the last step, as seen from the character's frame.
+    #[inline]
+    pub(crate) fn relative_motion(&self, velocity: V3) -> V3 {
+        velocity * self.filter.dt - self.carried
+    }
+
     /// Whether the move has done all the work that it may.
     #[inline]
     pub(crate) fn is_spent(&self) -> bool {
@@ -208,6 +232,7 @@ impl<'m, 'w> Surroundings<'m, 'w> {
             region,
             lookback: self.max_impact_speed * filter.dt,
             dt: filter.dt,
+            carried: self.carried,
             asker: filter.avatar,
             ignored: filter.ignored,
             held: filter.held,
@@ -251,6 +276,8 @@ impl<'m, 'w> Surroundings<'m, 'w> {
                 (Obstacles::Immovable(but), BodyKind::Fixed | BodyKind::Kinematic) => {
                     but.is_none() || owner.body != but
                 }
+                (Obstacles::Convoy(convoy), _) => convoy.contains(owner),
+                (Obstacles::Beside(convoy), _) => is_immovable(owner) && !convoy.contains(owner),
                 _ => false,
             }
     }

@@ -3,10 +3,12 @@
 //! Positions are in a frame near the character, with Y along `up`.
 
 mod contacts;
+mod convoy;
 mod gathered;
 mod queries;
 
 pub(crate) use contacts::{Contact, Contacts, Role, Top};
+pub(crate) use convoy::{Convoy, is_immovable};
 pub use gathered::Limit;
 pub(crate) use gathered::{Filter, Memory, Obstacles, Stop, Surroundings};
 pub(crate) use queries::Hit;

@@ -103,9 +103,13 @@ impl<T: Types> Crowd<T> {
         translations: &[T::Vector],
         dt: f32,
     ) -> Result<(), CrowdError> {
-        self.run(world, characters, translations.len(), |index, character| {
-            Ok((character.request(translations[index], dt)?, None))
-        })
+        self.run(
+            world,
+            characters,
+            translations.len(),
+            dt,
+            |index, character| Ok((character.request(translations[index], dt)?, None)),
+        )
     }
 
     /// [`Character::drive`] for each character, with the input at the same index.
@@ -121,7 +125,7 @@ impl<T: Types> Crowd<T> {
         dt: f32,
     ) -> Result<(), CrowdError> {
         let gravity = world.gravity();
-        self.run(world, characters, inputs.len(), |index, character| {
+        self.run(world, characters, inputs.len(), dt, |index, character| {
             let decision = character.decide(gravity, &inputs[index], dt)?;
             Ok((decision.request, Some(decision)))
         })
@@ -142,6 +146,7 @@ impl<T: Types> Crowd<T> {
         world: &mut (impl Backend<T> + Sync),
         characters: &mut [Character<T>],
         moves: usize,
+        dt: f32,
         intent: impl Fn(usize, &Character<T>) -> Intent + Sync,
     ) -> Result<(), CrowdError> {
         if moves != characters.len() {
@@ -158,7 +163,7 @@ impl<T: Types> Crowd<T> {
             world.refresh();
         }
         self.solve(world, characters, &intent)?;
-        self.find_waits(characters);
+        self.find_waits(characters, dt);
         self.apply(world, characters, &intent);
         Ok(())
     }
@@ -188,7 +193,7 @@ impl<T: Types> Crowd<T> {
     }
 
     /// Marks each character that would end where an earlier one has planned to be.
-    fn find_waits(&mut self, characters: &[Character<T>]) {
+    fn find_waits(&mut self, characters: &[Character<T>], dt: f32) {
         let plan = |index: usize| &self.batches[index / BATCH].plans[index % BATCH];
         let centre = |index: usize| {
             let stance = &plan(index).stance;
@@ -214,7 +219,8 @@ impl<T: Types> Crowd<T> {
             for (index, wait) in (number * BATCH..).zip(waits) {
                 let (ours, middle) = (spot(index), centre(index));
                 // After a long move, two may have gone through each other and ended apart.
-                *wait = plan(index).translation.norm() > ours.shape.radius()
+                let moved = plan(index).translation - plan(index).start_velocity * dt;
+                *wait = moved.norm() > ours.shape.radius()
                     || self.grid.around(middle).any(|other| {
                         other < index
                             && (centre(other) - middle).norm_squared() < f64::from(range * range)
@@ -247,8 +253,9 @@ impl<T: Types> Crowd<T> {
                             .plan(world, request, work, lists)
                             .unwrap_or_else(|_| Plan::staying(&character.state.stance, lists));
                     }
-                    if let Some(decision) = decision {
-                        character.follow(decision, plan, lists);
+                    match decision {
+                        Some(decision) => character.follow(world, decision, plan, lists),
+                        None => character.follow_script(request, plan),
                     }
                     character.apply(world, request, plan, lists, work);
                 }

@@ -31,6 +31,7 @@ fn stance(stored: v2::Stance) -> Stance {
         up: stored.up.into(),
         height: stored.height,
         ground: stored.ground.map(standing),
+        frame_velocity: stored.frame_velocity.into(),
         catch_height: stored.catch_height,
         shove_velocity: stored.shove_velocity.into(),
         just_placed: stored.just_placed,
@@ -84,9 +85,8 @@ fn wrench(stored: v2::Wrench) -> Wrench {
 
 fn motor(stored: v2::Motor) -> Motor {
     Motor {
-        steered: stored.stride.into(),
-        momentum: stored.momentum.into(),
-        rise: stored.rise,
+        velocity: stored.velocity.into(),
+        neutral: stored.neutral.into(),
         wall: stored.wall.into(),
         coyote: stored.coyote,
         buffered: stored.buffered,

@@ -32,6 +32,7 @@ fn stance(live: Stance) -> v2::Stance {
         up: live.up.into(),
         height: live.height,
         ground: live.ground.map(standing),
+        frame_velocity: live.frame_velocity.into(),
         catch_height: live.catch_height,
         shove_velocity: live.shove_velocity.into(),
         just_placed: live.just_placed,
@@ -85,9 +86,8 @@ fn wrench(live: Wrench) -> v2::Wrench {
 
 fn motor(live: Motor) -> v2::Motor {
     v2::Motor {
-        stride: live.steered.into(),
-        momentum: live.momentum.into(),
-        rise: live.rise,
+        velocity: live.velocity.into(),
+        neutral: live.neutral.into(),
         wall: live.wall.into(),
         coyote: live.coyote,
         buffered: live.buffered,

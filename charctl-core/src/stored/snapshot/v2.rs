@@ -5,7 +5,7 @@
 use serde::{Deserialize, Serialize};
 
 pub(super) use super::v1::{
-    Avatar, Company, Footing, FootingKind, Gaze, Hands, Hold, Load, Motor, Standing, Wrench,
+    Avatar, Company, Footing, FootingKind, Gaze, Hands, Hold, Load, Standing, Wrench,
 };
 use crate::Config;
 use crate::stored::plain::{BodyId, Vector};
@@ -31,7 +31,20 @@ pub(super) struct Stance {
     pub up: Vector,
     pub height: f32,
     pub ground: Option<Standing>,
+    pub frame_velocity: Vector,
     pub catch_height: Option<f32>,
     pub shove_velocity: Vector,
     pub just_placed: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Motor {
+    pub velocity: Vector,
+    pub neutral: Vector,
+    pub wall: Vector,
+    pub coyote: Option<f32>,
+    pub buffered: Option<f32>,
+    pub jump_was_down: bool,
+    pub is_jumping: bool,
 }

@@ -41,6 +41,7 @@ fn stance(config: &Config, stance: &Stance) -> Result<(), Error> {
     let min_height = CharacterShape::min_height(config);
     check::number("height", stance.height, min_height, MAX_HEIGHT)?;
     check::finite("shoved", stance.shove_velocity)?;
+    check::finite("frame_velocity", stance.frame_velocity)?;
     let catch_height = stance.catch_height.unwrap_or_default();
     check::finite("catch_height", V3::repeat(catch_height))?;
     stance.ground.iter().try_for_each(ground)
@@ -63,9 +64,9 @@ fn ground(ground: &Standing) -> Result<(), Error> {
 
 fn motor(motor: &Motor) -> Result<(), Error> {
     let [coyote, buffered] = [motor.coyote, motor.buffered].map(Option::unwrap_or_default);
-    let numbers = V3::new(motor.rise, coyote, buffered);
+    let numbers = V3::new(coyote, buffered, 0.0);
     check::bounded("motor.wall", motor.wall, 2.0)?;
-    [motor.steered, motor.momentum, numbers]
+    [motor.velocity, motor.neutral, numbers]
         .into_iter()
         .try_for_each(|part| check::bounded("motor", part, 4.0 * MAX_SPEED).map(drop))
 }

@@ -1,0 +1,158 @@
+//! The frame that a move is made in: the ground, or in the air the ground that was left.
+//!
+//! Everything else in a move is relative to it, which is why steady motion changes nothing.
+
+use super::plan::{Subject, share};
+use super::state::Mover;
+use crate::backend::{BodyKind, Owner, Source, Surface};
+use crate::math::{Affine, V3, across, is_finite, narrow, widen};
+use crate::surroundings::is_immovable;
+use crate::tolerance::SIDEWAYS;
+
+/// How far under a character in free mode its vehicle may be, in heights.
+const DECK_RANGE: f32 = 12.0;
+
+/// How far the frame has taken the feet since the last move. Notes its velocity in the plan.
+#[inline]
+pub(super) fn motion(mover: &mut Mover<'_, '_, '_>) -> V3 {
+    let (stance, request) = (mover.subject.stance, mover.request);
+    let Some(ground) = &stance.ground else {
+        if stance.just_placed {
+            return along_axes(mover, drift(mover.around.world(), mover.subject));
+        }
+        mover.plan.start_velocity = request.air_velocity;
+        return along_axes(mover, request.air_velocity * request.dt);
+    };
+    // With no body to follow, it goes on as it did.
+    let coast = |mover: &mut Mover<'_, '_, '_>| {
+        mover.plan.start_velocity = ground.velocity;
+        along_axes(
+            mover,
+            (ground.velocity - ground.footing.conveyor) * request.dt,
+        )
+    };
+    let (Some(id), Some(before)) = (ground.footing.body, &ground.pose) else {
+        return coast(mover);
+    };
+    let is_ignored = mover.subject.filter.ignored.binary_search(&id).is_ok();
+    let Some(body) = mover.around.world().body(id).filter(|_| !is_ignored) else {
+        mover.walker.footing = None;
+        return coast(mover);
+    };
+    mover.plan.start_velocity = ground.footing.conveyor;
+    if body.pose == *before {
+        return V3::zeros();
+    }
+    let feet = Affine::of(&body.pose).apply(Affine::of(before).undo(stance.feet));
+    let (motion, velocity) = (narrow(feet - stance.feet), body.velocity_at(narrow(feet)));
+    if !(is_finite(motion) && is_finite(velocity)) {
+        mover.walker.footing = None;
+        return V3::zeros();
+    }
+    let turn = body.pose.rotation * before.rotation.inverse();
+    let (sine, cosine) = (turn.imag().dot(&stance.up) * turn.w.signum(), turn.w.abs());
+    mover.plan.turned = 2.0 * libm::atan2f(sine, cosine);
+    mover.plan.start_velocity += velocity;
+    along_axes(mover, motion)
+}
+
+#[inline]
+fn along_axes(mover: &mut Mover<'_, '_, '_>, motion: V3) -> V3 {
+    if motion == V3::zeros() || !is_finite(motion) {
+        return V3::zeros();
+    }
+    let motion = mover.limited(motion);
+    mover.around.frame().vector_in(motion)
+}
+
+/// How far the engine has taken the character's body with its frame since that was placed. Between
+/// a step and the next move, this is how far the stance lags behind the world.
+pub(crate) fn drift(world: &dyn Source, subject: &Subject<'_>) -> V3 {
+    let stance = subject.stance;
+    if stance.frame_velocity == V3::zeros() {
+        return V3::zeros();
+    }
+    let placed = widen(narrow(stance.above_feet(stance.height / 2.0)));
+    let body = world.body(subject.filter.avatar.body);
+    let drift = body.map(|body| narrow(widen(body.pose.translation.vector) - placed));
+    drift.filter(|drift| is_finite(*drift)).unwrap_or_default()
+}
+
+/// The velocity in the world of the surface that the feet were put down on or just above.
+pub(super) fn velocity_below(mover: &Mover<'_, '_, '_>) -> V3 {
+    let (around, walker) = (&*mover.around, &mover.walker);
+    let mut least_drop = around.limits.snap.max(around.limits.substep);
+    let in_range = walker.shape.padded(walker.feet).grown(least_drop);
+    let mut velocity = V3::zeros();
+    around.each_overlap(&in_range, |_, owner| owner.solid, &mut |tag, at| {
+        let (owner, drop) = (around.owner(tag), walker.shape.gap(&at) / at.normal.y);
+        if at.normal.y > SIDEWAYS && drop <= least_drop {
+            (least_drop, velocity) = (drop, around.frame().vector_out(owner.velocity));
+            if let Surface::Conveyor(belt) = owner.surface {
+                velocity += belt;
+            }
+        }
+    });
+    if is_finite(velocity) {
+        velocity
+    } else {
+        V3::zeros()
+    }
+}
+
+/// The velocity of the frame after a finished move.
+#[inline]
+pub(super) fn velocity_after(mover: &mut Mover<'_, '_, '_>) -> V3 {
+    let (before, velocity) = (mover.subject.stance, mover.plan.start_velocity);
+    if let Some(ground) = &mover.plan.stance.ground {
+        ground.velocity
+    } else if before.ground.is_some() {
+        let sinking = velocity.dot(&before.up).min(0.0);
+        velocity - before.up * (sinking * (1.0 - mover.request.downward_carry))
+    } else if mover.request.dt == 0.0 || (velocity == V3::zeros() && !mover.around.has_motion()) {
+        velocity
+    } else if mover.request.snaps {
+        after_touches(mover)
+    } else {
+        of_vehicle(mover)
+    }
+}
+
+/// A wall that has brought the character nearer to its own level velocity than to the frame's
+/// becomes the frame. Otherwise every later move would go far with the frame, and then far back.
+fn after_touches(mover: &Mover<'_, '_, '_>) -> V3 {
+    let (plan, up) = (&*mover.plan, mover.subject.stance.up);
+    let own = across(plan.travelled, up) / mover.request.dt;
+    let touched = share(&mover.lists.touches, &plan.touches).iter();
+    let changes = touched
+        .filter_map(|touch| mover.owner_of(touch.collider).filter(|o| is_immovable(o)))
+        .map(|owner| mover.around.frame().vector_out(owner.velocity))
+        .map(|velocity| across(velocity - plan.start_velocity, up));
+    plan.start_velocity + nearest_to(own, changes.chain([V3::zeros()]))
+}
+
+/// In free mode input brakes to the frame, so it must not outlast the vehicle: a ladder moves with
+/// its ship, and the sea does not. It becomes the most like it of what is beside or below.
+fn of_vehicle(mover: &mut Mover<'_, '_, '_>) -> V3 {
+    let (shape, velocity) = (mover.walker.shape, mover.plan.start_velocity);
+    let depth = DECK_RANGE * shape.height();
+    let column = shape.with_height(shape.height() + depth);
+    let column = column.padded(V3::y() * -depth).grown(shape.radius());
+    if velocity == V3::zeros() || mover.gather(column.bounds()).is_err() {
+        return velocity;
+    }
+    let (around, mut best) = (&*mover.around, None);
+    let is_vehicle = |_, owner: &Owner| !owner.sensor && owner.kind != BodyKind::Character;
+    around.each_overlap(&column, is_vehicle, &mut |tag, _| {
+        let other = around.frame().vector_out(around.owner(tag).velocity);
+        best = Some(nearest_to(velocity, best.into_iter().chain([other])));
+    });
+    best.unwrap_or_default()
+}
+
+/// Zero if there is no finite one.
+fn nearest_to(target: V3, velocities: impl Iterator<Item = V3>) -> V3 {
+    let distance = |velocity: &V3| (velocity - target).norm_squared();
+    let finite = velocities.filter(|velocity| is_finite(*velocity));
+    (finite.min_by(|a, b| distance(a).total_cmp(&distance(b)))).unwrap_or_default()
+}

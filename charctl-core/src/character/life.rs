@@ -4,7 +4,6 @@ use std::marker::PhantomData;
 
 use super::events::ContactHistory;
 use super::state::{Character, State, placement};
-use super::weight::unload;
 use crate::backend::{Avatar, Backend, Types};
 use crate::check::{self, MAX_COORDINATE};
 use crate::grab::Hands;
@@ -64,7 +63,7 @@ impl<T: Types> Character<T> {
         );
         self.state.motor.stop();
         self.state.hands = Hands::Empty;
-        unload(world, &self.state.config, &mut self.state.load);
+        self.unload(world);
         self.board(world);
         self.place(world);
         Ok(())
@@ -72,7 +71,7 @@ impl<T: Types> Character<T> {
 
     /// Takes the character out of the world: its body, its collider and its weight.
     pub fn remove(mut self, world: &mut impl Backend<T>) {
-        unload(world, &self.state.config, &mut self.state.load);
+        self.unload(world);
         world.remove_avatar(self.state.avatar);
     }
 

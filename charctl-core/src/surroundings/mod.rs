@@ -5,6 +5,7 @@
 mod contacts;
 mod convoy;
 mod gathered;
+mod pairs;
 mod queries;
 
 pub(crate) use contacts::{Contact, Contacts, Role, Top};

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use super::state::Character;
 use crate::backend::{Backend, Surface, Touch, Types};
 use crate::math::{V3, widen};
-use crate::mover::{self, Scratch};
+use crate::mover::{self, Scratch, Stance};
 use crate::shape::CharacterShape;
 use crate::tuning::Tuning;
 use crate::{Config, Error, check};
 
-/// The cosine of the largest turn of `up`, 10°, that cannot swing the centre through a wall.
+/// The cosine of the largest turn of `up`, 10°, that is made about the feet.
 const SMALL_TURN: f32 = 0.985;
 /// The tallest that a capsule can be made, in metres.
 pub(crate) const MAX_HEIGHT: f32 = 1000.0;
@@ -35,9 +35,13 @@ impl<T: Types> Character<T> {
         self.check_present(world)?;
         let fits = self.has_room(world, height)?;
         if fits {
-            let drift = self.drift(world);
-            self.state.stance.height = height;
-            self.reshape(world, drift);
+            self.reshape(
+                world,
+                Stance {
+                    height,
+                    ..self.state.stance
+                },
+            );
         }
         Ok(fits)
     }
@@ -46,7 +50,8 @@ impl<T: Types> Character<T> {
     ///
     /// The feet stay in place for a turn of up to 10°, as on a small planet, and for any turn before
     /// the first move from a spawn or teleport. A larger turn is about the capsule's centre, so that
-    /// flipping gravity does not swing it through the floor.
+    /// flipping gravity does not swing it through the floor. Its centre never swings through a fixed
+    /// solid: with no room, the feet give way and the next move reports `crushed`.
     ///
     /// # Errors
     ///
@@ -54,8 +59,7 @@ impl<T: Types> Character<T> {
     pub fn set_up(&mut self, world: &mut impl Backend<T>, up: T::Vector) -> Result<(), Error> {
         let up = check::direction("up", up)?;
         self.check_present(world)?;
-        let drift = self.drift(world);
-        let stance = &mut self.state.stance;
+        let mut stance = self.state.stance;
         if up.dot(&stance.up) < SMALL_TURN && !stance.just_placed {
             stance.feet += widen((stance.up - up) * (stance.height / 2.0));
             stance.ground = None;
@@ -63,11 +67,7 @@ impl<T: Types> Character<T> {
         self.state
             .motor
             .turn(stance.up, up, stance.ground.is_some());
-        stance.up = up;
-        if stance.just_placed && drift == V3::zeros() {
-            self.board(world);
-        }
-        self.reshape(world, drift);
+        self.reshape(world, Stance { up, ..stance });
         Ok(())
     }
 
@@ -84,14 +84,21 @@ impl<T: Types> Character<T> {
     ) -> Result<(), Error> {
         let config = config.into();
         self.check_present(world)?;
-        let (mut height, drift) = (self.height(), self.drift(world));
+        let mut height = self.height();
         let is_standing = height == self.state.config.height();
         if (is_standing || height > config.height()) && self.has_room(world, config.height())? {
             height = config.height();
         }
-        self.state.stance.height = height.max(CharacterShape::min_height(&config));
+        let height = height.max(CharacterShape::min_height(&config));
+        self.reshape(
+            world,
+            Stance {
+                height,
+                ..self.state.stance
+            },
+        );
         self.state.config = Tuning::new(config);
-        self.reshape(world, drift);
+        self.place_drifted(world, self.drift(world));
         Ok(())
     }
 
@@ -135,6 +142,19 @@ impl<T: Types> Character<T> {
     /// Removes the hook, so that every surface is [`Surface::Solid`].
     pub fn clear_surfaces(&mut self) {
         self.hook = None;
+    }
+
+    /// Takes on `wanted` as far as it safely can, and gives its body that shape.
+    fn reshape(&mut self, world: &mut impl Backend<T>, wanted: Stance) {
+        let (drift, is_turned) = (self.drift(world), wanted.up != self.state.stance.up);
+        self.state.stance = Scratch::with(|scratch| {
+            let world = (&*world, PhantomData);
+            mover::reshaped(&world, &self.subject(), wanted, &mut scratch.work.memory)
+        });
+        if wanted.just_placed && is_turned && drift == V3::zeros() {
+            self.board(world);
+        }
+        self.place_drifted(world, drift);
     }
 
     fn has_room(&self, world: &mut impl Backend<T>, height: f32) -> Result<bool, Error> {

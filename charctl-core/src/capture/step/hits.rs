@@ -83,7 +83,7 @@ fn judge_tool<T: Types, W: World<T>>(
         HitOn::Impenetrable(seconds) => seconds,
         HitOn::Target => {
             flight.forecast.due_within(time_left)
-                + standoff_time(widen(motion.state.velocity).norm())
+                + standoff_time(context.least_speed(motion.state.velocity))
         }
     };
     let options = &tool.tip.options;

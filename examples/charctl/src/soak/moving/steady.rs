@@ -29,6 +29,8 @@ const SPEED_CHANGE: f64 = 0.1;
 /// How far a replay at rest shakes each body, in metres and in m/s: from a fraction of the rounding
 /// in a moving room to several times that.
 const SHAKE: [f64; 2] = [1e-6, 1e-4];
+/// The least change of a spin that single precision keeps, as a share of it and in rad/s.
+const TOUCH: f32 = 1e-6;
 /// Queries find a body that was put less than this far from where it was, in metres.
 const QUERY_MARGIN: f32 = 1e-3;
 
@@ -81,6 +83,7 @@ impl<'a> Record<'a> {
         let avatars: Vec<_> = runner.characters().map(Character::body).collect();
         for (number, (step, first)) in (1..).zip(scene.ticks()) {
             answer(number, || runner.step_world(step, first))?;
+            touch_tools(&scene, runner.stage_mut());
             let Stage { world, handles } = runner.stage();
             let handles = handles.iter().flatten().filter(|h| !avatars.contains(h));
             let stepped = handles.map(|&handle| Stepped::new(world, handle)).collect();
@@ -163,6 +166,17 @@ impl<'a> Record<'a> {
             }
         }
         Ok(false)
+    }
+}
+
+/// A tip forgets its bounces when the game sets its body, as every replay does. So the play at rest
+/// must set it too, by a turn that is too slow to matter.
+fn touch_tools(scene: &Scene, Stage { world, handles }: &mut Stage) {
+    for (body, handle) in scene.bodies.iter().zip(handles) {
+        if let (Some(_), Some(handle)) = (body.tip, handle) {
+            let tool = &mut world.bodies[*handle];
+            tool.set_angvel(tool.angvel() * (1.0 + TOUCH) + TOUCH, false);
+        }
     }
 }
 

@@ -162,7 +162,7 @@ impl<T: Types> Character<T> {
     }
 
     /// As [`Self::place`] after a change of shape, which must not take back the body's `drift`.
-    pub(super) fn reshape(&self, world: &mut impl Backend<T>, drift: V3) {
+    pub(super) fn place_drifted(&self, world: &mut impl Backend<T>, drift: V3) {
         let placement = placement(&self.state.config, &self.drifted(drift));
         world.place_avatar(self.state.avatar, &placement);
     }

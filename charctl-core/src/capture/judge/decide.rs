@@ -10,7 +10,7 @@ use crate::math::{narrow, widen};
 
 /// Judges the hit on a target that the engine would act on before the step can next be split.
 pub(crate) fn judge(survey: &Survey<'_>, context: &HitContext<'_>) -> Verdict {
-    let end = context.due_within + standoff_time(survey.tool.flight.velocity.norm());
+    let end = context.due_within + standoff_time(survey.speed());
     let hits = survey.hits(end, |near| near.penetrable);
     let contact = earliest(hits.filter(|contact| !contact.was_rejected(context.memory)));
     let mut verdict = match contact {

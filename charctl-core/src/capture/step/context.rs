@@ -58,6 +58,16 @@ impl<'a, T: Types> Context<'a, T> {
         }
     }
 
+    /// The least speed of a tool at `velocity` relative to any target, in m/s. It is followed for
+    /// longest at that speed, so a path for it holds the path for any other.
+    pub(crate) fn least_speed(&self, velocity: V3) -> f64 {
+        let speeds = self
+            .moving_targets
+            .iter()
+            .map(|target| (velocity - target.velocity).norm());
+        speeds.fold(velocity.norm(), f32::min).into()
+    }
+
     pub(crate) fn gather_inputs<'s, W>(&'s self, collide: Collide<'s, W>) -> GatherInputs<'s, W> {
         let seconds_left = self.time_left().to_end as f32;
         GatherInputs {

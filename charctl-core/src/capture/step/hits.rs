@@ -14,7 +14,7 @@ use crate::capture::judge::verdict::{Failure, Hit, HitContext, MAX_REACH, Verdic
 use crate::capture::state::memory::{Block, Memory};
 use crate::capture::state::tool::Tool;
 use crate::capture::world::World;
-use crate::math::{narrow, widen};
+use crate::math::narrow;
 
 /// What a tool is about to hit.
 #[derive(Clone, Copy)]

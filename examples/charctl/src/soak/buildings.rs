@@ -268,7 +268,7 @@ impl Workshop<'_> {
     }
 
     fn ramp_with_lip(&mut self) -> Option<Building> {
-        let (options, reach) = (self.scene.config, self.reach());
+        let (options, reach) = (self.scene.config.clone(), self.reach());
         let angle = self.about(options.max_slope_degrees).to_radians();
         let lip = if self.random.chance(0.3) {
             0.0
@@ -328,7 +328,7 @@ impl Workshop<'_> {
 
     /// Two steep sides, whose crease rises through the floor and takes the character's weight at x = 0.
     fn ditch(&mut self) -> Option<Building> {
-        let (options, reach) = (self.scene.config, self.reach());
+        let (options, reach) = (self.scene.config.clone(), self.reach());
         let grades = [
             self.about(options.max_slope_degrees),
             self.random.magnitude(0.1, 10.0),

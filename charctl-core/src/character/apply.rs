@@ -2,6 +2,7 @@
 
 use super::events::Event;
 use super::state::Character;
+use super::weight::Ride;
 use crate::backend::{Backend, BodyChange, Types};
 use crate::grab::{self, Hands};
 use crate::math::V3;
@@ -47,7 +48,11 @@ impl<T: Types> Character<T> {
         self.take_blow(world);
         self.place(world);
         if request.dt > 0.0 {
-            self.press(world, ground_velocity, request.dt, &mut work.memory);
+            let ride = Ride {
+                earlier: ground_velocity,
+                carried: plan.translation - plan.travelled,
+            };
+            self.press(world, ride, request.dt, &mut work.memory);
             self.steer_held(world, plan.translation, request.dt, work);
         }
     }

@@ -6,7 +6,7 @@
 use super::ridden::Ridden;
 use crate::backend::{BodyId, BodyKind, Owner};
 use crate::geometry::planes::{MAX_PLANES, Planes};
-use crate::math::{V3, is_finite, narrow};
+use crate::math::{V3, narrow};
 use crate::surroundings::Surroundings;
 
 /// The gap that is kept, as a share of the skin. In touch, a body would catch on seams.
@@ -24,28 +24,39 @@ pub(super) struct Clearance<'a, 'm, 'w> {
     pub dt: f32,
 }
 
+/// A piece in the way of the held body.
+struct Obstacle {
+    normal: V3,
+    /// The least that the held body must move along `normal`.
+    least: f32,
+    /// The piece's own motion.
+    motion: V3,
+}
+
 impl Clearance<'_, '_, '_> {
     /// The motion nearest to `wanted` that runs into nothing.
     pub(super) fn allowed(&self, wanted: V3) -> V3 {
         let (mut planes, mut motion) = (Planes::default(), wanted);
         for _ in 0..MAX_PLANES {
-            let Some((normal, least)) = self.worst_obstacle(motion) else {
+            let Some(obstacle) = self.worst_obstacle(motion) else {
                 break;
             };
-            planes.push(normal, least);
-            // Between solids that close on it, the engine's solver decides.
+            planes.push(obstacle.normal, obstacle.least);
+            // In a wedge, the nearest place with a gap on both sides is far away, and going there
+            // would shoot the body out. It stays with the wedge then.
+            let most = (wanted - obstacle.motion).norm() + GAP * self.around.limits.skin;
             match planes.nearest(wanted, self.around.tolerance.slop) {
-                Some(nearest) if is_finite(nearest) => motion = nearest,
-                _ => break,
+                Some(nearest) if (nearest - wanted).norm() <= most => motion = nearest,
+                _ => return obstacle.motion,
             }
         }
         motion
     }
 
-    /// The plane that `motion` breaks most: its normal, and the least motion along that.
-    fn worst_obstacle(&self, motion: V3) -> Option<(V3, f32)> {
+    /// The obstacle that `motion` goes farthest into.
+    fn worst_obstacle(&self, motion: V3) -> Option<Obstacle> {
         let (around, frame) = (self.around, self.around.frame());
-        let (mut worst, mut plane) = (2.0 * around.tolerance.slop, None);
+        let (mut worst, mut found) = (2.0 * around.tolerance.slop, None);
         // The engine's solver leaves characters alone, and their own moves stop what comes at them.
         let is_solid = |owner: &Owner| owner.kind != BodyKind::Character;
         around.each_pair(self.held, is_solid, &mut |owner, pair| {
@@ -68,9 +79,14 @@ impl Clearance<'_, '_, '_> {
             let least = theirs.dot(&gap.normal) - room;
             let shortfall = least - motion.dot(&gap.normal);
             if shortfall > worst && (room < 0.0 || !pair.misses(motion - theirs)) {
-                (worst, plane) = (shortfall, Some((gap.normal, least)));
+                worst = shortfall;
+                found = Some(Obstacle {
+                    normal: gap.normal,
+                    least,
+                    motion: theirs,
+                });
             }
         });
-        plane
+        found
     }
 }

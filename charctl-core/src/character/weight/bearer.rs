@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 use crate::backend::{Backend, BodyId, BodyKind, BodyState, Region, Types};
 use crate::math::V3;
 use crate::mover::Subject;
+use crate::shape::Volume;
 use crate::surroundings::{Memory, Surroundings};
 
 /// A body bears at most this many times its own mass. A solver's contacts are only as stiff as the
@@ -38,7 +39,9 @@ pub(super) fn find<T: Types>(
         let column = Region::new(contact - V3::y() * stance.height, contact);
         // What cannot be read there bears nothing.
         let _ = around.gather(V3::zeros(), column.grown(config.radius()));
-        let pile = std::iter::successors(footing.body, |&top| under(around, top, contact));
+        let top = (bearer.0, contact);
+        let pile = std::iter::successors(Some(top), |&top| under(around, top, stance.height));
+        let pile = pile.map(|(id, _)| id);
         for body in pile.take(MAX_PILE).map_while(loose) {
             if body.1.mass > bearer.1.mass && most_mass(&bearer.1) < config.weight() {
                 bearer = body;
@@ -48,16 +51,20 @@ pub(super) fn find<T: Types>(
     Some(bearer)
 }
 
-/// The body that `top` lies on, nearest to the line down from `contact`.
-fn under(around: &Surroundings<'_, '_>, top: BodyId, contact: V3) -> Option<BodyId> {
-    let limits = &around.limits;
-    let mut nearest = (f32::INFINITY, None);
-    around.each_pair(top, |_| true, &mut |owner, pair| {
-        let Some(gap) = pair.separation() else { return };
-        let aside = (gap.point - contact).xz().norm();
-        if gap.distance < limits.skin && gap.normal.y > limits.walkable && aside < nearest.0 {
-            nearest = (aside, owner.body);
-        }
+/// The body that `top` lies on straight below its `point`, within `depth`, and the point on that.
+fn under(
+    around: &Surroundings<'_, '_>,
+    (top, point): (BodyId, V3),
+    depth: f32,
+) -> Option<(BodyId, V3)> {
+    let is_other = |owner: u32| around.owners()[owner as usize].body != Some(top);
+    // It starts inside `top`, clear of what lies on that.
+    let from = point - V3::y() * around.tolerance.touch;
+    let hits = around.pieces().of(is_other).filter_map(|(tag, piece)| {
+        Some((around.owner(tag).body, piece.ray(from, -V3::y() * depth)?))
     });
-    nearest.1
+    let (body, hit) = hits.min_by(|a, b| a.1.fraction.total_cmp(&b.1.fraction))?;
+    let touch = Volume::ball(hit.point, around.limits.skin);
+    around.nearest_of(&touch, |_, owner| owner.body == Some(top))?;
+    Some((body?, hit.point))
 }

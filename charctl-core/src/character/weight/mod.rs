@@ -18,19 +18,30 @@ use crate::surroundings::Memory;
 const GROWTH: f32 = 2.0;
 /// Ground that sinks by less than this share of gravity is only trembling in the solver.
 const TREMBLE: f32 = 0.05;
+/// Ground that falls behind by less than a fall of this many seconds gains is only rounding.
+const SLIP_TIME: f32 = 0.005;
+
+/// How the ground moved the character in its last move.
+#[derive(Clone, Copy)]
+pub(super) struct Ride {
+    /// The ground's velocity before the move, if it had ground.
+    pub earlier: Option<V3>,
+    /// How far it went, leaving out its own move.
+    pub carried: V3,
+}
 
 impl<T: Types> Character<T> {
-    /// Puts the weight on the ground for the next step. `earlier` was the ground's last velocity.
+    /// Puts the weight on the ground for the next step.
     #[inline]
     pub(super) fn press(
         &mut self,
         world: &mut impl Backend<T>,
-        earlier: Option<V3>,
+        ride: Ride,
         dt: f32,
         memory: &mut Memory,
     ) {
         if self.state.config.weight() > 0.0 || self.state.load.is_some() {
-            self.press_on_bearer(world, earlier, dt, memory);
+            self.press_on_bearer(world, ride, dt, memory);
         }
     }
 
@@ -43,7 +54,7 @@ impl<T: Types> Character<T> {
     fn press_on_bearer(
         &mut self,
         world: &mut impl Backend<T>,
-        earlier: Option<V3>,
+        ride: Ride,
         dt: f32,
         memory: &mut Memory,
     ) {
@@ -62,16 +73,25 @@ impl<T: Types> Character<T> {
         };
         let (mass, gravity) = (config.weight(), gravity_on(config, world.gravity()));
         let last = load.map_or(0.0, |load| load.ours.force.norm());
+        let point = narrow(stance.feet) + ground.footing.offset;
         // Ground that gives way bears less: this settles at mass * (gravity - its acceleration).
-        let sinking = earlier.map_or(0.0, |v| (v - ground.velocity).dot(&stance.up) / dt);
-        let sinking = (sinking - TREMBLE * gravity).max(0.0);
+        let sinking = ride.earlier.map_or(0.0, |earlier| {
+            let [before, now] = [earlier, ground.velocity].map(|v| v.dot(&stance.up));
+            // Ground that sinks and leaves the character behind is not what bears it. A ball that
+            // rolls against its shins would otherwise be driven on for ever.
+            let mut rise = before.max(now);
+            if ground.footing.body != Some(id) {
+                rise = rise.min(body.velocity_at(point).dot(&stance.up));
+            }
+            let slip = ride.carried.dot(&stance.up) / dt - rise - SLIP_TIME * gravity;
+            ((before - now) / dt - TREMBLE * gravity).max(0.0) + slip.max(0.0) / dt
+        });
         let give = if last > 0.0 { sinking / last } else { 0.0 };
         let size = (mass * gravity / (1.0 + mass * give))
             .min(GROWTH * last.max(body.mass * gravity))
             .min(bearer::most_mass(&body) * gravity);
         let force = -stance.up * size;
-        let lever = narrow(stance.feet) + ground.footing.offset - body.centre_of_mass;
-        let torque = lever.cross(&force);
+        let torque = (point - body.centre_of_mass).cross(&force);
         self.state.load = self
             .weigher()
             .set(world, (id, &body), *load, Wrench { force, torque });

@@ -7,6 +7,8 @@
 //!   give. That is counted once, so a loop that gains a little on each round shows.
 //! - Each character has no more, for its mass, than it began with or a loose body beside it has.
 
+use std::collections::BTreeMap;
+
 use charctl_rapier::prelude::*;
 use charctl_rapier::rapier3d::parry::bounding_volume::BoundingVolume;
 use glam::DVec3;
@@ -49,12 +51,16 @@ pub(super) struct Account {
     opening: f64,
     is_open: bool,
     characters: Vec<Entry>,
+    /// Where each body was after the last tick, by its handle.
+    places: BTreeMap<(u32, u32), DVec3>,
 }
 
 /// What is known of one character. Energies are for each kilogram, in J/kg.
 struct Entry {
     feet: DVec3,
     height: f32,
+    /// It has stood since its last input.
+    has_landed: bool,
     /// Where the present window began.
     window_feet: DVec3,
     /// The most energy that it may have.
@@ -129,6 +135,7 @@ impl Account {
             feet: frame.place(character.feet()),
             height: character.height(),
             window_feet: frame.place(character.feet()),
+            has_landed: false,
             allowed: 0.0,
             most: 0.0,
             least: 0.0,
@@ -140,6 +147,7 @@ impl Account {
             since: last_input,
             opening: 0.0,
             is_open: false,
+            places: BTreeMap::new(),
             characters: runner.characters().map(entry).collect(),
         }
     }
@@ -158,6 +166,7 @@ impl Account {
         let window_end = tick
             .is_multiple_of(window)
             .then_some(window as f64 * self.dt);
+        let lenders = self.lenders(runner, frame);
         let (mut gain, mut given, mut is_hold_busy) = (None, 0.0, false);
         for (number, (character, entry)) in
             runner.characters().zip(&mut self.characters).enumerate()
@@ -168,7 +177,8 @@ impl Account {
                 let relative = held.linvel().as_dvec3() - frame.velocity - velocity;
                 (relative + frame.gravity * self.dt / 2.0).length() > ARRIVED
             });
-            let figures = entry.update(world, frame, character, velocity.length(), window_end);
+            let lent = lent_speed(world, &lenders, character);
+            let figures = entry.update(frame, character, (velocity.length(), lent), window_end);
             if seconds <= PRESS_TIME {
                 entry.restart(frame, velocity.length() + frame.gravity.length() * self.dt);
             } else if let Some(figures) = figures {
@@ -196,24 +206,26 @@ impl Entry {
     fn restart(&mut self, frame: Frame, speed: f64) {
         self.allowed = frame.energy(self.feet, speed);
         (self.most, self.least) = (self.allowed, frame.energy(self.feet, 0.0));
-        self.window_feet = self.feet;
+        (self.window_feet, self.has_landed) = (self.feet, false);
     }
 
-    /// Takes in a tick at `speed`, which may end a window of so many seconds. Tells of any gain.
+    /// Takes in a tick at `speed`, beside what could give it the speed `lent`. The tick may end a
+    /// window of so many seconds. Tells of any gain.
     fn update(
         &mut self,
-        world: &PhysicsWorld,
         frame: Frame,
         character: &Character,
-        speed: f64,
+        (speed, lent): (f64, f64),
         window_end: Option<f64>,
     ) -> Option<String> {
         (self.feet, self.height) = (frame.place(character.feet()), character.height());
         self.least = self.least.min(frame.energy(self.feet, 0.0));
-        // Legs that are still braking keep their pace up a slope or a step.
-        let is_braking = character.is_grounded() && character.velocity() != Vector::ZERO;
+        // Legs that are still braking keep their pace up a slope or a step. In a jump, air control
+        // takes back the walk that it began with, which may have been against the ground's motion.
+        self.has_landed |= character.is_grounded();
+        let is_walking = character.is_grounded() && character.velocity() != Vector::ZERO;
+        let is_braking = is_walking || !self.has_landed;
         let own = if is_braking { speed } else { 0.0 };
-        let lent = WEDGE * fastest_beside(world, frame, character);
         if is_braking || lent > 0.0 {
             self.allowed = self.allowed.max(frame.energy(self.feet, own + lent));
         }
@@ -238,19 +250,58 @@ impl Entry {
     }
 }
 
-/// The greatest speed of any part of a loose body whose bounds touch the character's, or 0.
-fn fastest_beside(world: &PhysicsWorld, frame: Frame, character: &Character) -> f64 {
+/// Something that may set a character moving: a loose body, or a character that one carries or
+/// that falls.
+struct Lender {
+    body: RigidBodyHandle,
+    bounds: Aabb,
+    /// Of its fastest part, in m/s.
+    speed: f64,
+}
+
+impl Account {
+    fn lenders(&mut self, runner: &Runner<'_>, frame: Frame) -> Vec<Lender> {
+        let world = &runner.stage().world;
+        let is_adrift = |character: &&Character| match character.ground() {
+            None => true,
+            Some(ground) => ground.body.is_some_and(|b| world.bodies[b].is_dynamic()),
+        };
+        let adrift: Vec<_> = runner
+            .characters()
+            .filter(is_adrift)
+            .map(Character::body)
+            .collect();
+        let lender = |(handle, body): (RigidBodyHandle, &RigidBody)| {
+            // Continuous detection moves a body without changing its velocity, so both count.
+            let place = frame.place(body.center_of_mass());
+            let before = self.places.insert(handle.into_raw_parts(), place);
+            let moved = before.map_or(0.0, |before| before.distance(place) / self.dt);
+            let speed = if body.is_dynamic() {
+                moved.max(frame.speed(body.linvel()))
+            } else {
+                adrift.contains(&handle).then_some(moved)?
+            };
+            let boxes = body
+                .colliders()
+                .iter()
+                .map(|&c| world.colliders[c].compute_aabb());
+            let bounds = boxes.reduce(|a, b| a.merged(&b))?;
+            let speed = speed + f64::from(body.angvel().length() * bounds.half_extents().length());
+            Some(Lender {
+                body: handle,
+                bounds: bounds.loosened((PLAY + speed * self.dt) as f32),
+                speed,
+            })
+        };
+        world.bodies.iter().filter_map(lender).collect()
+    }
+}
+
+/// The speed that the lenders whose bounds touch a character's can give it, in m/s.
+fn lent_speed(world: &PhysicsWorld, lenders: &[Lender], character: &Character) -> f64 {
     let own = world.colliders[character.collider()].compute_aabb();
-    let speed = |body: &RigidBody| {
-        let boxes = body
-            .colliders()
-            .iter()
-            .map(|&c| world.colliders[c].compute_aabb());
-        let bounds = boxes.reduce(|a, b| a.merged(&b))?;
-        let speed = frame.speed(body.linvel())
-            + f64::from(body.angvel().length() * bounds.half_extents().length());
-        let reach = PLAY as f32 + speed as f32 * world.integration_parameters.dt;
-        bounds.loosened(reach).intersects(&own).then_some(speed)
-    };
-    loose(world).filter_map(speed).fold(0.0, f64::max)
+    let is_beside =
+        |lender: &&Lender| lender.body != character.body() && lender.bounds.intersects(&own);
+    let speeds = lenders.iter().filter(is_beside).map(|lender| lender.speed);
+    WEDGE * speeds.fold(0.0, f64::max)
 }

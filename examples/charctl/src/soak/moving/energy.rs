@@ -1,8 +1,8 @@
 //! Whether energy grows when nobody gives input, and whether any force is left behind.
 //!
-//! The script is played, and then everything is let go of: no buttons, and vehicles and belts stand
-//! still in the room. [`Account`] watches the quiet that follows. At its end the characters are
-//! removed, and no body may have a force on it.
+//! Once at the start and once after the script, everything is let go of: no buttons, and vehicles
+//! and belts stand still in the room. [`Account`] watches the quiet that follows. At its end the
+//! characters are removed, and no body may have a force on it.
 //!
 //! One thing is left out: **the engine's own gain**. Its solver pushes overlapping bodies apart, as
 //! after a vehicle has run a prop into a wall. So a gain of the loose bodies counts only beyond what
@@ -18,7 +18,7 @@ use crate::scene::{Buttons, Kind, Scene, Step};
 use crate::soak::{Property, Violation, answer};
 
 /// How long nobody gives input, in seconds.
-const QUIET: f64 = 5.0;
+const QUIET: f64 = 2.5;
 /// The share by which a sum of weights may be out.
 const WEIGHT_ROUNDING: f64 = 2e-3;
 /// A world plays a little differently without its characters, so the engine is allowed this many
@@ -35,6 +35,15 @@ pub fn check(scene: &Scene) -> Result<u64, Violation> {
 
 /// As [`check`], with a controller that `tamper` breaks. This is how the check itself is tested.
 pub fn check_with(scene: &Scene, tamper: Tamper<'_>) -> Result<u64, Violation> {
+    let unplayed = Scene {
+        script: Vec::new(),
+        ..scene.clone()
+    };
+    Ok(quiet_after(&unplayed, tamper)? + quiet_after(scene, tamper)?)
+}
+
+/// Plays the script and then the quiet, and returns how many ticks that had.
+fn quiet_after(scene: &Scene, tamper: Tamper<'_>) -> Result<u64, Violation> {
     let play = Play::new(scene, tamper);
     let mut runner = play.until(scene.tick_count())?;
     let mut account = Account::open(&play.scene, &runner, scene.tick_count());

@@ -6,6 +6,7 @@
 
 mod account;
 pub mod energy;
+mod piles;
 mod player;
 mod room;
 mod shrink;

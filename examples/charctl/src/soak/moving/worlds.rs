@@ -2,6 +2,7 @@
 
 use glam::{DQuat, DVec3};
 
+use super::piles::pile_up;
 use crate::random::Random;
 use crate::scene::{Body, Kind, Lathe, Mesh, Part, Rigid, Scene, Shape, Tip, TipModel};
 
@@ -9,6 +10,8 @@ use crate::scene::{Body, Kind, Lathe, Mesh, Part, Rigid, Scene, Shape, Tip, TipM
 const MAX_SPEED: f64 = 100.0;
 /// The floor is cut into squares this wide, in metres, and each starts with one thing at most.
 const CELL: f64 = 1.6;
+/// The share of rooms whose props and knives start on, under and aimed at the characters.
+const PILED_SHARE: f64 = 0.4;
 const RATES: [f64; 6] = [20.0, 30.0, 60.0, 60.0, 120.0, 240.0];
 
 /// A room, and a velocity at which it must play the same. Its first body is at the origin.
@@ -34,6 +37,9 @@ pub(super) fn generate(random: &mut Random) -> (Scene, DVec3) {
     room.some(4, Room::prop);
     room.some(2, Room::knife);
     room.some(6, Room::fitting);
+    if room.random.chance(PILED_SHARE) {
+        pile_up(&mut room.scene, room.random);
+    }
     let velocity = room.velocity();
     let turn = if room.random.chance(0.5) {
         room.random.rotation()

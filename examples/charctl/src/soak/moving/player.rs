@@ -2,8 +2,8 @@
 
 use glam::DVec3;
 
+use super::room::runner;
 use crate::random::Random;
-use crate::runner::Runner;
 use crate::scene::{Buttons, Kind, Scene, Step};
 use crate::soak::answer;
 use crate::trace::Line;
@@ -18,7 +18,7 @@ pub(super) fn script(scene: &Scene, random: &mut Random) -> Vec<Step> {
     let mut script = Vec::new();
     // The checks play the script again, and report a failure then.
     let _ = answer(0, || {
-        let (mut runner, mut seconds) = (Runner::new(scene)?, 0.0);
+        let (mut runner, mut seconds) = (runner(scene)?, 0.0);
         while seconds < SECONDS {
             let player = Player {
                 scene,

@@ -5,6 +5,8 @@
 
 use glam::DVec3;
 
+use crate::file::Fault;
+use crate::runner::Runner;
 use crate::scene::{Kind, Rigid, Scene, Triple};
 
 pub(super) const ROOM: &str = "room";
@@ -68,6 +70,14 @@ impl Motion {
         }
         scene
     }
+}
+
+/// Sets a scene up with the engine's continuous collision detection off. That sweeps a body's path
+/// in the world against walls that stand still, so in a fast room it stops a knife in open air.
+pub(super) fn runner(scene: &Scene) -> Result<Runner<'_>, Fault> {
+    let mut runner = Runner::new(scene)?;
+    runner.stage_mut().world.integration_parameters.max_ccd_substeps = 0;
+    Ok(runner)
 }
 
 fn add_velocity(scene: &mut Scene, velocity: DVec3) {

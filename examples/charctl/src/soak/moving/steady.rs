@@ -4,7 +4,8 @@
 //!
 //! - **The engine's own chaos.** With no character in it, a tumbling crate already ends elsewhere
 //!   in a moving room. So after each step the bodies are put where the step at rest left them. What
-//!   the controller then does to them is compared on every tick.
+//!   the controller then does to them is compared on every tick. Its continuous
+//!   collision detection is off, as [`runner`] explains.
 //! - **Ties.** At the very edge of a ledge, rounding may rightly decide either way. So a difference
 //!   counts only if it stays at other speeds, and rounding alone does not cause one at rest. The
 //!   rest of a play with a tie is not counted as checked.
@@ -14,7 +15,7 @@
 use charctl_rapier::prelude::*;
 use glam::DVec3;
 
-use super::room::Motion;
+use super::room::{Motion, runner};
 use super::view::View;
 use crate::random::Random;
 use crate::runner::Runner;
@@ -79,7 +80,7 @@ struct Stepped {
 
 impl<'a> Record<'a> {
     fn new(scene: Scene, tamper: Tamper<'a>) -> Result<Self, Violation> {
-        let (mut runner, mut ticks) = (answer(0, || Runner::new(&scene))?, Vec::new());
+        let (mut runner, mut ticks) = (answer(0, || runner(&scene))?, Vec::new());
         let avatars: Vec<_> = runner.characters().map(Character::body).collect();
         for (number, (step, first)) in (1..).zip(scene.ticks()) {
             answer(number, || runner.step_world(step, first))?;
@@ -111,7 +112,7 @@ impl<'a> Record<'a> {
         shake: f64,
     ) -> Result<Option<Violation>, Violation> {
         let (mut runner, mut random) = (
-            answer(0, || Runner::new(scene))?,
+            answer(0, || runner(scene))?,
             Random::new(shake.to_bits()),
         );
         // The room must keep time with the controller, whose tick is in single precision.

@@ -322,3 +322,23 @@ fn a_light_mat_passes_the_weight_on_to_what_is_under_it() {
     assert_eq!(scene.wait(1.0).ground.unwrap().body, Some(mat));
     near(force(&scene, slab), Y * -WEIGHT, 2.0);
 }
+
+#[test]
+fn weight_tips_a_raft_alike_whether_or_not_the_sum_of_forces_can_hold_it() {
+    let tilt = |ripple: Vector| {
+        let mut scene = Scene::void().with(|c| c.weight(80.0));
+        let raft = scene.floating(Y * -0.25, cuboid(v(3.0, 0.25, 3.0)).mass(5000.0));
+        scene.teleport(v(2.0, SKIN, 1.0));
+        for _ in 0..60 {
+            scene.world.bodies[raft].add_force(ripple, true);
+            scene.tick(go(STILL));
+        }
+        let body = &scene.world.bodies[raft];
+        (body.linvel(), body.angvel(), body.user_force().y)
+    };
+    let (plain, rippled) = (tilt(STILL), tilt(Vector::splat(0.01)));
+    in_range(plain.2, ..-700.0);
+    in_range(rippled.2, 0.0..);
+    near(rippled.0, plain.0, plain.0.length() / 50.0);
+    near(rippled.1, plain.1, plain.1.length() / 50.0);
+}

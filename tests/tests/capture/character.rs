@@ -279,3 +279,45 @@ fn a_tool_that_is_released_from_a_character_drops_and_does_not_move_it() {
     assert_near(game.hero.feet(), feet, 0.005);
     assert!(game.range.tip(tool).y < 0.4);
 }
+
+#[test]
+fn a_tool_rides_in_a_character_on_a_train_at_any_rate_and_through_a_saved_game() {
+    let train = Vector::new(-15.0, 3.0, 40.0);
+    for hertz in [30.0, 240.0] {
+        let mut range = Range::new();
+        range.world.integration_parameters.dt = 1.0 / hertz;
+        range.world.insert(
+            RigidBodyBuilder::kinematic_velocity_based().linvel(train),
+            floor(),
+        );
+        let hero = Character::spawn(&mut range.world, Config::default(), Vector::Y * 0.02);
+        let (mut heroes, mut crowd) = ([hero.unwrap()], Crowd::new());
+        let (mut tool, mut blows) = (None, 0.0);
+        for tick in 0..hertz as usize {
+            range.run(1);
+            // Saved between the step and the move, where a blow is on its way.
+            let saved = bincode::serialize(&(&range.world, &range.tips, heroes[0].snapshot()));
+            let snapshot;
+            (range.world, range.tips, snapshot) = bincode::deserialize(&saved.unwrap()).unwrap();
+            heroes[0].restore(&range.world, &snapshot).unwrap();
+            let inputs = [Input::default()];
+            crowd
+                .drive(&mut range.world, &mut heroes, &inputs, 1.0 / hertz)
+                .unwrap();
+            blows += heroes[0].velocity().x;
+            if tick == 3 {
+                let Range { world, tips, .. } = &mut range;
+                tips.set_penetrable(world, heroes[0].collider(), 1.0)
+                    .unwrap();
+                let from = heroes[0].feet() + Vector::new(-1.0, 1.2, 0.0);
+                let body = flying(from, Vector::X).linvel(train + Vector::X * 20.0);
+                tool = Some(range.tool(body, rod(), Config::default()));
+            }
+        }
+        assert_eq!(range.stuck_in(tool.unwrap()), Some(heroes[0].collider()));
+        assert!((blows - 0.05).abs() < 0.005, "{blows} m/s");
+        assert_near(heroes[0].feet(), train + Vector::Y * 0.02, 0.01);
+        let tip = range.tip(tool.unwrap()) - heroes[0].feet();
+        assert_near(tip, Vector::new(-0.2, 1.2, 0.0), 0.05);
+    }
+}

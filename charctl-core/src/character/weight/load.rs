@@ -115,7 +115,8 @@ impl Weigher {
             Some(old) => (old.ours, old.habit.saturating_sub(1)),
         };
         // Leaving a settled body alone lets it sleep.
-        let is_changed = ours.less(&left).size(self.radius) > SAME * ours.force.norm();
+        let is_changed = ours == Wrench::default()
+            || ours.less(&left).size(self.radius) > SAME * ours.force.norm();
         let new = Load {
             body: id,
             ours: if is_changed { ours } else { left },

@@ -18,6 +18,8 @@ use crate::surroundings::Memory;
 const GROWTH: f32 = 2.0;
 /// Ground that sinks by less than this share of gravity is only trembling in the solver.
 const TREMBLE: f32 = 0.05;
+/// Ground that gives way bears the weight divided by at most this, so that it never rounds to zero.
+const MOST_RELIEF: f32 = 1e6;
 /// Ground that falls behind by less than a fall of this many seconds gains is only rounding.
 const SLIP_TIME: f32 = 0.005;
 
@@ -87,7 +89,7 @@ impl<T: Types> Character<T> {
             ((before - now) / dt - TREMBLE * gravity).max(0.0) + slip.max(0.0) / dt
         });
         let give = if last > 0.0 { sinking / last } else { 0.0 };
-        let size = (mass * gravity / (1.0 + mass * give))
+        let size = (mass * gravity / (1.0 + mass * give).min(MOST_RELIEF))
             .min(GROWTH * last.max(body.mass * gravity))
             .min(bearer::most_mass(&body) * gravity);
         let force = -stance.up * size;

@@ -111,15 +111,58 @@ fn running_jump(mut scene: Scene, run: bool) -> f32 {
 }
 
 #[test]
-fn a_ramp_adds_nothing_to_a_jump() {
+fn a_gentle_ramp_adds_nothing_to_a_jump() {
     for hertz in RATES {
-        for (degrees, run) in [(15.0, false), (30.0, true), (44.0, true)] {
+        for (degrees, run) in [(15.0, false), (15.0, true), (30.0, false)] {
             let mut scene = Scene::floor().at_rate(hertz);
             scene.ramp(1.0, degrees);
             let peak = running_jump(scene, run);
-            in_range(peak, if run { 0.0 } else { 1.188 }..=1.212);
+            in_range(
+                peak,
+                if degrees > 15.0 || run { 1.1 } else { 1.188 }..=1.212,
+            );
         }
     }
+}
+
+#[test]
+fn a_jump_outruns_a_slope_by_half_its_speed() {
+    let flat = (2.0 * GRAVITY * 1.2).sqrt();
+    for hertz in RATES {
+        for degrees in [30.0_f32, 35.0, 44.0] {
+            let mut scene = Scene::floor().at_rate(hertz);
+            scene.ramp(1.0, degrees);
+            scene.hold(0.6, go(X).run(true));
+            assert!(!scene.tick(go(X).run(true).jump(true)).grounded);
+            let takeoff = scene.hero.velocity().y + GRAVITY / hertz;
+            near(takeoff, 7.2 * degrees.to_radians().tan() + flat / 2.0, 0.01);
+            assert!(!scene.hold(0.4, go(X).run(true).jump(true)).grounded);
+        }
+    }
+}
+
+#[test]
+fn a_launch_uses_up_the_jump_and_is_not_cut() {
+    for hertz in RATES {
+        for (delay, held) in [(0.0, 1.0), (0.04, 1.0), (0.04, 0.04)] {
+            let mut scene = Scene::floor().at_rate(hertz);
+            scene.hero.knock_back(Y * 10.0).unwrap();
+            let mut peak = 0.0_f32;
+            for tick in 0..scene.ticks(1.5) {
+                let time = tick as f32 / hertz;
+                scene.tick(go(STILL).jump((delay..delay + held).contains(&time)));
+                peak = peak.max(scene.feet().y - SKIN);
+            }
+            near(peak, 100.0 / (2.0 * GRAVITY), 0.05);
+        }
+    }
+}
+
+#[test]
+fn a_level_knock_leaves_the_jump() {
+    let mut scene = Scene::floor();
+    scene.hero.knock_back(X * 10.0).unwrap();
+    near(scene.peak(1.0, jump()), 1.2, 0.012);
 }
 
 #[test]

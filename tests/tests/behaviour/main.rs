@@ -21,5 +21,6 @@ mod platforms;
 mod pushing;
 mod rollback;
 mod shapes;
+mod steady_motion;
 mod surfaces;
 mod weight;

@@ -179,3 +179,55 @@ fn free_mode_climbs_along_a_wall_and_is_stopped_by_it() {
     near(scene.feet().x, 0.5 - REACH, 1e-3);
     in_range(scene.feet().y, 2.5..);
 }
+
+#[test]
+fn a_slide_keeps_its_speed_when_the_roof_ends() {
+    for hertz in [30.0, 60.0, 240.0] {
+        for input in [go(STILL), go(-X)] {
+            let mut scene = Scene::void().at_rate(hertz);
+            let height = 3.0 * 50_f32.to_radians().tan();
+            let roof = [-5.0, 5.0].map(|z| [v(-3.0, height, z), v(-3.0, 0.0, z), Z * z]);
+            scene.add(ColliderBuilder::convex_hull(roof.as_flattened()).unwrap());
+            scene.teleport(v(-2.0, 2.6, 0.0));
+            let on_roof = scene.until(input, |scene, _| scene.feet().x > -0.2);
+            assert!(on_roof.sliding);
+            in_range(on_roof.translation.x * hertz, 3.5..4.5);
+            in_range(scene.wait(0.5).translation.x * hertz, 4.0..5.0);
+        }
+    }
+}
+
+#[test]
+fn a_slide_lands_as_fast_as_it_was_really_falling() {
+    let mut scene = Scene::floor();
+    scene.ramp(1.0, 60.0);
+    scene.teleport(v(3.0, 3.9, 0.0));
+    let before = scene.until(go(STILL), |scene, _| scene.feet().y < 0.15);
+    scene.until(go(STILL), |_, outcome| outcome.grounded);
+    let Some(Event::Landed { speed, .. }) = scene.events.last() else {
+        panic!("{:?}", scene.events);
+    };
+    near(*speed, -before.translation.y / DT, 0.3);
+}
+
+#[test]
+fn drive_carries_on_from_a_scripted_move() {
+    let mut scene = Scene::floor();
+    scene.hold(0.1, go(X).jump(true));
+    (0..30).for_each(|_| _ = scene.glide(v(0.0, -3.0, 2.0)));
+    near(scene.hero.velocity(), Z * 2.0, 1e-3);
+    near(scene.tick(go(Z * 0.5)).translation / DT, Z * 2.0, 1e-3);
+    near(scene.peak(1.0, go(STILL)), 0.0, 1e-4);
+
+    (0..3).for_each(|_| _ = scene.glide(Y * 4.0));
+    near(scene.peak(1.0, go(STILL)), 16.0 / (2.0 * GRAVITY), 0.01);
+}
+
+#[test]
+fn a_wall_that_comes_on_in_the_air_gives_its_speed() {
+    let mut scene = Scene::void().with(|c| c.gravity(Some(0.0)));
+    let wall = scene.kinematic(v(1.0, 1.0, 0.0), v(0.05, 2.0, 2.0), X * -6.0);
+    scene.wait(0.3);
+    scene.launch(wall, STILL);
+    near(scene.wait(0.3).translation / DT, X * -6.0, 1e-3);
+}

@@ -100,3 +100,16 @@ fn riders_block_each_other_on_a_moving_platform() {
     near(other.feet().x - scene.position(platform).x, 2.0, 2e-3);
     near(other.feet().x - scene.feet().x, RADIUS + REACH, 2e-3);
 }
+
+#[test]
+fn a_sinking_lift_takes_its_share_from_a_jump_if_asked() {
+    for share in [0.5, 1.0] {
+        let mut scene = Scene::platform(Y * -3.0)
+            .0
+            .with(|c| c.downward_carry(share));
+        scene.wait(0.5);
+        scene.hold(0.1, go(STILL).jump(true));
+        let takeoff = (2.0 * GRAVITY * 1.2).sqrt() - 3.0 * share;
+        near(scene.hero.velocity().y, takeoff - GRAVITY * 0.1, 0.01);
+    }
+}

@@ -1,5 +1,6 @@
 //! The controller's guarantees on generated worlds: a short soak for each of some seeds.
 
+mod rooms;
 mod teeth;
 
 use std::path::{Path, PathBuf};

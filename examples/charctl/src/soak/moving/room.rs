@@ -76,7 +76,11 @@ impl Motion {
 /// in the world against walls that stand still, so in a fast room it stops a knife in open air.
 pub(super) fn runner(scene: &Scene) -> Result<Runner<'_>, Fault> {
     let mut runner = Runner::new(scene)?;
-    runner.stage_mut().world.integration_parameters.max_ccd_substeps = 0;
+    runner
+        .stage_mut()
+        .world
+        .integration_parameters
+        .max_ccd_substeps = 0;
     Ok(runner)
 }
 

@@ -111,10 +111,7 @@ impl<'a> Record<'a> {
         motion: Motion,
         shake: f64,
     ) -> Result<Option<Violation>, Violation> {
-        let (mut runner, mut random) = (
-            answer(0, || runner(scene))?,
-            Random::new(shake.to_bits()),
-        );
+        let (mut runner, mut random) = (answer(0, || runner(scene))?, Random::new(shake.to_bits()));
         // The room must keep time with the controller, whose tick is in single precision.
         let dt = f64::from(scene.dt as f32);
         for ((number, (step, first)), tick) in (1..).zip(scene.ticks()).zip(&self.ticks) {

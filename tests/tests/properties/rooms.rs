@@ -1,0 +1,108 @@
+//! The soak in moving rooms, and that its check catches a controller that ignores the motion.
+
+use charctl_cli::runner::Runner;
+use charctl_cli::scene::Scene;
+use charctl_cli::soak::moving::{self, Motion, steady};
+use charctl_cli::soak::{self, Property};
+use charctl_cli::{runner, trace::Line};
+use charctl_rapier::prelude::*;
+use glam::DVec3;
+use serde_json::{Value, json};
+
+const MOVES: u64 = 30_000;
+
+/// A floor and these `props`, moving at `velocity`.
+fn room(velocity: [f64; 3], props: &[Value], script: Value) -> Scene {
+    let floor = json!({"shape": {"compound": [{"shape": {"cuboid": [9, 0.5, 9]}, "position": [0, -0.5, 0]}]}});
+    let bodies = [&[floor], props].concat();
+    let scene: Scene = serde_json::from_value(json!({"bodies": bodies, "script": script})).unwrap();
+    Motion::through_origin(velocity.into(), &scene).apply(&scene)
+}
+
+fn jump() -> Value {
+    json!([{"ticks": 5, "input": {}}, {"ticks": 70, "input": {"jump": true}}])
+}
+
+#[test]
+fn hold_in_generated_rooms() {
+    let mut failures = Vec::new();
+    moving::run(MOVES, 1, |failure| {
+        let path = crate::scratch().join(format!("{}.json", failure.name));
+        failures.push(format!("{}: {}", path.display(), failure.violation));
+        failure.scene.write(&path)
+    })
+    .unwrap();
+    assert_eq!(failures, [""; 0]);
+}
+
+#[test]
+fn a_jump_that_loses_a_little_of_the_rooms_velocity_is_caught() {
+    let scene = room([20.0, 0.0, 0.0], &[], jump());
+    assert_eq!(steady::check(&scene), Ok(75));
+    let loses = |runner: &mut Runner<'_>, velocity: DVec3| {
+        let hero = runner.hero_mut();
+        if hero.events().any(|event| event == Event::LeftGround) {
+            hero.knock_back(velocity.as_vec3() / -1000.0).unwrap();
+        }
+    };
+    let violation = steady::check_with(&scene, &loses).unwrap_err();
+    assert_eq!(violation.property, Property::SameWhenMoving);
+}
+
+#[test]
+fn a_throw_that_is_relative_to_the_world_is_caught() {
+    let ball = json!({"name": "ball", "kind": "dynamic", "grabbable": true, "shape": {"ball": 0.2}, "position": [2, 0.2, 0]});
+    let script = json!([
+        {"ticks": 5, "input": {}},
+        {"ticks": 30, "input": {}, "look": [2, -1.42, 0], "grab": true},
+        {"ticks": 1, "input": {}, "throw": 12},
+    ]);
+    let scene = room([0.0, 0.0, 3.0], &[ball], script);
+    assert_eq!(steady::check(&scene), Ok(36));
+    let was_holding = std::cell::Cell::new(None);
+    let forgets = |runner: &mut Runner<'_>, velocity: DVec3| {
+        let held = runner.hero_mut().held();
+        if let (Some(ball), None) = (was_holding.replace(held), held) {
+            let ball = &mut runner.stage_mut().world.bodies[ball];
+            ball.set_linvel(ball.linvel() - velocity.as_vec3(), true);
+        }
+    };
+    let violation = steady::check_with(&scene, &forgets).unwrap_err();
+    assert!(violation.figures.contains("moves at"), "{violation}");
+}
+
+#[test]
+fn a_falling_room_fails_from_its_file_until_jumps_keep_its_speed() {
+    let mut scene = room([0.0, -20.0, 0.0], &[], jump());
+    let path = crate::scratch().join("falling-room.json");
+    scene.write(&path).unwrap();
+    let violation = soak::check(&Scene::read(&path).unwrap()).unwrap().unwrap();
+    assert_eq!(
+        (violation.property, violation.tick),
+        (Property::SameWhenMoving, 7)
+    );
+    scene
+        .config
+        .others
+        .insert("downward_carry".into(), json!(1));
+    assert_eq!(soak::check(&scene), Ok(None));
+}
+
+/// Why the check puts loose bodies where they were at rest. The character is out of their way.
+#[test]
+fn the_engine_alone_plays_a_moving_room_differently() {
+    let knife = json!({
+        "name": "knife", "kind": "dynamic", "shape": {"cuboid": [0.1, 0.02, 0.02]}, "position": [5, 1, 0],
+        "velocity": [0, -9, 0], "spin": [3, 2, 9], "tip": {"point": [0.1, 0, 0], "axis": [1, 0, 0]},
+    });
+    let end = |velocity| {
+        let scene = room(
+            velocity,
+            std::slice::from_ref(&knife),
+            json!([{"ticks": 60, "input": {}}]),
+        );
+        let Line { bodies, .. } = runner::run(&scene).unwrap().pop().unwrap();
+        DVec3::from(bodies["knife"].position) - DVec3::from(bodies["room"].position)
+    };
+    assert!(end([50.0, 0.0, 0.0]).distance(end([0.0; 3])) > 0.1);
+}

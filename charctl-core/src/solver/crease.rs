@@ -26,7 +26,8 @@ pub(super) fn crease_floor(
     let sum = first * weights[0] + second * weights[1];
     let length = sum.norm();
     // Between sides that are all but upright, a tiny gap would stand for a long fall.
-    let is_floor = weights[0] > 0.0
+    let is_floor = first.y.max(second.y) < around.limits.walkable
+        && weights[0] > 0.0
         && weights[1] > 0.0
         && length > SIDEWAYS * (weights[0] + weights[1])
         && sum.y >= around.limits.walkable * length;
@@ -60,14 +61,17 @@ pub(crate) fn is_hidden(
     contacts: &[Contact],
 ) -> bool {
     let slop = around.tolerance.slop;
-    contacts.iter().any(|Contact { at, .. }| {
-        at.distance < contact.at.distance - slop
-            && (contact.at.point - at.point).dot(&at.normal) <= slop
-            && !contact.at.on_face
-    })
+    !contact.at.on_face
+        && contacts.iter().any(|Contact { at, .. }| {
+            at.distance < contact.at.distance - slop
+                && (contact.at.point - at.point).dot(&at.normal) <= slop
+        })
 }
 
-fn wedge(side: &Contact, normal: V3, gap: f32) -> Contact {
+/// The contact with a floor of this `normal`, which `side` helps to make.
+pub(crate) fn wedge(side: &Contact, normal: V3, gap: f32) -> Contact {
+    // The floor touches the character lower down than the sides do.
+    let base = side.at.point.y + (side.at.normal.y - normal.y) * side.at.distance;
     Contact {
         at: Proximity {
             normal,
@@ -75,7 +79,7 @@ fn wedge(side: &Contact, normal: V3, gap: f32) -> Contact {
             ..side.at
         },
         gap,
-        role: Role::Wedge,
+        role: Role::Wedge { base },
         ..*side
     }
 }

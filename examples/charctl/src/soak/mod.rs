@@ -49,6 +49,8 @@ const ERRAND_SHARE: f64 = 0.03;
 const ERRAND_TICKS: usize = 7;
 /// The share of generated worlds that are one building, with a walk at it.
 const ROUTE_SHARE: f64 = 0.5;
+/// The share of those that an errand follows.
+const ROUTE_ERRAND_SHARE: f64 = 0.25;
 /// The most points of a hull that is checked: finding its faces takes the cube of that.
 const MAX_CHECKED_HULL: usize = 256;
 /// How many failures of each property are shrunk and handed over. The rest are counted.
@@ -75,6 +77,10 @@ pub enum Property {
     SameWhenTurned,
     /// A room in steady motion gives the same paths, events and throws as at rest, away from ties.
     SameWhenMoving,
+    /// When nobody gives input, energy does not grow.
+    NoFreeEnergy,
+    /// Bodies bear no more than what stands on them weighs, and nothing once that is removed.
+    NoForceLeft,
     /// A step, slope or gap that is within the limits is passed, and one beyond them is refused.
     LegalIsWalked,
     /// A place that is reached at one tick rate and speed is reached at any, away from ties.
@@ -95,6 +101,8 @@ impl fmt::Display for Property {
             Self::NoFreeHeight => "no-free-height",
             Self::SameWhenTurned => "same-when-turned",
             Self::SameWhenMoving => "same-when-moving",
+            Self::NoFreeEnergy => "no-free-energy",
+            Self::NoForceLeft => "no-force-left",
             Self::LegalIsWalked => "legal-is-walked",
             Self::AnyRate => "any-rate",
             Self::WayBack => "way-back",
@@ -233,10 +241,13 @@ fn run_errand(world: &World, line: &Line, way: DVec3, min_step_width: f64) -> Re
 }
 
 /// Walks at the building of a route, and then down from where that ends and back up.
-fn walk_route(world: &World) -> Result<(), Found> {
+fn walk_route(world: &World, random: &mut Random) -> Result<(), Found> {
     let scene = &world.scene;
     check_script(world).map_err(|violation| (violation, Box::new(scene.clone())))?;
-    let Some(end) = play(scene, world).ok().and_then(|mut lines| lines.pop()) else {
+    let lines = random
+        .chance(ROUTE_ERRAND_SHARE)
+        .then(|| play(scene, world).ok());
+    let Some(end) = lines.flatten().and_then(|mut lines| lines.pop()) else {
         return Ok(());
     };
     let way = DVec3::from(scene.character.feet) - DVec3::from(end.feet);
@@ -309,7 +320,7 @@ fn run_batch(mut batch: std::ops::Range<u64>, seed: u64, levels: &[UserLevel]) -
         let walked = if script.is_empty() {
             walk(&world, &mut random, batch.end - batch.start, &mut script)
         } else {
-            walk_route(&world)
+            walk_route(&world, &mut random)
         };
         if let Err((violation, scene)) = walked {
             let name = format!("{}-{seed}-{}", violation.property, batch.start);

@@ -12,6 +12,8 @@ const WAY_RADII: f64 = 8.0;
 const WAY_SAMPLES: f64 = 16.0;
 /// A normal within this sine of square to a way is not in that way.
 const GRAZING: f64 = 1e-3;
+/// A steep contact whose normal is against the walk by more than this cosine is taken to block it.
+const HEAD_ON: f64 = 0.2;
 
 pub(super) fn check(site: &Site, motion: &Move) -> Option<String> {
     let &Move {
@@ -23,7 +25,12 @@ pub(super) fn check(site: &Site, motion: &Move) -> Option<String> {
     let (heading, asked) = (walk.try_normalize()?, walk.length());
     let went = (to.feet - from.feet).dot(heading);
     let fell_short = went < (1.0 - LOST) * asked - 3.0 * (from.squeeze + site.noise);
-    (fell_short && from.grounded && rise <= 0.0 && is_free(site, from, walk).is_some()).then(|| {
+    (fell_short
+        && asked > site.noise
+        && from.grounded
+        && rise <= 0.0
+        && is_free(site, from, walk).is_some())
+    .then(|| {
         format!(
             "it went {} of {} along a free, walkable way",
             mm(went),
@@ -34,6 +41,11 @@ pub(super) fn check(site: &Site, motion: &Move) -> Option<String> {
 
 /// `Some` if all along `walk` the character rests on walkable faces, and closes in on nothing else.
 fn is_free(site: &Site, from: &Stance, walk: DVec3) -> Option<()> {
+    // Most moves that stop short are pressing on a wall, which is quick to see.
+    let is_wall_ahead = |touch: &Near| {
+        !site.is_walkable(touch.normal) && touch.normal.dot(walk) < -HEAD_ON * walk.length()
+    };
+    (!from.touches.iter().any(is_wall_ahead)).then_some(())?;
     let radii = walk.length() / site.radius;
     let samples = (radii <= WAY_RADII).then_some((radii * WAY_SAMPLES).ceil())?;
     let (step, mut feet) = (walk / samples, from.feet);
@@ -47,8 +59,10 @@ fn is_free(site: &Site, from: &Stance, walk: DVec3) -> Option<()> {
         let has_dropped = (from.feet - feet).dot(site.up) > site.scene.config.snap_distance;
         let along = step - site.up * (step.dot(floor.normal) / floor.normal.dot(site.up));
         let is_in_the_way = |touch: &Near| {
+            let is_closing = touch.normal.dot(along) < -GRAZING * along.length();
+            let is_in_skin = site.depth(touch) > from.squeeze + site.noise;
             (touch.point - floor.point).dot(floor.normal) > site.noise
-                && touch.normal.dot(along) < -GRAZING * along.length()
+                && (is_closing || is_in_skin)
                 && !site.is_floor(touch)
         };
         if has_dropped

@@ -2,6 +2,7 @@
 
 use glam::{DQuat, DVec3};
 
+use super::piles::pile_up;
 use crate::random::Random;
 use crate::scene::{Body, Kind, Lathe, Mesh, Part, Rigid, Scene, Shape, Tip, TipModel};
 
@@ -9,6 +10,8 @@ use crate::scene::{Body, Kind, Lathe, Mesh, Part, Rigid, Scene, Shape, Tip, TipM
 const MAX_SPEED: f64 = 100.0;
 /// The floor is cut into squares this wide, in metres, and each starts with one thing at most.
 const CELL: f64 = 1.6;
+/// The share of rooms whose props and knives start on, under and aimed at the characters.
+const PILED_SHARE: f64 = 0.4;
 const RATES: [f64; 6] = [20.0, 30.0, 60.0, 60.0, 120.0, 240.0];
 
 /// A room, and a velocity at which it must play the same. Its first body is at the origin.
@@ -34,6 +37,9 @@ pub(super) fn generate(random: &mut Random) -> (Scene, DVec3) {
     room.some(4, Room::prop);
     room.some(2, Room::knife);
     room.some(6, Room::fitting);
+    if room.random.chance(PILED_SHARE) {
+        pile_up(&mut room.scene, room.random);
+    }
     let velocity = room.velocity();
     let turn = if room.random.chance(0.5) {
         room.random.rotation()
@@ -183,7 +189,7 @@ impl Room<'_> {
             1 => (cuboid(DVec3::new(0.6, 0.06, 0.4)), 0.06),
             _ => (cuboid(DVec3::splat(size)), size),
         };
-        let (mass, is_thrown) = (self.random.magnitude(0.2, 200.0), self.random.chance(0.3));
+        let (mass, is_thrown) = (self.random.magnitude(0.01, 500.0), self.random.chance(0.3));
         let velocity = self.random.direction() * self.random.magnitude(1.0, 20.0);
         let body = self.add(Kind::Dynamic, "prop", shape, height + f64::from(is_thrown))?;
         (body.mass, body.grabbable, body.penetrable) = (Some(mass), true, true);

@@ -2,6 +2,7 @@
 
 mod rooms;
 mod teeth;
+mod walks;
 
 use std::path::{Path, PathBuf};
 

@@ -1,7 +1,9 @@
 //! The controller's guarantees on generated worlds: a short soak for each of some seeds.
 
 mod energy;
+mod rooms;
 mod teeth;
+mod walks;
 
 use std::path::{Path, PathBuf};
 

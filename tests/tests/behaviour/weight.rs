@@ -175,7 +175,7 @@ fn crew(count: usize, turn: Rotation) -> (PhysicsWorld, RigidBodyHandle, Vec<Cha
     let config = Config::builder().weight(80.0).build().unwrap();
     let spawn = |i| {
         let feet = turn * v(i as f32 - 1.5, 0.2 + SKIN, 0.0);
-        let mut character = Character::spawn(&mut world, config.clone(), feet).unwrap();
+        let mut character = Character::spawn(&mut world, config, feet).unwrap();
         character.set_up(&mut world, turn * Y).unwrap();
         character
     };

@@ -21,7 +21,9 @@ impl<T: Types> Character<T> {
         allow: impl FnOnce(T::Body) -> bool,
     ) -> Result<Result<T::Body, GrabRefusal>, Error> {
         let hit = self.look_ray(world, self.state.config.grab_reach())?;
-        let holder = self.holder();
+        let stance = self.drifted(self.drift(world));
+        let mut holder = self.holder();
+        holder.subject.stance = &stance;
         let hold = Scratch::with(|scratch| {
             let memory = &mut scratch.work.memory;
             let (id, body) = grab::choose(world, &holder, hit, allow, memory)?;

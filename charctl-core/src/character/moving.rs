@@ -61,7 +61,9 @@ impl<T: Types> Character<T> {
     #[inline]
     pub(super) fn follow_script(&mut self, request: &Request, plan: &Plan) {
         let state = &mut self.state;
-        state.motor.follow_script(&state.stance, plan, request.dt);
+        state
+            .motor
+            .follow_script(&state.config, &state.stance, plan, request.dt);
     }
 
     /// Solves a move and applies it. `solved` sees the plan just before that.

@@ -82,7 +82,9 @@ impl<'a> Pull<'a> {
         let centre = frame.vector_in(narrow(widen(body.centre_of_mass) - frame.origin));
         let limited = |motion: V3| free + capped(motion - free, self.acceleration * dt * dt);
         // What the body rides along with comes as far toward it as it goes itself.
-        let reach = hold.extent + 2.0 * config.skin_width() + (limited(wanted) - free).norm();
+        let change = (wanted - free).norm().min(config.hold_distance());
+        let change = change.max((limited(wanted) - free).norm());
+        let reach = hold.extent + 2.0 * config.skin_width() + change;
         let near = Region::new(centre, centre).grown(reach + free.norm());
 
         let source = (world, PhantomData);

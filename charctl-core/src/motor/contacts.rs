@@ -59,8 +59,12 @@ impl Motor {
 
     /// Takes away the momentum that goes into walls, and adds what a wall that comes on gives.
     pub(super) fn stop_at_walls(&mut self, up: V3, blockers: &Blockers<'_>) {
+        self.stop_level_momentum(up, blockers, MIN_WALL_HEADING);
+    }
+
+    fn stop_level_momentum(&mut self, up: V3, blockers: &Blockers<'_>, least_heading: f32) {
         let (steered, mut planes) = (self.steered(up), Planes::default());
-        for (touch, normal) in blockers.headings(MIN_WALL_HEADING) {
+        for (touch, normal) in blockers.headings(least_heading) {
             planes.push(
                 normal,
                 blockers.speed(touch, normal) - steered.dot(&normal).max(0.0),
@@ -83,19 +87,19 @@ impl Motor {
     /// Turns a fall along the steep surfaces that bear it, as the mover turned the move.
     pub(super) fn slide(&mut self, up: V3, blockers: &Blockers<'_>) {
         // A steep surface is a wall to a level move, so input into it holds nothing up.
-        let mut walls = Planes::default();
-        for (touch, normal) in blockers.headings(NO_HEADING) {
-            walls.push(normal, blockers.speed(touch, normal));
+        let (steered, mut walls) = (self.steered(up), Planes::default());
+        for (_, normal) in blockers.headings(NO_HEADING) {
+            walls.push(normal, 0.0);
         }
+        self.velocity += walls.nearest(steered, SPEED_SLOP).unwrap_or_default() - steered;
+        self.stop_level_momentum(up, blockers, NO_HEADING);
+
         let mut surfaces = Planes::default();
         for touch in blockers.iter() {
             surfaces.push(touch.normal, blockers.speed(touch, touch.normal));
         }
-        if let Some(falling) = walls.nearest(self.velocity, SPEED_SLOP)
-            && let Some(sliding) = surfaces.nearest(falling, SPEED_SLOP)
-        {
-            self.velocity = falling;
-            self.add_momentum(up, sliding - falling);
+        if let Some(sliding) = surfaces.nearest(self.velocity, SPEED_SLOP) {
+            self.add_momentum(up, sliding - self.velocity);
         }
     }
 }

@@ -3,8 +3,9 @@
 use super::contacts::Blockers;
 use super::decide::Decision;
 use super::state::{MAX_SPEED, Motor};
+use crate::Config;
 use crate::backend::Source;
-use crate::math::{V3, across, capped, is_finite};
+use crate::math::{V3, across, capped};
 use crate::mover::{Lists, Plan, Stance, share};
 
 impl Motor {
@@ -57,7 +58,7 @@ impl Motor {
 
     /// Carries on from a move of `dt` seconds that the game made by itself.
     #[inline]
-    pub(crate) fn follow_script(&mut self, before: &Stance, plan: &Plan, dt: f32) {
+    pub(crate) fn follow_script(&mut self, config: &Config, before: &Stance, plan: &Plan, dt: f32) {
         if dt == 0.0 {
             return;
         }
@@ -66,8 +67,10 @@ impl Motor {
         if plan.stance.ground.is_some() {
             velocity = across(velocity, before.up);
         }
-        if is_finite(velocity) {
-            self.velocity = capped(velocity, MAX_SPEED);
+        // A move that is faster than the motor can run or fall only put the character somewhere.
+        let fastest = (config.walk_speed() * config.run_factor()).max(config.max_fall_speed());
+        if velocity.norm_squared() <= fastest * fastest {
+            self.velocity = velocity;
         }
     }
 }

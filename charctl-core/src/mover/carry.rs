@@ -40,13 +40,12 @@ fn carry_among_convoys(mover: &mut Mover<'_, '_, '_>, carried: V3, wanted: V3) -
         mover.cover_both_ways(carried, wanted)?;
     }
     if mover.subject.stance.just_placed {
-        mover.plan.start_velocity = frame::velocity_below(mover);
-        // Filters that were set after it was placed can hide the ground that it seemed to be on.
+        mover.plan.start_velocity = frame::first_velocity(mover, carried);
         if mover.plan.start_velocity == V3::zeros() && carried != V3::zeros() {
             mover.put_at(mover.subject.stance.feet);
             mover.around.set_carried(V3::zeros());
-            return mover.cover(V3::zeros(), wanted).map(|()| V3::zeros());
         }
+        mover.cover(V3::zeros(), wanted)?;
     }
     let start = mover.feet_in_world();
     let mut met = [None; MAX_CONVOYS];

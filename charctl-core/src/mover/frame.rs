@@ -9,7 +9,7 @@ use crate::math::{Affine, V3, across, is_finite, narrow, widen};
 use crate::surroundings::is_immovable;
 use crate::tolerance::SIDEWAYS;
 
-/// How far under a character in free mode its vehicle may be, in heights.
+/// How far under a character its vehicle may be, in heights.
 const DECK_RANGE: f32 = 12.0;
 
 /// How far the frame has taken the feet since the last move. Notes its velocity in the plan.
@@ -100,6 +100,16 @@ pub(super) fn velocity_below(mover: &Mover<'_, '_, '_>) -> V3 {
     }
 }
 
+/// The velocity of the frame of a first move, which the step has `carried` already.
+pub(super) fn first_velocity(mover: &mut Mover<'_, '_, '_>, carried: V3) -> V3 {
+    let below = velocity_below(mover);
+    if below != V3::zeros() || carried == V3::zeros() {
+        return below;
+    }
+    // What it was put on has been knocked away, or a filter that was set since hides it.
+    of_vehicle(mover, mover.subject.stance.frame_velocity)
+}
+
 /// The velocity of the frame after a finished move.
 #[inline]
 pub(super) fn velocity_after(mover: &mut Mover<'_, '_, '_>) -> V3 {
@@ -114,7 +124,9 @@ pub(super) fn velocity_after(mover: &mut Mover<'_, '_, '_>) -> V3 {
     } else if mover.request.snaps {
         after_touches(mover)
     } else {
-        of_vehicle(mover)
+        // Here input brakes to the frame, which must not outlast the vehicle: a ladder moves with
+        // its ship, and the sea does not.
+        of_vehicle(mover, velocity)
     }
 }
 
@@ -131,10 +143,9 @@ fn after_touches(mover: &Mover<'_, '_, '_>) -> V3 {
     plan.start_velocity + nearest_to(own, changes.chain([V3::zeros()]))
 }
 
-/// In free mode input brakes to the frame, so it must not outlast the vehicle: a ladder moves with
-/// its ship, and the sea does not. It becomes the most like it of what is beside or below.
-fn of_vehicle(mover: &mut Mover<'_, '_, '_>) -> V3 {
-    let (shape, velocity) = (mover.walker.shape, mover.plan.start_velocity);
+/// Of the bodies beside and below the character, the velocity that is most like `velocity`.
+fn of_vehicle(mover: &mut Mover<'_, '_, '_>, velocity: V3) -> V3 {
+    let shape = mover.walker.shape;
     let depth = DECK_RANGE * shape.height();
     let column = shape.with_height(shape.height() + depth);
     let column = column.padded(V3::y() * -depth).grown(shape.radius());

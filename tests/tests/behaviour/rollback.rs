@@ -217,6 +217,54 @@ fn the_weight_that_a_version_1_snapshot_left_on_a_body_is_taken_off() {
     near(scene.world.bodies[slab].user_torque(), STILL, 0.01);
 }
 
+/// The hero in mid-jump on a train, after a knock from the side.
+fn stored_jump() -> (Scene, RigidBodyHandle) {
+    let (mut scene, train) = Scene::platform(v(20.0, 2.0, 0.0));
+    scene.hold(0.25, go(STILL).jump(true));
+    scene.hero.knock_back(Z).unwrap();
+    (scene, train)
+}
+
+/// The heroes of `stored_scene` and `stored_jump`, as version 2 of the format wrote them. The files
+/// must never be edited, and must always load.
+fn version_2() -> [[Snapshot; 2]; 2] {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/behaviour");
+    let file = |name| std::fs::read(folder.join(name)).unwrap();
+    [
+        ron::de::from_bytes(&file("snapshots-2.ron")).unwrap(),
+        bincode::deserialize(&file("snapshots-2.bincode")).unwrap(),
+    ]
+}
+
+#[test]
+fn the_stored_version_2_snapshots_load_and_play_on() {
+    let [text, binary] = version_2();
+    assert_eq!(text, binary);
+    let [walking, jumping] = text;
+
+    let (mut scene, [slab, ball, door]) = stored_scene();
+    scene.hero = Character::from_snapshot(&scene.world, &walking).unwrap();
+    near(scene.hero.velocity(), X * 4.0, 1e-3);
+    assert_eq!(scene.hero.ground().unwrap().body, Some(slab));
+    assert!(scene.hero.ignored().eq([door]));
+    scene.wait(0.5);
+    assert_eq!(scene.hero.held(), Some(ball));
+    near(
+        scene.world.bodies[slab].user_force(),
+        Y * -80.0 * GRAVITY,
+        10.0,
+    );
+
+    let (mut scene, train) = stored_jump();
+    scene.hero = Character::from_snapshot(&scene.world, &jumping).unwrap();
+    scene.hold(1.0, go(STILL).jump(true));
+    near(
+        scene.feet() - scene.position(train),
+        v(0.0, 0.27, 0.75),
+        0.02,
+    );
+}
+
 fn load_edited(pointer: &str, value: Value) -> Result<Snapshot, serde_json::Error> {
     let mut stored: Value = serde_json::from_str(VERSION_1).unwrap();
     *stored.pointer_mut(pointer).expect(pointer) = value;

@@ -45,6 +45,8 @@ fn attempt(failure: &mut Failure, change: impl FnOnce(&mut Scene)) {
     if scene != failure.scene
         && let Err(violation) = checked_ticks(&scene)
         && violation.property == failure.violation.property
+        // Taking away what a character starts on leaves it in the air, and at rest in the world.
+        && (violation.tick > 1 || failure.violation.tick == 1)
     {
         (failure.scene, failure.violation) = (scene, violation);
         cut(failure);

@@ -5,7 +5,8 @@
 //! - **The engine's own chaos.** With no character in it, a tumbling crate already ends elsewhere
 //!   in a moving room. So after each step the bodies are put where the step at rest left them. What
 //!   the controller then does to them is compared on every tick. Its continuous
-//!   collision detection is off, as [`runner`] explains.
+//!   collision detection is off, as `room.rs` explains. A bounce within a step cannot be put
+//!   right, so a play ends if a tool then sticks in one room only.
 //! - **Ties.** At the very edge of a ledge, rounding may rightly decide either way. So a difference
 //!   counts only if it stays at other speeds, and rounding alone does not cause one at rest. The
 //!   rest of a play with a tie is not counted as checked.
@@ -25,7 +26,7 @@ use crate::stage::Stage;
 
 /// How many replays of each of the two kinds must agree that a difference is no tie.
 const REPLAYS: usize = 12;
-/// The share by which a replay's speed may differ.
+/// The share by which a replay may be faster. A slower one would shrink a real fault out of sight.
 const SPEED_CHANGE: f64 = 0.1;
 /// How far a replay at rest shakes each body, in metres and in m/s: from a fraction of the rounding
 /// in a moving room to several times that.
@@ -47,14 +48,21 @@ pub fn check(scene: &Scene) -> Result<u64, Violation> {
 pub fn check_with(scene: &Scene, tamper: Tamper<'_>) -> Result<u64, Violation> {
     let motion = Motion::of(scene).unwrap_or_default();
     let mut record = Record::new(motion.undo(scene), tamper)?;
-    let Some(violation) = record.replay(scene, motion, 0.0)? else {
-        return Ok(record.ticks.len() as u64);
+    let violation = match record.replay(scene, motion, 0.0)? {
+        Replay::Same(ticks) => return Ok(ticks),
+        Replay::Differs(violation) => violation,
     };
     record.ticks.truncate(violation.tick as usize);
     if record.is_tie(motion)? {
         return Ok(violation.tick - 1);
     }
     Err(violation)
+}
+
+enum Replay {
+    /// For this many ticks, after which there is no more to compare.
+    Same(u64),
+    Differs(Violation),
 }
 
 /// A play at rest.
@@ -105,12 +113,7 @@ impl<'a> Record<'a> {
     }
 
     /// Plays `scene`, which is the recorded one in `motion`, up to its first difference.
-    fn replay(
-        &self,
-        scene: &Scene,
-        motion: Motion,
-        shake: f64,
-    ) -> Result<Option<Violation>, Violation> {
+    fn replay(&self, scene: &Scene, motion: Motion, shake: f64) -> Result<Replay, Violation> {
         let (mut runner, mut random) = (answer(0, || runner(scene))?, Random::new(shake.to_bits()));
         // The room must keep time with the controller, whose tick is in single precision.
         let dt = f64::from(scene.dt as f32);
@@ -128,15 +131,18 @@ impl<'a> Record<'a> {
             answer(number, || runner.move_characters(step, first))?;
             (self.tamper)(&mut runner, motion.velocity);
             let view = View::new(&runner, origin, motion.velocity);
+            if view.parts_at_a_bounce(&tick.view) {
+                return Ok(Replay::Same(number - 1));
+            }
             if let Some(figures) = view.difference(&tick.view, dt) {
-                return Ok(Some(Violation {
+                return Ok(Replay::Differs(Violation {
                     property: Property::SameWhenMoving,
                     tick: number,
                     figures,
                 }));
             }
         }
-        Ok(None)
+        Ok(Replay::Same(self.ticks.len() as u64))
     }
 
     /// Whether the difference that `motion` makes by the last tick is rounding's.
@@ -145,12 +151,9 @@ impl<'a> Record<'a> {
         for _ in 0..REPLAYS {
             let other = Motion {
                 start: motion.start + random.direction(),
-                velocity: motion.velocity * (1.0 - random.range(0.0, SPEED_CHANGE)),
+                velocity: motion.velocity * (1.0 + random.range(0.0, SPEED_CHANGE)),
             };
-            if self
-                .replay(&other.apply(&self.scene), other, 0.0)?
-                .is_none()
-            {
+            if let Replay::Same(_) = self.replay(&other.apply(&self.scene), other, 0.0)? {
                 return Ok(true);
             }
             let still = Motion {
@@ -159,7 +162,7 @@ impl<'a> Record<'a> {
             };
             let shifted = self.scene.moved(Rigid::at(still.start));
             let shake = random.magnitude(SHAKE[0], SHAKE[1]);
-            if self.replay(&shifted, still, shake)?.is_some() {
+            if let Replay::Differs(_) = self.replay(&shifted, still, shake)? {
                 return Ok(true);
             }
         }

@@ -1,5 +1,6 @@
 //! What can be seen of a play after a tick, from inside its room.
 
+use charctl_rapier::CaptureEvent;
 use charctl_rapier::prelude::*;
 use glam::DVec3;
 
@@ -35,6 +36,8 @@ struct BodyView {
     velocity: DVec3,
     force: DVec3,
     stuck_in: Option<ColliderHandle>,
+    /// It is a tool that hit something in this step, and did not stick in that.
+    has_bounced: bool,
 }
 
 impl View {
@@ -60,6 +63,9 @@ impl View {
                     velocity: body.linvel().as_dvec3() - velocity,
                     force: body.user_force().as_dvec3(),
                     stuck_in: runner.tips().stuck(handle?).map(|stuck| stuck.target),
+                    has_bounced: runner.tips().events().iter().any(
+                        |event| matches!(event, CaptureEvent::Rejected { tool, .. } if Some(*tool) == handle),
+                    ),
                 })
             });
         Self {
@@ -70,6 +76,12 @@ impl View {
 
     pub(super) fn has_crush(&self) -> bool {
         (self.characters.iter()).any(|character| character.events.contains(&Event::Crushed))
+    }
+
+    /// Whether a tool stuck in one of the two views only, in a step in which it also bounced.
+    pub(super) fn parts_at_a_bounce(&self, rest: &Self) -> bool {
+        let mut pairs = self.bodies.iter().zip(&rest.bodies);
+        pairs.any(|(a, b)| a.stuck_in != b.stuck_in && (a.has_bounced || b.has_bounced))
     }
 
     /// The first way in which this differs from the view at `rest`, after a tick of `dt` seconds.

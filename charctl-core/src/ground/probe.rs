@@ -4,6 +4,8 @@
 //! tell them apart. Probing needs no knowledge of how pieces join, and works alike on boxes,
 //! meshes, hulls and curves.
 
+use std::f32::consts::SQRT_2;
+
 use crate::backend::BodyKind;
 use crate::geometry::capsule::Proximity;
 use crate::math::{V3, across, capped, level, unit};
@@ -20,16 +22,16 @@ const ROLL: f32 = 0.9;
 /// Enough to roll up the highest step that a config can allow.
 const MAX_ROLLS: usize = 1024;
 
-/// The walkable top that `contact` leads up to, and a point on it, if that is at most `rise` above
-/// `base`.
+/// The walkable top that `contact` leads up to, and a point on it, if that is no higher than
+/// `highest`, for a character that comes from ground at `base`.
 pub(super) fn find_top(
     around: &Surroundings<'_, '_>,
     shape: &CharacterShape,
     contact: &Contact,
     base: f32,
-    rise: f32,
+    highest: f32,
 ) -> Option<(Top, V3)> {
-    let limit = base + rise + around.tolerance.slop;
+    let limit = highest + around.tolerance.slop;
     if contact.at.point.y > limit {
         return None;
     }
@@ -101,7 +103,7 @@ fn roll_up(
             (V3::y() - at.normal) * radius
         };
         let centre = at.point + at.normal * radius + capped(roll, ROLL * radius);
-        let mut next = around.nearest(&Volume::ball(centre, 2.0 * radius))?;
+        let mut next = around.nearest(&Volume::ball(centre, SQRT_2 * radius))?;
         let is_top = next.normal.y >= around.limits.walkable;
         if is_top {
             next.point = where_it_begins(&next, &at);

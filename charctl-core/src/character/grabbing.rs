@@ -21,16 +21,18 @@ impl<T: Types> Character<T> {
         allow: impl FnOnce(T::Body) -> bool,
     ) -> Result<Result<T::Body, GrabRefusal>, Error> {
         let hit = self.look_ray(world, self.state.config.grab_reach())?;
-        let holder = self.holder();
-        let (id, body) = match grab::choose(world, &holder, hit, allow) {
-            Ok(chosen) => chosen,
-            Err(refusal) => return Ok(Err(refusal)),
-        };
+        let stance = self.drifted(self.drift(world));
+        let mut holder = self.holder();
+        holder.subject.stance = &stance;
         let hold = Scratch::with(|scratch| {
-            grab::take(world, &holder, id, &body, &mut scratch.work.memory)
+            let memory = &mut scratch.work.memory;
+            let (id, body) = grab::choose(world, &holder, hit, allow, memory)?;
+            Ok(grab::take(world, &holder, id, &body, memory))
         });
-        self.state.hands = Hands::Holding(hold);
-        Ok(Ok(T::body(id)))
+        Ok(hold.map(|hold| {
+            self.state.hands = Hands::Holding(hold);
+            T::body(hold.body)
+        }))
     }
 
     /// The body that it holds.
@@ -45,7 +47,8 @@ impl<T: Types> Character<T> {
         Some(held)
     }
 
-    /// Throws what it holds along the look at `throw_speed`, without spin, and returns it.
+    /// Throws what it holds along the look at `throw_speed` relative to itself, without spin, and
+    /// returns it.
     ///
     /// # Errors
     ///
@@ -55,7 +58,8 @@ impl<T: Types> Character<T> {
         let Hands::Holding(hold) = self.state.hands else {
             return Ok(None);
         };
-        let is_thrown = grab::throw(world, &self.holder(), &hold);
+        let velocity = self.state.stance.frame_velocity + self.state.motor.unblocked_velocity();
+        let is_thrown = grab::throw(world, &self.holder(), &hold, velocity);
         let thrown = is_thrown.then_some(hold.body);
         self.state.hands = thrown.map_or(Hands::Empty, Hands::Threw);
         Ok(thrown.map(T::body))

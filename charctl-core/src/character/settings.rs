@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::state::Character;
 use crate::backend::{Backend, Surface, Touch, Types};
 use crate::math::{V3, widen};
-use crate::mover::{self, Request, Scratch, Stance};
+use crate::mover::{self, Scratch, Stance};
 use crate::shape::CharacterShape;
 use crate::tuning::Tuning;
 use crate::{Config, Error, check};
@@ -42,7 +42,6 @@ impl<T: Types> Character<T> {
                     ..self.state.stance
                 },
             );
-            self.place(world);
         }
         Ok(fits)
     }
@@ -69,7 +68,6 @@ impl<T: Types> Character<T> {
             .motor
             .turn(stance.up, up, stance.ground.is_some());
         self.reshape(world, Stance { up, ..stance });
-        self.place(world);
         Ok(())
     }
 
@@ -100,7 +98,7 @@ impl<T: Types> Character<T> {
             },
         );
         self.state.config = Tuning::new(config);
-        self.place(world);
+        self.place_drifted(world, self.drift(world));
         Ok(())
     }
 
@@ -146,11 +144,17 @@ impl<T: Types> Character<T> {
         self.hook = None;
     }
 
-    fn reshape(&mut self, world: &impl Backend<T>, wanted: Stance) {
-        let world = (world, PhantomData);
+    /// Takes on `wanted` as far as it safely can, and gives its body that shape.
+    fn reshape(&mut self, world: &mut impl Backend<T>, wanted: Stance) {
+        let (drift, is_turned) = (self.drift(world), wanted.up != self.state.stance.up);
         self.state.stance = Scratch::with(|scratch| {
+            let world = (&*world, PhantomData);
             mover::reshaped(&world, &self.subject(), wanted, &mut scratch.work.memory)
         });
+        if wanted.just_placed && is_turned && drift == V3::zeros() {
+            self.board(world);
+        }
+        self.place_drifted(world, drift);
     }
 
     fn has_room(&self, world: &mut impl Backend<T>, height: f32) -> Result<bool, Error> {
@@ -160,14 +164,8 @@ impl<T: Types> Character<T> {
         if self.state.stance.just_placed {
             world.refresh();
         }
-        let request = Request {
-            translation: V3::zeros(),
-            dt: 0.0,
-            height,
-            snaps: false,
-        };
         Scratch::with(|scratch| {
-            mover::has_room(&(&*world, PhantomData), &self.subject(), &request, scratch)
+            mover::has_room(&(&*world, PhantomData), &self.subject(), height, scratch)
         })
     }
 }

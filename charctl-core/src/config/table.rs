@@ -79,6 +79,9 @@ super::generate::from_table! {
     /// The share of the rising speed that is kept when jump is released early. At 0 the rise stops
     /// dead; at 1 every jump is a full one.
     jump_cut: f32 = 0.5, None, 0.0 => 1.0;
+    /// The share of the ground's downward speed that is kept on leaving it. At 0 a jump from a
+    /// sinking platform rises in full; at 1 a jump in a falling lift is as on the ground.
+    downward_carry: f32 = 0.0, None, 0.0 => 1.0;
 
     // Looking and grabbing.
 
@@ -94,8 +97,8 @@ super::generate::from_table! {
     /// The mass of the heaviest body that can be grabbed, in kilograms. Too low leaves crates on
     /// the floor; too high picks up cars.
     max_grab_mass: f32 = 50.0, Kilograms, 0.0 => 1e9;
-    /// The speed of a throw, in m/s. Too slow only drops the body; too fast can send it through
-    /// thin moving things.
+    /// The speed of a throw relative to the thrower, in m/s. Too slow only drops the body; too fast
+    /// can send it through thin moving things.
     throw_speed: f32 = 12.0, MetresPerSecond, 0.0 => 1000.0;
 
     // Capture.

@@ -6,7 +6,7 @@ use charctl_rapier::prelude::*;
 use glam::{DQuat, DVec3};
 
 use crate::file::Fault;
-use crate::scene::{self, Kind, Rigid, Scene, Step};
+use crate::scene::{self, Buttons, Kind, Rigid, Scene, Step};
 use crate::stage::{Shapes, Stage, vector};
 use crate::tips::tips;
 use crate::trace::{BodyState, Line};
@@ -19,7 +19,7 @@ type Fallible<T = ()> = Result<T, Box<dyn Error>>;
 /// The controller's config for a capsule of this size in `scene`.
 pub fn config(scene: &Scene, radius: f64, height: f64) -> Result<Config, Fault> {
     let options = &scene.config;
-    Config::builder()
+    let config = Config::builder()
         .radius(radius as f32)
         .height(height as f32)
         .skin_width(options.skin_width as f32)
@@ -31,7 +31,18 @@ pub fn config(scene: &Scene, radius: f64, height: f64) -> Result<Config, Fault> 
         .weight(options.weight as f32)
         .eye_height_factor((EYE_HEIGHT / height).min(1.0) as f32)
         .build()
-        .map_err(|error| Fault::new("character and config", error))
+        .map_err(|error| Fault::new("character and config", error))?;
+    if options.others.is_empty() {
+        return Ok(config);
+    }
+    // The controller's own loader knows each option's type and range.
+    let with_others = serde_json::to_value(config).and_then(|mut stored| {
+        for (name, value) in &options.others {
+            stored[name] = value.clone();
+        }
+        serde_json::from_value(stored)
+    });
+    with_others.map_err(|error| Fault::new("config", error))
 }
 
 /// Plays the whole script of a checked scene.
@@ -73,6 +84,8 @@ struct Walker {
     grounded: bool,
     wanted: DVec3,
     velocity: DVec3,
+    /// What another character was last told to play.
+    input: Option<Buttons>,
 }
 
 impl Walker {
@@ -91,6 +104,7 @@ impl Walker {
             grounded: false,
             wanted: DVec3::ZERO,
             velocity: DVec3::ZERO,
+            input: None,
         })
     }
 
@@ -101,10 +115,17 @@ impl Walker {
         step: &Step,
         first: bool,
     ) -> Fallible {
-        self.wanted = self.rise.wanted(scene, step, first && self.grounded);
-        let outcome = self
-            .character
-            .move_by(world, self.wanted.as_vec3(), scene.dt as f32)?;
+        let (character, dt) = (&mut self.character, scene.dt as f32);
+        if let (true, Some(velocity)) = (first, step.knock_back) {
+            character.knock_back(vector(velocity))?;
+        }
+        let outcome = if let Some(buttons) = step.input {
+            (self.rise, self.wanted) = (Rise::default(), DVec3::ZERO);
+            character.drive(world, input(buttons), dt)?
+        } else {
+            self.wanted = self.rise.wanted(scene, step, first && self.grounded);
+            character.move_by(world, self.wanted.as_vec3(), dt)?
+        };
         self.rise.stop_at(outcome.grounded, outcome.head_hit);
         self.grounded = outcome.grounded;
         if scene.dt > 0.0 {
@@ -122,6 +143,14 @@ impl Walker {
             self.velocity,
         )
     }
+}
+
+fn input(buttons: Buttons) -> Input {
+    Input::new(vector(buttons.direction))
+        .run(buttons.run)
+        .jump(buttons.jump)
+        .crouch(buttons.crouch)
+        .free(buttons.free)
 }
 
 /// A scene in play.
@@ -182,39 +211,98 @@ impl<'a> Runner<'a> {
 
     /// Plays one tick of `step`, which is the step's first if `first`.
     pub fn tick(&mut self, step: &Step, first: bool) -> Result<Line, Fault> {
-        self.ticks += 1;
-        self.play(step, first)
-            .map_err(|error| Fault::new(format!("tick {}", self.ticks), error))?;
+        self.step_world(step, first)?;
+        self.move_characters(step, first)?;
         Ok(self.line())
     }
 
-    /// The translation that the character was asked for on the last tick.
+    /// The first half of a [`tick`](Self::tick), which ends with the engine's step.
+    pub fn step_world(&mut self, step: &Step, first: bool) -> Result<(), Fault> {
+        self.ticks += 1;
+        self.advance(step, first).map_err(|error| self.fault(error))
+    }
+
+    /// The second half of a [`tick`](Self::tick).
+    pub fn move_characters(&mut self, step: &Step, first: bool) -> Result<(), Fault> {
+        self.act(step, first).map_err(|error| self.fault(error))
+    }
+
+    /// The world and the handles of the scene's bodies.
+    pub fn stage(&self) -> &Stage {
+        &self.stage
+    }
+
+    /// As [`stage`](Self::stage), to change.
+    pub fn stage_mut(&mut self) -> &mut Stage {
+        &mut self.stage
+    }
+
+    /// The scene's tips.
+    pub fn tips(&self) -> &Tips {
+        &self.tips
+    }
+
+    /// The scene's character, and then the others in the order of its bodies.
+    pub fn characters(&self) -> impl Iterator<Item = &Character> {
+        let others = self.others.iter().map(|(_, other)| other);
+        std::iter::once(&self.hero)
+            .chain(others)
+            .map(|walker| &walker.character)
+    }
+
+    /// Removes every character, and gives what is left.
+    pub fn without_characters(self) -> (PhysicsWorld, Tips) {
+        let (mut world, others) = (self.stage.world, self.others.into_iter());
+        for walker in others.map(|(_, other)| other).chain([self.hero]) {
+            walker.character.remove(&mut world);
+        }
+        (world, self.tips)
+    }
+
+    /// The scene's character.
+    pub fn hero_mut(&mut self) -> &mut Character {
+        &mut self.hero.character
+    }
+
+    /// The translation that the character was asked for on the last tick, or zero if the motor
+    /// played it.
     pub fn wanted(&self) -> DVec3 {
         self.hero.wanted
     }
 
-    fn play(&mut self, step: &Step, first: bool) -> Fallible {
+    fn fault(&self, error: Box<dyn Error>) -> Fault {
+        Fault::new(format!("tick {}", self.ticks), error)
+    }
+
+    fn advance(&mut self, step: &Step, first: bool) -> Fallible {
         if first {
             self.wanted_height = step
                 .height
                 .map_or(self.wanted_height, |height| height as f32);
             self.drive(step);
         }
-        if self.hero.character.height() != self.wanted_height {
+        if step.input.is_none() && self.hero.character.height() != self.wanted_height {
             self.hero
                 .character
                 .set_height(&mut self.stage.world, self.wanted_height)?;
         }
         self.tips.watch(&mut self.hero.character);
-        self.tips.step(&mut self.stage.world)?;
+        Ok(self.tips.step(&mut self.stage.world)?)
+    }
+
+    fn act(&mut self, step: &Step, first: bool) -> Fallible {
         if first {
             self.use_hands(step)?;
         }
         self.hero
             .walk(&mut self.stage.world, self.scene, step, first)?;
         for (index, other) in &mut self.others {
+            let body = &self.scene.bodies[*index];
+            let told = body.name.as_ref().and_then(|name| step.others.get(name));
+            other.input = told.copied().or(other.input);
             let step = Step {
-                walk: self.scene.bodies[*index].velocity,
+                walk: body.velocity,
+                input: other.input,
                 ..Step::default()
             };
             other.walk(&mut self.stage.world, self.scene, &step, false)?;
@@ -260,7 +348,8 @@ impl<'a> Runner<'a> {
         Ok(())
     }
 
-    fn line(&self) -> Line {
+    /// The state just now, as a line of the trace.
+    pub fn line(&self) -> Line {
         let hero = &self.hero.character;
         let moving = self
             .scene

@@ -1,5 +1,7 @@
 //! The controller's guarantees on generated worlds: a short soak for each of some seeds.
 
+mod energy;
+mod rooms;
 mod teeth;
 mod walks;
 

@@ -92,7 +92,7 @@ pub(crate) fn forecast(
     time_left: TimeLeft,
     gravity: f64,
 ) -> Forecast {
-    let speed = survey.tool.flight.velocity.norm();
+    let speed = survey.speed();
     let horizon = time_left.horizon(speed);
     let mut forecast = Forecast::default();
     for (part, now) in survey.pairs(|near| near.penetrable) {

@@ -7,7 +7,7 @@ use crate::backend::{Bounds, Region, Types};
 use crate::capture::pose::widen_pose;
 use crate::capture::state::tool::Tool;
 use crate::capture::world::{Motion, World};
-use crate::math::{V3d, is_finite, narrow, widen};
+use crate::math::{V3, V3d, is_finite, narrow, widen};
 
 /// No tool reaches farther than this from its body, in metres.
 pub(crate) const LARGEST_TOOL: f32 = 1e3;
@@ -21,6 +21,7 @@ pub(crate) struct MovingTarget {
     pub bounds: Bounds,
     /// The farthest that any of its points goes.
     pub travel: f32,
+    pub velocity: V3,
     pub is_new: bool,
 }
 
@@ -40,6 +41,7 @@ impl MovingTarget {
         Self {
             bounds,
             travel,
+            velocity: motion.map_or(V3::zeros(), |motion| motion.state.velocity),
             is_new,
         }
     }

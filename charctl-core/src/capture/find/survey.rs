@@ -178,6 +178,21 @@ pub(crate) fn blocking_gap(gap: f64) -> f64 {
 }
 
 impl Survey<'_> {
+    /// The tool's speed relative to the nearest piece, in m/s.
+    pub(crate) fn speed(&self) -> f64 {
+        let own = self.tool.flight.velocity;
+        if self
+            .pieces
+            .iter()
+            .all(|near| near.flight.velocity == V3d::zeros())
+        {
+            return own.norm();
+        }
+        let contacts = self.pairs(|_| true).map(|(_, contact)| contact);
+        let nearest = contacts.min_by(|a, b| a.gap.distance.total_cmp(&b.gap.distance));
+        (own - nearest.map_or(V3d::zeros(), |contact| contact.near.flight.velocity)).norm()
+    }
+
     /// Each part of the tool against each piece, as they are now.
     pub(crate) fn pairs<'s>(
         &'s self,

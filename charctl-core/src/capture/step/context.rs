@@ -1,6 +1,6 @@
 //! What all the tools share during a step.
 
-use crate::backend::Types;
+use crate::backend::{BodyId, Types};
 use crate::capture::event::CaptureEvent;
 use crate::capture::find::forecast::TimeLeft;
 use crate::capture::find::gather::{Collide, GatherInputs};
@@ -20,6 +20,9 @@ pub(crate) struct Context<'a, T: Types> {
     /// How many substeps the world has been advanced by.
     pub substeps_done: u32,
     pub moving_targets: Vec<MovingTarget>,
+    /// The tools that are stuck in characters, each with the velocity relative to its character
+    /// that it hit with, if that was in this step.
+    pub in_characters: Vec<(BodyId, V3)>,
     /// Whether the backend's queries have been refreshed in this step.
     is_refreshed: bool,
 }
@@ -36,6 +39,7 @@ impl<'a, T: Types> Context<'a, T> {
             timing,
             substeps_done: 0,
             moving_targets: Vec::new(),
+            in_characters: Vec::new(),
             is_refreshed: false,
         }
     }
@@ -52,6 +56,16 @@ impl<'a, T: Types> Context<'a, T> {
             to_split: substep * f64::from(self.substeps_per_split().min(substeps_left)),
             to_end: substep * f64::from(substeps_left),
         }
+    }
+
+    /// The least speed of a tool at `velocity` relative to any target, in m/s. It is followed for
+    /// longest at that speed, so a path for it holds the path for any other.
+    pub(crate) fn least_speed(&self, velocity: V3) -> f64 {
+        let speeds = self
+            .moving_targets
+            .iter()
+            .map(|target| (velocity - target.velocity).norm());
+        speeds.fold(velocity.norm(), f32::min).into()
     }
 
     pub(crate) fn gather_inputs<'s, W>(&'s self, collide: Collide<'s, W>) -> GatherInputs<'s, W> {

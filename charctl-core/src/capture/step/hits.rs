@@ -14,7 +14,7 @@ use crate::capture::judge::verdict::{Failure, Hit, HitContext, MAX_REACH, Verdic
 use crate::capture::state::memory::{Block, Memory};
 use crate::capture::state::tool::Tool;
 use crate::capture::world::World;
-use crate::math::{narrow, widen};
+use crate::math::narrow;
 
 /// What a tool is about to hit.
 #[derive(Clone, Copy)]
@@ -83,7 +83,7 @@ fn judge_tool<T: Types, W: World<T>>(
         HitOn::Impenetrable(seconds) => seconds,
         HitOn::Target => {
             flight.forecast.due_within(time_left)
-                + standoff_time(widen(motion.state.velocity).norm())
+                + standoff_time(context.least_speed(motion.state.velocity))
         }
     };
     let options = &tool.tip.options;
@@ -164,6 +164,10 @@ fn capture<T: Types>(
     let carried = carrier.map(|body| (body.velocity_at(incoming.centre_of_mass), body.spin));
     let (velocity, spin) = carried.unwrap_or_default();
     world.set_velocity(tool.body, velocity, spin);
+    if carrier?.kind == BodyKind::Character {
+        let blow = incoming.velocity - velocity;
+        context.in_characters.push((tool.body, blow));
+    }
     (carrier?.kind == BodyKind::Dynamic).then_some(Arrival {
         target: target?,
         index,

@@ -32,7 +32,7 @@ pub(crate) fn look_ahead<T: Types, W: World<T>>(
         return None;
     }
     let motion = world.motion(tool.body, time_left.to_end as f32)?;
-    let horizon = time_left.horizon(widen(motion.state.velocity).norm());
+    let horizon = time_left.horizon(context.least_speed(motion.state.velocity));
     let path = Path::new(world, (tool, &motion), horizon, 0.0)?;
     if is_asleep && path.crossed(&context.moving_targets).next().is_none() {
         return None;

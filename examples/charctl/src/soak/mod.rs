@@ -7,6 +7,7 @@ mod buildings;
 mod climb;
 mod crossing;
 mod errand;
+pub mod moving;
 mod player;
 mod route;
 mod shapes;
@@ -74,6 +75,12 @@ pub enum Property {
     NoFreeHeight,
     /// One move gives the same result in a world that is turned and shifted, away from ties.
     SameWhenTurned,
+    /// A room in steady motion gives the same paths, events and throws as at rest, away from ties.
+    SameWhenMoving,
+    /// When nobody gives input, energy does not grow.
+    NoFreeEnergy,
+    /// Bodies bear no more than what stands on them weighs, and nothing once that is removed.
+    NoForceLeft,
     /// A step, slope or gap that is within the limits is passed, and one beyond them is refused.
     LegalIsWalked,
     /// A place that is reached at one tick rate and speed is reached at any, away from ties.
@@ -93,6 +100,9 @@ impl fmt::Display for Property {
             Self::Rests => "rests",
             Self::NoFreeHeight => "no-free-height",
             Self::SameWhenTurned => "same-when-turned",
+            Self::SameWhenMoving => "same-when-moving",
+            Self::NoFreeEnergy => "no-free-energy",
+            Self::NoForceLeft => "no-force-left",
             Self::LegalIsWalked => "legal-is-walked",
             Self::AnyRate => "any-rate",
             Self::WayBack => "way-back",
@@ -131,6 +141,17 @@ pub fn run<E>(
     moves: u64,
     seed: u64,
     levels: &[UserLevel],
+    report: impl FnMut(Failure) -> Result<(), E>,
+) -> Result<BTreeMap<Property, u64>, E> {
+    let play = |batch| run_batch(batch, seed, levels);
+    in_batches(moves, play, shrink::shrink, report)
+}
+
+/// Shares `moves` out to `play` in batches, and reports the first failures once they are shrunk.
+fn in_batches<E>(
+    moves: u64,
+    play: impl Fn(std::ops::Range<u64>) -> Vec<Failure> + Sync,
+    shrink: fn(&mut Failure),
     mut report: impl FnMut(Failure) -> Result<(), E>,
 ) -> Result<BTreeMap<Property, u64>, E> {
     let (bar, mut counts) = (progress::bar(moves), BTreeMap::new());
@@ -142,7 +163,7 @@ pub fn run<E>(
             .with_max_len(1)
             .flat_map_iter(|start| {
                 let batch = start..moves.min(start.saturating_add(BATCH_MOVES));
-                let failures = run_batch(batch.clone(), seed, levels);
+                let failures = play(batch.clone());
                 bar.inc(batch.end - batch.start);
                 failures
             });
@@ -152,7 +173,7 @@ pub fn run<E>(
             *count += 1;
             *count <= KEPT_FAILURES
         });
-        failures.par_iter_mut().for_each(shrink::shrink);
+        failures.par_iter_mut().for_each(shrink);
         bar.suspend(|| failures.into_iter().try_for_each(&mut report))?;
         bar.set_message(format!("{} failures", counts.values().sum::<u64>()));
     }
@@ -162,6 +183,9 @@ pub fn run<E>(
 
 /// Plays a checked scene, and returns the first violation of a property, if there is one.
 pub fn check(scene: &Scene) -> Result<Option<Violation>, Fault> {
+    if moving::applies_to(scene) {
+        return moving::check(scene);
+    }
     for (index, body) in scene.bodies.iter().enumerate() {
         let is_slow = |(_, leaf): (_, &Shape)| matches!(leaf, Shape::Hull(points) if points.len() > MAX_CHECKED_HULL);
         if body.shape.leaves(body.pose()).into_iter().any(is_slow) {

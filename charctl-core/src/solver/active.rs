@@ -22,11 +22,6 @@ impl Active {
         self.len == 0
     }
 
-    #[inline]
-    pub(super) fn len(&self) -> usize {
-        self.len
-    }
-
     /// Adds a piece, in place of the oldest if there is no room.
     #[inline]
     pub(super) fn add(&mut self, piece: PieceId) {

@@ -86,8 +86,8 @@ pub(crate) fn walk<'m>(
         // Nothing is known of what lies more than the margin below.
         let lowest = (feet.y - margin).max(walk.lowest);
         let (height, support) = solver.find_support(&mut contacts, roles, lowest)?;
-        // On a floor, a crease matters only once a second wall has been run into.
-        let may_crease = contacts.len() > 1 && (support.is_none() || solver.walls.len() > 1);
+        let walls = contacts.iter().filter(|contact| contact.role == Role::Wall);
+        let may_crease = walls.count() > 1;
         let crease = may_crease
             .then(|| solver.find_crease(&contacts, roles, height))
             .flatten();
@@ -110,8 +110,8 @@ pub(crate) fn walk<'m>(
                     let (height, _) = solver.highest_floor(&contacts, place, lowest);
                     next = V3::new(place.x, height, place.z);
                 }
-                // Lower down there may be room, and between two walls there may be a crease.
-                None if is_sinking || (!may_crease && solver.walls.len() > 1) => {}
+                // Lower down there may be room.
+                None if is_sinking => {}
                 None => return None,
             }
         }

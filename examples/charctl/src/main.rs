@@ -49,20 +49,20 @@ enum Command {
 #[derive(Args)]
 #[command(mut_group("Convention", |group| group.requires("levels").conflicts_with("check")))]
 struct SoakArgs {
-    /// How many moves to make in each kind of world
+    /// How many moves to make
     #[arg(long, value_name = "N", default_value_t = 1_000_000)]
     moves: u64,
     /// The same seed gives the same worlds and walks
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
-    /// Make them in one kind of world only
-    #[arg(long, value_name = "KIND")]
-    only: Option<Worlds>,
+    /// The kind of world to make them in
+    #[arg(long, value_name = "KIND", default_value = "levels")]
+    worlds: Worlds,
     /// The folder that failures are written to, as scenes for `charctl trace`
     #[arg(long, value_name = "FOLDER", default_value = "soak-failures")]
     out: PathBuf,
     /// Check these scenes instead, such as failures that were written before
-    #[arg(long, value_name = "SCENE.json", num_args = 1.., conflicts_with_all = ["moves", "seed", "only", "out", "levels"])]
+    #[arg(long, value_name = "SCENE.json", num_args = 1.., conflicts_with_all = ["moves", "seed", "worlds", "out", "levels"])]
     check: Vec<PathBuf>,
     /// Levels to make half of the moves in: .glb, .gltf or .obj files
     #[arg(value_name = "LEVEL")]
@@ -195,7 +195,7 @@ fn soak(args: &SoakArgs) -> Outcome {
         .iter()
         .map(|path| UserLevel::read_in(path, args.convention))
         .collect::<Result<_, _>>()?;
-    let mut report = |failure: soak::Failure| {
+    let report = |failure: soak::Failure| {
         let path = args.out.join(format!("{}.json", failure.name));
         fs::create_dir_all(&args.out).map_err(|error| FileError::whole(&args.out, error))?;
         failure.scene.write(&path)?;
@@ -203,13 +203,10 @@ fn soak(args: &SoakArgs) -> Outcome {
         let _ = writeln!(io::stdout(), "{}: {}", path.display(), failure.violation);
         Ok::<_, FileError>(())
     };
-    let mut counts = Vec::new();
-    if args.only != Some(Worlds::Rooms) {
-        counts.extend(soak::run(args.moves, args.seed, &levels, &mut report)?);
-    }
-    if args.only != Some(Worlds::Levels) {
-        counts.extend(soak::moving::run(args.moves, args.seed, &mut report)?);
-    }
+    let counts = match args.worlds {
+        Worlds::Levels => soak::run(args.moves, args.seed, &levels, report)?,
+        Worlds::Rooms => soak::moving::run(args.moves, args.seed, report)?,
+    };
     let run = format!("{} moves with seed {}", args.moves, args.seed);
     if counts.is_empty() {
         return Ok(writeln!(io::stdout(), "{run}: no failures")?);

@@ -6,6 +6,7 @@
 use glam::{DQuat, DVec2, DVec3};
 
 use super::shapes::{Parts, Workshop};
+use super::site::FINEST;
 use crate::scene::{Mesh, Rigid, Shape};
 
 /// Half the width of a building, and the run-up to it, in radii.
@@ -14,9 +15,6 @@ pub(super) const RUN_UP: f64 = 3.0;
 /// A size within this share of its limit, or a slope within this many degrees, is a tie.
 const TIE: f64 = 0.03;
 const SLOPE_TIE: f64 = 0.5;
-
-/// No width is promised to be kept, or to be enough, for a step or a tread under this many radii.
-const FINEST: f64 = 0.125;
 
 pub(super) struct Building {
     pub(super) name: &'static str,

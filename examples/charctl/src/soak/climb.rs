@@ -4,7 +4,7 @@
 //! high as its feet end up. It must be joined to what the character stood on by footholds that are
 //! really there, each no more than a step above the last.
 
-use super::site::{Move, Site, Stance, mm};
+use super::site::{FINEST, Move, Site, Stance, mm};
 use crate::geometry::{Near, Segment};
 
 /// The longest walk that is checked, in radii. In a longer one the foothold may be far behind.
@@ -113,7 +113,14 @@ fn foothold(site: &Site, near: &Near, stride: f64, ceiling: f64) -> Option<[f64;
             .nearest(Segment::new(probe, probe), reach * 1.001)?;
         if site.is_walkable(next.normal) && next.distance > reach * 1e-3 {
             let change = stride * next.normal.angle_between(site.up).tan();
-            return Some([height - change, next.point.dot(site.up) + change]);
+            // A bevel that is finer than the rules resolve is a sharp edge to them.
+            let start = near.point.dot(site.up);
+            let least = if height - start <= FINEST * site.radius {
+                start
+            } else {
+                height
+            };
+            return Some([least - change, next.point.dot(site.up) + change]);
         }
         (point, reach) = (next.point, PROBE * site.radius);
     }

@@ -14,6 +14,8 @@ const SLOP: f64 = 3e-4;
 /// The angle by which a slope may be past the limit and still pass for walkable, in degrees.
 const SLOPE_TOLERANCE: f64 = 1.0;
 
+/// The guarantees do not cover detail under this many radii.
+pub(super) const FINEST: f64 = 0.125;
 /// How far above a touch the surface is looked at, in radii.
 const LIFT: f64 = 1e-3;
 /// A normal with less than this along `up` bears no weight.

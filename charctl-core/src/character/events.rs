@@ -90,6 +90,23 @@ impl ContactHistory {
             _ => None,
         };
 
+        let colliders = touches.iter().map(|touch| touch.collider);
+        // Most moves touch what the last one did, and no sensor.
+        if !colliders.eq(self.touching.iter().copied()) {
+            self.update_touching(touches, events);
+        }
+        if !(plan.sensors.is_empty() && self.sensors.is_empty()) {
+            self.update_sensors(share(&lists.sensors, &plan.sensors), events);
+        }
+
+        let has_left = before.ground.is_some() && plan.stance.ground.is_none();
+        events.extend(has_left.then_some(Event::LeftGround));
+        events.extend(landing.map(|speed| Event::Landed { speed }));
+        events.extend((plan.crushed && !self.crushed).then_some(Event::Crushed));
+        self.crushed = plan.crushed;
+    }
+
+    fn update_touching(&mut self, touches: &[Touched], events: &mut Vec<Event>) {
         self.touching.retain(|&collider| {
             let stays = touches.iter().any(|touch| touch.collider == collider);
             events.extend((!stays).then_some(Event::ContactEnded(collider)));
@@ -101,9 +118,10 @@ impl ContactHistory {
                 events.push(Event::ContactBegan(touch.collider));
             }
         }
+    }
 
-        // A sensor that was crossed within the move is entered and then left.
-        let sensors = share(&lists.sensors, &plan.sensors);
+    /// A sensor that was crossed within the move is entered and then left.
+    fn update_sensors(&mut self, sensors: &[(ColliderId, bool)], events: &mut Vec<Event>) {
         for &(collider, _) in sensors {
             if !self.sensors.contains(&collider) {
                 self.sensors.push(collider);
@@ -115,12 +133,6 @@ impl ContactHistory {
             events.extend((!stays).then_some(Event::SensorLeft(collider)));
             stays
         });
-
-        let has_left = before.ground.is_some() && plan.stance.ground.is_none();
-        events.extend(has_left.then_some(Event::LeftGround));
-        events.extend(landing.map(|speed| Event::Landed { speed }));
-        events.extend((plan.crushed && !self.crushed).then_some(Event::Crushed));
-        self.crushed = plan.crushed;
     }
 
     /// How fast the character and the ground that it came onto were closing along `up`, in m/s.

@@ -79,7 +79,15 @@ impl<T: Types> Character<T> {
         }
         Scratch::with(|scratch| {
             scratch.lists.clear();
-            let plan = self.plan(world, request, &mut scratch.work, &mut scratch.lists)?;
+            // A plan is large, so it is solved in place.
+            let mut plan = Plan::staying(&self.state.stance, &scratch.lists);
+            self.solve(
+                world,
+                request,
+                &mut scratch.work,
+                &mut plan,
+                &mut scratch.lists,
+            )?;
             solved(self, world, &plan, &scratch.lists);
             self.apply(world, request, &plan, &scratch.lists, &mut scratch.work);
             Ok(Outcome::new(&plan, &scratch.lists))
@@ -94,12 +102,32 @@ impl<T: Types> Character<T> {
         work: &mut Work,
         lists: &mut Lists,
     ) -> Result<Plan, Error> {
+        let mut plan = Plan::staying(&self.state.stance, lists);
+        self.solve(world, request, work, &mut plan, lists)?;
+        Ok(plan)
+    }
+
+    #[inline]
+    fn solve(
+        &self,
+        world: &impl Backend<T>,
+        request: &Request,
+        work: &mut Work,
+        plan: &mut Plan,
+        lists: &mut Lists,
+    ) -> Result<(), Error> {
         self.check_present(world)?;
         if request.is_pause(&self.state.stance) {
-            let mut plan = Plan::staying(&self.state.stance, lists);
             plan.crushed = self.state.history.crushed;
-            return Ok(plan);
+            return Ok(());
         }
-        mover::solve(&(world, PhantomData), &self.subject(), request, work, lists)
+        mover::solve(
+            &(world, PhantomData),
+            &self.subject(),
+            request,
+            work,
+            plan,
+            lists,
+        )
     }
 }

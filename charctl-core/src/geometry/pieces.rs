@@ -150,9 +150,12 @@ impl<'a> Pieces<'a> {
     }
 
     /// Must follow the last triangle, before [`Self::near`].
+    #[inline]
     pub(crate) fn pack(&mut self) {
-        self.packs
-            .extend(self.triangles.chunks(4).map(TrianglePack::new));
+        if !self.triangles.is_empty() {
+            self.packs
+                .extend(self.triangles.chunks(4).map(TrianglePack::new));
+        }
     }
 
     /// Calls `found` for each piece within `within` of `axis` whose owner is `wanted`.

@@ -72,6 +72,7 @@ pub(crate) fn give_way(
 
 /// Goes `motion` across `up` and lets the height follow. From the ground it follows the ground down
 /// by `snap`, or by the `drop` that was asked for if that is more.
+#[inline]
 pub(crate) fn walk<'m>(
     around: &Surroundings<'m, '_>,
     walker: &mut Walker,

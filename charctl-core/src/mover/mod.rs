@@ -68,16 +68,16 @@ fn run(mover: &mut Mover<'_, '_, '_>) -> Result<(), Stop> {
     travelled
 }
 
-/// Solves a move, and appends its lists to `lists`.
+/// Solves a move into `plan`, which starts as [`Plan::staying`], and appends its lists to `lists`.
 pub(crate) fn solve(
     world: &dyn Source,
     subject: &Subject<'_>,
     request: &Request,
     work: &mut Work,
+    plan: &mut Plan,
     lists: &mut Lists,
-) -> Result<Plan, Error> {
-    let mut plan = Plan::staying(subject.stance, lists);
-    Mover::with(world, subject, request, work, &mut plan, lists, |mover| {
+) -> Result<(), Error> {
+    Mover::with(world, subject, request, work, plan, lists, |mover| {
         match run(mover) {
             Ok(()) => {}
             Err(Stop::Limit(limit)) => mover.plan.limit = Some(limit),
@@ -86,8 +86,7 @@ pub(crate) fn solve(
         mover.finish();
         mover.plan.stance.frame_velocity = frame::velocity_after(mover);
         Ok(())
-    })?;
-    Ok(plan)
+    })
 }
 
 /// Whether the character has room to be `height` tall, where its frame has carried it.

@@ -41,7 +41,7 @@ pub(super) fn note_touches(mover: &mut Mover<'_, '_, '_>, contacts: Contacts<'_>
 }
 
 /// Notes which sensors the character is in.
-#[inline]
+#[inline(always)]
 pub(super) fn note_sensors(mover: &mut Mover<'_, '_, '_>) {
     let (around, sensors) = (&*mover.around, &mut mover.lists.sensors);
     let first = mover.plan.sensors.start as usize;

@@ -6,7 +6,7 @@ use crate::math::V3;
 use crate::solver::{self, Place};
 use crate::surroundings::{Contact, Contacts, Surroundings};
 
-/// How far a jam is pressed to see if it holds, in units of the touching distance.
+/// How far a stalled fall is pressed to see if it holds, in units of the touching distance.
 const PRESS: f32 = 4.0;
 
 /// What a fall ended with.
@@ -23,37 +23,29 @@ pub(crate) fn fall<'m>(
     drop: f32,
     highest_ledge: f32,
 ) -> Fallen<'m> {
-    let Place { feet, contacts } = slide_down(around, walker, drop, highest_ledge);
-    let has_stalled = walker.feet.y - feet.y <= around.tolerance.slop;
-    let support = resting_support(around, &contacts, highest_ledge).or_else(|| {
-        has_stalled.then(|| {
-            jam(
-                around,
-                &Walker { feet, ..*walker },
-                &contacts,
-                highest_ledge,
-            )
-        })?
-    });
+    let mut place = slide_down(around, walker, drop, highest_ledge);
+    let mut support = resting_support(around, &place.contacts, highest_ledge);
+    let (slop, press) = (around.tolerance.slop, PRESS * around.tolerance.touch);
+    let under = || place.contacts.iter().find(|contact| bears(around, contact));
+    if support.is_none()
+        && walker.feet.y - place.feet.y <= slop
+        && let Some(&under) = under()
+    {
+        // It did not fall and no contact shows why, as in a tight taper or on an edge that is a
+        // ledge from one side only. It must slide on or be grounded, or it could never jump out.
+        let pressed = slide_down(around, walker, press, highest_ledge);
+        if walker.feet.y - pressed.feet.y <= slop {
+            support = Some(solver::wedge(&under, V3::y(), 0.0));
+        } else if drop > press {
+            place = pressed;
+        }
+    }
+    let Place { feet, contacts } = place;
     walker.arrive(around, feet, support.as_ref());
     Fallen {
         is_sliding: support.is_none() && contacts.iter().any(|contact| bears(around, contact)),
         contacts,
     }
-}
-
-/// The support of a character that cannot fall although no contact shows why, as in a tight taper or
-/// where an edge is a ledge from one side only. It must be grounded there, or it could never jump out.
-fn jam(
-    around: &Surroundings<'_, '_>,
-    walker: &Walker,
-    contacts: &[Contact],
-    highest_ledge: f32,
-) -> Option<Contact> {
-    let under = contacts.iter().find(|contact| bears(around, contact))?;
-    let press = PRESS * around.tolerance.touch;
-    let sank = walker.feet.y - slide_down(around, walker, press, highest_ledge).feet.y;
-    (sank <= around.tolerance.slop).then(|| solver::wedge(under, V3::y(), 0.0))
 }
 
 /// Where a fall by `drop` ends. It slides down steep surfaces, and stops on ledges.

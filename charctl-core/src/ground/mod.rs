@@ -8,6 +8,7 @@ mod fall;
 mod footing;
 mod one_way;
 mod probe;
+mod rehearsal;
 mod step;
 mod support;
 mod walk;

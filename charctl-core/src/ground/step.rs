@@ -1,6 +1,6 @@
 //! Whether something in a grounded character's way is a floor, a step or a wall.
 //!
-//! The character rehearses it. A contact is a step if all three parts succeed, and a wall otherwise.
+//! The character rehearses it. It is a wall if part 2 or 3 fails, and a step otherwise.
 //!
 //! ```text
 //!                    .-.             1. Walk up to it, and note the height of the ground there.
@@ -12,14 +12,15 @@
 //! Nothing here depends on where the substep began, so the answer is the same at any speed.
 
 use super::footing::{Footing, FootingKind, base_on};
-use super::probe::{find_top, is_ramp, ledge_top};
-use crate::backend::{BodyKind, Surface};
+use super::probe::{find_top, is_ramp};
+use super::rehearsal::{Rehearsal, can_walk, is_steppable, may_bear};
+use crate::backend::BodyKind;
 use crate::geometry::pieces::PieceId;
 use crate::math::{V3, level, unit};
 use crate::shape::CharacterShape;
 use crate::solver::{self, Landing, Roles, Walk};
 use crate::surroundings::{Contact, Role, Surroundings, Top};
-use crate::tolerance::{SIDEWAYS, STALLED};
+use crate::tolerance::SIDEWAYS;
 
 /// A step of up to this many radii needs no width. A substep can pass right over its edge, so a test
 /// would refuse it at some speeds only.
@@ -70,17 +71,23 @@ impl Roles for StepRules<'_, '_, '_> {
             if at.point.y <= lowest + lip + tolerance.slop || self.is_underfoot(contact) {
                 return Role::Floor;
             }
-        } else if at.normal.y < -SIDEWAYS
-            || (at.point.y > highest + limits.max_step + tolerance.slop
-                && !self.is_underfoot(contact))
-        {
+        } else if at.normal.y < -SIDEWAYS {
             return Role::Wall;
         }
         // Triangles that share an edge give the same contact, and share its verdict.
         let verdict = self.verdicts.0.iter().find(|verdict| {
             verdict.piece == contact.piece || (verdict.point - at.point).norm() <= tolerance.touch
         });
-        verdict.map_or(Role::Unjudged, |verdict| verdict.role)
+        // A verdict stands while the contact slides up a sloping edge, or the solver would cycle.
+        if let Some(verdict) = verdict {
+            return verdict.role;
+        }
+        let is_high = at.point.y > highest + limits.max_step + tolerance.slop;
+        if is_high && !is_walkable && !self.is_underfoot(contact) {
+            Role::Wall
+        } else {
+            Role::Unjudged
+        }
     }
 
     fn judge(&mut self, contact: &Contact) {
@@ -153,6 +160,7 @@ impl<'m> StepRules<'_, 'm, '_> {
             && moved.xz().norm() <= self.walk.motion.norm() + tolerance.probe
     }
 
+    /// The role of a contact that only probes can tell.
     fn role_of(&self, contact: &Contact) -> Role {
         let (around, limits) = (self.around, &self.around.limits);
         let is_walkable = |contact: &Contact| contact.at.normal.y >= limits.walkable;
@@ -165,8 +173,8 @@ impl<'m> StepRules<'_, 'm, '_> {
         let (is_underfoot, (lowest, highest)) = (self.is_underfoot(contact), self.base_range());
         let along_edge = self.walk.motion.norm() * limits.gradient;
         let base = if is_underfoot { self.base() } else { lowest };
-        // Most walls end here. They have no top even if the ground rises on the way to them, and the
-        // contact slides down an edge.
+        // Refuse most walls now, without a rehearsal. The limit is generous, because on the way to
+        // the contact the ground may rise, and the contact may slide down an edge.
         let slides = is_underfoot || !contact.at.on_face;
         let highest = highest + limits.max_step + if slides { along_edge } else { 0.0 };
         let top = find_top(around, self.shape, contact, base, highest).map(|(top, _)| top);
@@ -254,67 +262,4 @@ impl<'m> StepRules<'_, 'm, '_> {
         let same = landing.contacts.iter().find(|c| c.piece == contact.piece)?;
         Some((landing.feet, base, *same))
     }
-}
-
-/// Roles that a function gives at once, for a walk that is only tried or is off the ground.
-pub(super) struct Rehearsal<'a, 'm, 'w, F> {
-    pub around: &'a Surroundings<'m, 'w>,
-    pub role: F,
-}
-
-impl<F: Fn(&Contact) -> Role> Roles for Rehearsal<'_, '_, '_, F> {
-    #[inline]
-    fn known(&self, contact: &Contact) -> Role {
-        (self.role)(contact)
-    }
-
-    fn judge(&mut self, _: &Contact) {}
-
-    fn may_bear(&self, contact: &Contact) -> bool {
-        may_bear(self.around, contact)
-    }
-}
-
-fn is_steppable(around: &Surroundings<'_, '_>, contact: &Contact) -> bool {
-    let owner = around.owner(contact.tag);
-    owner.kind != BodyKind::Character && owner.surface != Surface::NotSteppable
-}
-
-/// A crease must not be a way up something that may not be stepped on, or a step that was refused.
-fn may_bear(around: &Surroundings<'_, '_>, contact: &Contact) -> bool {
-    is_steppable(around, contact) && ledge_top(around, contact).is_none()
-}
-
-/// Whether the character can go `min_step_width` along `direction`. It may slide along a side wall
-/// to do so.
-fn can_walk(
-    around: &Surroundings<'_, '_>,
-    shape: &CharacterShape,
-    mut from: V3,
-    direction: V3,
-    roles: &mut impl Roles,
-) -> bool {
-    let mut left = around.limits.min_width;
-    while left > around.tolerance.touch {
-        let length = left.min(around.limits.substep);
-        let landing = solver::or_shorter(|share| {
-            let walk = Walk {
-                from,
-                motion: direction * (length * share),
-                guess: from.y,
-                lowest: from.y,
-                pushback: 0.0,
-            };
-            Some((solver::walk(around, shape, &walk, roles)?.feet, share))
-        });
-        let Some((feet, share)) = landing else {
-            return false;
-        };
-        let gained = (feet - from).dot(&direction);
-        if gained < STALLED * length * share {
-            return false;
-        }
-        (from, left) = (feet, left - gained);
-    }
-    true
 }

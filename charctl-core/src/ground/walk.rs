@@ -1,7 +1,8 @@
 //! The level part of a substep, and the footing at its end.
 
 use super::footing::{Footing, FootingKind, Walker};
-use super::step::{Rehearsal, StepRules, Verdicts};
+use super::rehearsal::Rehearsal;
+use super::step::{StepRules, Verdicts};
 use super::support::resting_support;
 use crate::math::{V3, level};
 use crate::solver::{self, Landing, Walk};
@@ -10,6 +11,13 @@ use crate::tolerance::MIN_SUPPORT_Y;
 
 /// A walk that has no answer is halved, down to this share of it.
 const SHORTEST_SHARE: f32 = 0.125;
+
+/// A share of a walk, with its share of what walls may add to it.
+#[derive(Clone, Copy)]
+struct Part {
+    motion: V3,
+    pushback: f32,
+}
 
 /// What a walk ended with.
 pub(crate) struct Walked<'m> {
@@ -81,13 +89,20 @@ pub(crate) fn walk<'m>(
     snap: f32,
     drop: f32,
 ) -> Walked<'m> {
+    // It goes no farther than was asked, but a wall that was within the slop may push back.
+    let pushback = motion.norm().min(2.0 * around.tolerance.slop);
     let (mut left, mut share, mut stepped) = (1.0, 1.0, 0.0);
     loop {
-        let (from, part) = (walker.feet, motion * share);
+        let from = walker.feet;
+        let part = Part {
+            motion: motion * share,
+            pushback: pushback * share,
+        };
         let may_split = share > SHORTEST_SHARE && motion != V3::zeros();
         let landing = land(around, walker, verdicts, part, snap, drop);
-        let landing = landing
-            .filter(|landing| !(may_split && is_between_steps(around, walker, part, landing)));
+        let landing = landing.filter(|landing| {
+            !(may_split && is_between_steps(around, walker, part.motion, landing))
+        });
         let Some(Landing {
             feet,
             support,
@@ -122,24 +137,24 @@ pub(crate) fn walk<'m>(
     }
 }
 
-/// Where `motion` ends: on the ground if that is within reach, and else at the same height.
+/// Where `part` ends: on the ground if that is within reach, and else at the same height.
 #[inline(always)]
 fn land<'m>(
     around: &Surroundings<'m, '_>,
     walker: &Walker,
     verdicts: &mut Verdicts,
-    motion: V3,
+    part: Part,
     snap: f32,
     drop: f32,
 ) -> Option<Landing<'m>> {
     let from = walker.feet;
     let Some(footing) = &walker.footing else {
-        return solve(around, walker, verdicts, motion, from.y);
+        return solve(around, walker, verdicts, part, from.y);
     };
-    let snapped = solve(around, walker, verdicts, motion, from.y - snap.max(drop))
+    let snapped = solve(around, walker, verdicts, part, from.y - snap.max(drop))
         .filter(|landing| keeps_ground(around, from, footing, landing, snap, drop));
     snapped.or_else(|| {
-        let mut landing = solve(around, walker, verdicts, motion, from.y)?;
+        let mut landing = solve(around, walker, verdicts, part, from.y)?;
         // A pit holds without a floor, and a ledge that is almost beside the character holds it by
         // less than the slop.
         let highest_ledge = from.y + footing.base + around.limits.max_step + around.tolerance.slop;
@@ -174,7 +189,7 @@ fn solve<'m>(
     around: &Surroundings<'m, '_>,
     walker: &Walker,
     verdicts: &mut Verdicts,
-    motion: V3,
+    Part { motion, pushback }: Part,
     lowest: f32,
 ) -> Option<Landing<'m>> {
     let (shape, from) = (&walker.shape, walker.feet);
@@ -184,7 +199,7 @@ fn solve<'m>(
             motion,
             guess: from.y,
             lowest,
-            pushback: 0.0,
+            pushback,
         };
         let role = |contact: &Contact| contact.role;
         return solver::walk(around, shape, &walk, &mut Rehearsal { around, role });
@@ -195,7 +210,7 @@ fn solve<'m>(
         motion,
         guess,
         lowest,
-        pushback: 0.0,
+        pushback,
     };
     let verdicts = verdicts.cleared();
     let mut rules = StepRules {

@@ -37,7 +37,7 @@ pub(super) fn recover(mover: &mut Mover<'_, '_, '_>) -> Result<(), Stop> {
     mover.plan.stance.shove_velocity = V3::zeros();
     mover.around.forget_overlaps();
     spread_out(mover)?;
-    mover.choose_obstacles(Obstacles::Immovable(None));
+    mover.choose_obstacles(Obstacles::Immovable);
     if !leave_overlaps(mover)? {
         mover.choose_obstacles(Obstacles::Fixed);
         if !leave_overlaps(mover)? && escape(mover)? {
@@ -142,7 +142,7 @@ fn spread_out(mover: &mut Mover<'_, '_, '_>) -> Result<(), Stop> {
     displace(
         mover,
         direction * around.limits.substep,
-        Obstacles::Immovable(None),
+        Obstacles::Immovable,
     )
 }
 

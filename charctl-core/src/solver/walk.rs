@@ -320,9 +320,7 @@ impl<'m> Solver<'_, 'm, '_> {
             }
         }
         let slid = level(planes.nearest(self.target, slop / 2.0)? - self.walk.from);
-        // Go no farther than was asked, but let a wall that was within the slop push back.
-        let asked = self.walk.motion.norm();
-        let longest = asked + asked.min(2.0 * slop) + self.walk.pushback;
+        let longest = self.walk.motion.norm() + self.walk.pushback;
         let allowed = capped(slid, longest);
         if slid.norm() <= longest * (1.0 + CURVE_STRETCH) {
             self.target += (allowed - slid) * 2.0;

@@ -59,8 +59,8 @@ pub(crate) enum Obstacles {
     All,
     /// All but the bodies that are shoving the character.
     Bystanders,
-    /// Fixed and kinematic bodies, but for this one.
-    Immovable(Option<BodyId>),
+    /// Fixed and kinematic bodies.
+    Immovable,
     Convoy(Convoy),
     /// Fixed and kinematic bodies, but for this convoy.
     Beside(Convoy),
@@ -273,9 +273,7 @@ impl<'m, 'w> Surroundings<'m, 'w> {
             && match (obstacles, owner.kind) {
                 (Obstacles::All, _) | (Obstacles::Fixed, BodyKind::Fixed) => true,
                 (Obstacles::Bystanders, _) => !self.is_shoving(owner.body),
-                (Obstacles::Immovable(but), BodyKind::Fixed | BodyKind::Kinematic) => {
-                    but.is_none() || owner.body != but
-                }
+                (Obstacles::Immovable, _) => is_immovable(owner),
                 (Obstacles::Convoy(convoy), _) => convoy.contains(owner),
                 (Obstacles::Beside(convoy), _) => is_immovable(owner) && !convoy.contains(owner),
                 _ => false,

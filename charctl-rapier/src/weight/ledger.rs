@@ -65,10 +65,24 @@ mod tests {
     #[test]
     fn one_untouched_component_tells_an_added_force_from_a_reset() {
         let ledger = Ledger::with_weight(Vector::ZERO, WEIGHT);
-        for own in [WEIGHT, -WEIGHT, Vector::new(3.0, 900.0, 0.0), Vector::X] {
+        for own in [
+            WEIGHT * 1.01,
+            -WEIGHT,
+            Vector::new(3.0, 900.0, 0.0),
+            Vector::X,
+        ] {
             assert_eq!(ledger.game_share(ledger.left + own), Some(own));
             assert_eq!(ledger.game_share(own), Some(own));
         }
+    }
+
+    /// A reset to the very same force as the weight gives this sum too, and is taken for this.
+    #[test]
+    fn a_force_that_is_added_and_taken_off_again_is_no_reset() {
+        let ledger = Ledger::with_weight(Vector::ZERO, WEIGHT);
+        let wind = Vector::new(5.0, 0.0, 7.0);
+        let share = ledger.game_share(ledger.left + wind - wind).unwrap();
+        assert!(share.length() < 1e-9);
     }
 
     #[test]

@@ -50,10 +50,12 @@ pub(super) fn check(
                 .filter_map(|near| foothold(site, near, stride, ceiling)),
         );
     }
-    let creases = [&from.touches, &site.near(to.feet, to.height, stride / 2.0)];
-    let creases = creases
+    // It may have met a crease on the way, and left it for a step.
+    let creases = [(from, stride), (to, stride / 2.0)]
         .into_iter()
-        .filter_map(|touches| site.crease_height(touches));
+        .filter_map(|(stance, reach)| {
+            site.crease_height(&site.near(stance.feet, stance.height, reach))
+        });
     footholds.extend(creases.map(|height| [height, height + slope]));
     footholds.sort_by(|a, b| a[0].total_cmp(&b[0]));
     let mut reached = stood;

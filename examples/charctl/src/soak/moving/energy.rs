@@ -1,7 +1,7 @@
 //! Whether energy grows when nobody gives input, and whether any force is left behind.
 //!
 //! Once at the start and once after the script, everything is let go of: no buttons, and vehicles
-//! and belts stand still in the room. [`Account`] watches the quiet that follows. At its end the
+//! and belts stand still in the room. `Account` watches the quiet that follows. At its end the
 //! characters are removed, and no body may have a force on it.
 //!
 //! One thing is left out: **the engine's own gain**. Its solver pushes overlapping bodies apart, as

@@ -2,7 +2,7 @@
 //! grabbing and knives all at once, and checks the symmetries of each play.
 //!
 //! A play is made at rest, and its scene is then set in steady motion. Each check takes that scene
-//! alone, so a failure is a file that [`check`] finds fault with again.
+//! alone, so a failure is a file that `check` finds fault with again.
 
 mod account;
 pub mod energy;

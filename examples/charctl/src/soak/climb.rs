@@ -51,11 +51,10 @@ pub(super) fn check(
         );
     }
     // It may have met a crease on the way, and left it for a step.
-    let creases = [(from, stride), (to, stride / 2.0)]
-        .into_iter()
-        .filter_map(|(stance, reach)| {
-            site.crease_height(&site.near(stance.feet, stance.height, reach))
-        });
+    let on_the_way = [(from, 0.0), (from, stride), (to, stride / 2.0)];
+    let creases = on_the_way.into_iter().filter_map(|(stance, reach)| {
+        site.crease_height(&site.near(stance.feet, stance.height, reach))
+    });
     footholds.extend(creases.map(|height| [height, height + slope]));
     footholds.sort_by(|a, b| a[0].total_cmp(&b[0]));
     let mut reached = stood;

@@ -22,6 +22,7 @@ pub(super) fn shrink(failure: &mut Failure) {
         failure.scene.about += &format!(" {}", failure.violation);
         return;
     }
+    failure.scene.expect.clear();
     let lines = lines(&failure.scene);
     let last = failure.violation.tick as usize;
     let mut starts = RUN_UPS.iter().filter_map(|&ticks| last.checked_sub(ticks));

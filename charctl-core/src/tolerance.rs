@@ -73,5 +73,5 @@ pub(crate) const IMPACT_SPEED_ALLOWANCE: f32 = 1.05;
 
 // Speeds, in m/s.
 
-/// Closing on a surface by less than this is rounding.
+/// A rise, or closing on a surface, by less than this is rounding.
 pub(crate) const SPEED_SLOP: f32 = 1e-4;

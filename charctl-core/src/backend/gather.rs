@@ -182,7 +182,7 @@ impl<'a, 'w> Gather<'a, 'w> {
         {
             // A loose body's spin is mostly rolling, which sweeps no space.
             let velocity = if body.kind == BodyKind::Kinematic {
-                body.velocity_at(narrow(search.frame.point_out(V3::y() * region.centre().y)))
+                body.velocity_at(narrow(search.asker_at))
             } else {
                 body.velocity
             };

@@ -168,6 +168,8 @@ pub(crate) struct Search<'s> {
     pub dt: f32,
     /// How far the asker's frame took it in that step, along the axes of `frame`.
     pub carried: V3,
+    /// The point of the world at which a turning body's velocity is taken.
+    pub asker_at: V3d,
     /// Whose collider and groups to filter by.
     pub asker: Avatar,
     /// Sorted.
@@ -188,6 +190,7 @@ impl Search<'_> {
             lookback: 0.0,
             dt: 0.0,
             carried: V3::zeros(),
+            asker_at: frame.origin,
             asker,
             ignored: &[],
             held: None,

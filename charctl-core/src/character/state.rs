@@ -170,7 +170,7 @@ impl<T: Types> Character<T> {
 
 #[inline(always)]
 pub(super) fn placement(config: &Config, stance: &Stance) -> Placement {
-    let centre = narrow(stance.above_feet(stance.height / 2.0));
+    let centre = narrow(stance.centre());
     let ground = stance.ground.as_ref();
     Placement {
         pose: Isometry3::from_parts(centre.into(), turn_from_y(stance.up)),

@@ -6,7 +6,7 @@ use super::clearance::Clearance;
 use super::hands::Hold;
 use super::holder::Holder;
 use super::ridden::Ridden;
-use crate::backend::{Backend, BodyKind, BodyState, Region, Types};
+use crate::backend::{Backend, BodyState, Region, Types};
 use crate::math::{V3, capped, narrow, widen};
 use crate::surroundings::Memory;
 
@@ -85,21 +85,16 @@ impl<'a> Pull<'a> {
         let change = (wanted - free).norm().min(config.hold_distance());
         let change = change.max((limited(wanted) - free).norm());
         let reach = hold.extent + 2.0 * config.skin_width() + change;
-        let near = Region::new(centre, centre).grown(reach + free.norm());
+        // It closes on fixed geometry by its own motion, and on a vehicle by what it adds to that.
+        let carried = frame.vector_in(holder.subject.stance.frame_velocity * dt);
+        let near =
+            Region::new(centre, centre).grown(reach + free.norm().max((free - carried).norm()));
 
         let source = (world, PhantomData);
         memory.with(&source, config, holder.filter(), frame, |around| {
+            let ridden = Ridden::find(world, holder, (hold.body, centre), around);
             // What cannot be read there is left to the engine.
             let _ = around.gather(V3::zeros(), near);
-            let mut owners = around.owners().iter();
-            let mut is_linked = owners
-                .any(|owner| owner.kind == BodyKind::Dynamic && owner.body != Some(hold.body));
-            world.each_joined(hold.body, &mut |_| is_linked = true);
-            let mut ridden = Ridden::none();
-            if is_linked {
-                ridden = Ridden::find(world, holder, (hold.body, centre), around);
-                let _ = around.gather(V3::zeros(), near);
-            }
             let clearance = Clearance {
                 around,
                 held: hold.body,

@@ -4,7 +4,7 @@
 use super::state::Motor;
 use crate::backend::{BodyKind, Source};
 use crate::geometry::planes::Planes;
-use crate::math::{V3, across, unit};
+use crate::math::{V3, across, is_finite, unit};
 use crate::mover::{Plan, Touched};
 use crate::tolerance::{CEILING, MIN_WALL_HEADING, NO_HEADING, SPEED_SLOP};
 
@@ -28,20 +28,52 @@ impl Blockers<'_> {
         })
     }
 
-    /// How fast the touched surface moves along `direction`, in the frame of the move.
+    /// The limit that the touched surface puts on the velocity along `normal`.
     ///
     /// Loose bodies and other characters can stop a character, but never speed it up: the mover has
     /// shared any hit by mass already.
-    fn speed(&self, touch: &Touched, direction: V3) -> f32 {
+    fn bound(&self, touch: &Touched, normal: V3) -> Bound {
         let body = touch.body().and_then(|id| self.world.body(id));
         let velocity = body.map_or(V3::zeros(), |body| body.velocity_at(touch.point));
-        let speed = (velocity - self.plan.start_velocity).dot(&direction);
-        match body.map(|body| body.kind) {
-            _ if !speed.is_finite() => 0.0,
-            Some(BodyKind::Dynamic | BodyKind::Character) => speed.min(0.0),
-            _ => speed,
+        let surface = Some(velocity - self.plan.start_velocity).filter(|v| is_finite(*v));
+        let surface = surface.unwrap_or_default();
+        let least = match body.map(|body| body.kind) {
+            Some(BodyKind::Dynamic | BodyKind::Character) => surface.dot(&normal).min(0.0),
+            _ => surface.dot(&normal),
+        };
+        Bound {
+            normal,
+            least,
+            surface,
         }
     }
+}
+
+/// The velocity along `normal` must be at least `least`. All is in the frame of the move.
+#[derive(Clone, Copy)]
+struct Bound {
+    normal: V3,
+    least: f32,
+    /// The whole velocity of the surface.
+    surface: V3,
+}
+
+/// The least change to `velocity` that keeps it within `bounds`.
+///
+/// Two surfaces that close at a shallow angle would shoot the character out from between them, far
+/// faster than either moves. Only the one that it closes on fastest counts then.
+fn change_within(velocity: V3, bounds: impl Iterator<Item = Bound>) -> V3 {
+    let (mut planes, mut most, mut hardest) = (Planes::default(), velocity.norm(), V3::zeros());
+    for bound in bounds {
+        planes.push(bound.normal, bound.least);
+        most = most.max((bound.surface - velocity).norm());
+        let shortfall = bound.least - velocity.dot(&bound.normal);
+        if shortfall > hardest.norm() {
+            hardest = bound.normal * shortfall;
+        }
+    }
+    let change = planes.nearest(velocity, SPEED_SLOP).map(|v| v - velocity);
+    (change.filter(|change| change.norm() <= most + SPEED_SLOP)).unwrap_or(hardest)
 }
 
 impl Motor {
@@ -63,16 +95,13 @@ impl Motor {
     }
 
     fn stop_level_momentum(&mut self, up: V3, blockers: &Blockers<'_>, least_heading: f32) {
-        let (steered, mut planes) = (self.steered(up), Planes::default());
-        for (touch, normal) in blockers.headings(least_heading) {
-            planes.push(
-                normal,
-                blockers.speed(touch, normal) - steered.dot(&normal).max(0.0),
-            );
-        }
-        if let Some(allowed) = planes.nearest(self.neutral, SPEED_SLOP) {
-            self.add_momentum(up, allowed - self.neutral);
-        }
+        let steered = self.steered(up);
+        let bounds = blockers.headings(least_heading).map(|(touch, normal)| {
+            let mut bound = blockers.bound(touch, normal);
+            bound.least -= steered.dot(&normal).max(0.0);
+            bound
+        });
+        self.add_momentum(up, change_within(self.neutral, bounds));
     }
 
     /// Makes it rise no faster than any ceiling that it touched.
@@ -80,7 +109,7 @@ impl Motor {
         let ceilings = blockers
             .iter()
             .filter(|touch| touch.normal.dot(&up) < CEILING);
-        let rises = ceilings.map(|touch| -blockers.speed(touch, -up));
+        let rises = ceilings.map(|touch| -blockers.bound(touch, -up).least);
         self.set_rise(up, rises.fold(self.rise(up), f32::min));
     }
 
@@ -94,12 +123,9 @@ impl Motor {
         self.velocity += walls.nearest(steered, SPEED_SLOP).unwrap_or_default() - steered;
         self.stop_level_momentum(up, blockers, NO_HEADING);
 
-        let mut surfaces = Planes::default();
-        for touch in blockers.iter() {
-            surfaces.push(touch.normal, blockers.speed(touch, touch.normal));
-        }
-        if let Some(sliding) = surfaces.nearest(self.velocity, SPEED_SLOP) {
-            self.add_momentum(up, sliding - self.velocity);
-        }
+        let bounds = blockers
+            .iter()
+            .map(|touch| blockers.bound(touch, touch.normal));
+        self.add_momentum(up, change_within(self.velocity, bounds));
     }
 }

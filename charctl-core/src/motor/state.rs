@@ -2,7 +2,7 @@
 
 use crate::math::{V3, across, capped, unit};
 use crate::mover::Stance;
-use crate::tolerance::LEVEL_VELOCITY;
+use crate::tolerance::{LEVEL_VELOCITY, SPEED_SLOP};
 
 /// The motor's velocity never grows past this, in m/s.
 pub(crate) const MAX_SPEED: f32 = 1e6;
@@ -92,7 +92,7 @@ impl Motor {
 /// The part of `velocity` along `up`, which is exactly 0 if it is level but for rounding.
 fn rise_of(velocity: V3, up: V3) -> f32 {
     let rise = velocity.dot(&up);
-    if rise.abs() > LEVEL_VELOCITY * velocity.norm() {
+    if rise.abs() > SPEED_SLOP.max(LEVEL_VELOCITY * velocity.norm()) {
         rise
     } else {
         0.0

@@ -3,7 +3,8 @@
 use super::plan::Push;
 use super::push::{add_push, speeds_of_push, wanted_speed};
 use super::state::Mover;
-use crate::backend::BodyId;
+use crate::Config;
+use crate::backend::{BodyId, BodyState};
 use crate::geometry::capsule::Proximity;
 use crate::math::{V3, capped, is_finite, level, unit};
 
@@ -13,7 +14,7 @@ const GRIP: f32 = 10.0;
 /// A hit from above that is within this cosine, about 45°, of the ground's normal is taken by the
 /// ground. The character could give way to it only by shooting out sideways.
 const BACKED: f32 = 0.7;
-/// A load of over this many times `push_mass` crushes the character that bears it.
+/// A body of over this many times `push_mass` crushes a character that cannot give way to it.
 const CRUSHING: f32 = 10.0;
 
 /// Where a body's last step met the character.
@@ -75,6 +76,34 @@ pub(super) fn bounce(
     })
 }
 
+/// Slows the bodies that were to `shove` the character, and `achieved` less because a wall backs it.
+/// Both are along the world's axes. Returns whether any body was taken back.
+pub(super) fn hold_back(mover: &mut Mover<'_, '_, '_>, shove: V3, achieved: V3) -> bool {
+    let (config, mut any) = (mover.subject.config, false);
+    for push in &mut mover.lists.pushes[mover.plan.pushes.start as usize..] {
+        let [asked, got] = [shove, achieved].map(|way| -way.dot(&push.direction));
+        let shortfall = asked - got.max(0.0);
+        let body = mover.around.world().body(push.body);
+        if shortfall <= mover.around.tolerance.touch || body.is_none_or(|b| crushes(config, &b)) {
+            continue;
+        }
+        let closing = (mover.plan.start_velocity.dot(&push.direction) - push.speed).max(0.0);
+        let lost = closing * shortfall / asked;
+        push.speed += lost;
+        push.shift += push.direction * shortfall;
+        mover.plan.stance.shove_velocity += push.direction * lost;
+        mover
+            .around
+            .add_shover(push.body, push.direction * shortfall);
+        any = true;
+    }
+    any
+}
+
+fn crushes(config: &Config, body: &BodyState) -> bool {
+    body.mass > CRUSHING * config.push_mass()
+}
+
 /// Stops a body that came down on a standing character, as the ground would have.
 fn bear(mover: &mut Mover<'_, '_, '_>, body: BodyId, impact: &Impact) -> Option<Response> {
     let state = mover.around.world().body(body)?;
@@ -86,7 +115,7 @@ fn bear(mover: &mut Mover<'_, '_, '_>, body: BodyId, impact: &Impact) -> Option<
     if !(speed.is_finite() && is_finite(shift)) {
         return None;
     }
-    mover.plan.crushed |= state.mass > CRUSHING * mover.subject.config.push_mass();
+    mover.plan.crushed |= crushes(mover.subject.config, &state);
     mover.lists.pushes.push(Push {
         body,
         direction,

@@ -81,7 +81,7 @@ fn first_in_the_way(
     let (around, walker, dt) = (&*mover.around, &mover.walker, mover.request.dt);
     let convoy = |velocity, leader| Convoy {
         velocity,
-        spread: around.tolerance.touch / dt,
+        spread: mover.convoy_spread(),
         leader,
         ground: walker.footing.and_then(|footing| footing.body),
     };
@@ -93,7 +93,12 @@ fn first_in_the_way(
         share_to(mover, &fixed)
             .or((is_moved && !mover.covers(way_back(mover, &fixed))).then_some(1.0))
     });
-    let mut first = hit_of_fixed.flatten().map(|share| (share, fixed));
+    // Of two that it touched already the faster is first, whatever order the engine found them in.
+    let rank =
+        |share: f32, convoy: &Convoy| (share, -around.relative_motion(convoy.velocity).norm());
+    let mut first = hit_of_fixed
+        .flatten()
+        .map(|share| (rank(share, &fixed), fixed));
 
     // A character that was just put here was not in anything's way.
     if !only_fixed && !mover.subject.stance.just_placed {
@@ -109,9 +114,9 @@ fn first_in_the_way(
                 && own.contains(owner)
                 && around.relative_motion(own.velocity).norm() <= fastest.max(around.limits.substep)
                 && let Some(share) = share_to(mover, &own)
-                && first.is_none_or(|(least, _)| share < least)
+                && first.is_none_or(|(least, _)| rank(share, &own) < least)
             {
-                first = Some((share, own));
+                first = Some((rank(share, &own), own));
             }
         }
     }
@@ -128,7 +133,8 @@ fn way_back(mover: &Mover<'_, '_, '_>, convoy: &Convoy) -> V3 {
 fn share_to(mover: &Mover<'_, '_, '_>, convoy: &Convoy) -> Option<f32> {
     let (around, walker) = (&*mover.around, &mover.walker);
     let distance = around.relative_motion(convoy.velocity).norm();
-    if distance <= around.tolerance.slop {
+    // Recovery deals with less, which may be only the rounding in an engine's velocity.
+    if distance <= around.tolerance.touch {
         return None;
     }
     // A slower sensor cannot cross the character unseen.

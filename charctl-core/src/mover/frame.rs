@@ -4,13 +4,17 @@
 
 use super::plan::{Subject, share};
 use super::state::Mover;
-use crate::backend::{BodyKind, Owner, Source, Surface};
+use crate::backend::{BodyKind, BodyState, Owner, Source, Surface};
 use crate::math::{Affine, V3, across, is_finite, narrow, widen};
 use crate::surroundings::is_immovable;
 use crate::tolerance::SIDEWAYS;
 
 /// How far under a character its vehicle may be, in heights.
 const DECK_RANGE: f32 = 12.0;
+/// Loose ground of under this share of `push_mass` is debris.
+const DEBRIS: f32 = 0.05;
+/// Debris whose velocity changes by this many radii a second in one step has been knocked.
+const KNOCK: f32 = 6.0;
 
 /// How far the frame has taken the feet since the last move. Notes its velocity in the plan.
 #[inline]
@@ -49,11 +53,28 @@ pub(super) fn motion(mover: &mut Mover<'_, '_, '_>) -> V3 {
         mover.walker.footing = None;
         return V3::zeros();
     }
+    if slips_away(
+        mover,
+        &body,
+        velocity - (ground.velocity - ground.footing.conveyor),
+    ) {
+        mover.walker.footing = None;
+        return coast(mover);
+    }
     let turn = body.pose.rotation * before.rotation.inverse();
     let (sine, cosine) = (turn.imag().dot(&stance.up) * turn.w.signum(), turn.w.abs());
     mover.plan.turned = 2.0 * libm::atan2f(sine, cosine);
     mover.plan.start_velocity += velocity;
     along_axes(mover, motion)
+}
+
+/// Whether ground whose velocity underfoot has had this `change` is debris that was knocked away.
+/// Going along with it would give the character a momentum that the debris never had.
+fn slips_away(mover: &Mover<'_, '_, '_>, ground: &BodyState, change: V3) -> bool {
+    let config = mover.subject.config;
+    ground.kind == BodyKind::Dynamic
+        && ground.mass < DEBRIS * config.push_mass()
+        && change.norm() > KNOCK * config.radius()
 }
 
 #[inline]
@@ -72,42 +93,42 @@ pub(crate) fn drift(world: &dyn Source, subject: &Subject<'_>) -> V3 {
     if stance.frame_velocity == V3::zeros() {
         return V3::zeros();
     }
-    let placed = widen(narrow(stance.above_feet(stance.height / 2.0)));
+    let placed = widen(narrow(stance.centre()));
     let body = world.body(subject.filter.avatar.body);
     let drift = body.map(|body| narrow(widen(body.pose.translation.vector) - placed));
     drift.filter(|drift| is_finite(*drift)).unwrap_or_default()
 }
 
 /// The velocity in the world of the surface that the feet were put down on or just above.
-pub(super) fn velocity_below(mover: &Mover<'_, '_, '_>) -> V3 {
+pub(super) fn velocity_below(mover: &Mover<'_, '_, '_>) -> Option<V3> {
     let (around, walker) = (&*mover.around, &mover.walker);
-    let mut least_drop = around.limits.snap.max(around.limits.substep);
-    let in_range = walker.shape.padded(walker.feet).grown(least_drop);
-    let mut velocity = V3::zeros();
+    let range = around.limits.snap.max(around.limits.substep);
+    let in_range = walker.shape.padded(walker.feet).grown(range);
+    let mut best: Option<((bool, f32), &Owner)> = None;
     around.each_overlap(&in_range, |_, owner| owner.solid, &mut |tag, at| {
-        let (owner, drop) = (around.owner(tag), walker.shape.gap(&at) / at.normal.y);
-        if at.normal.y > SIDEWAYS && drop <= least_drop {
-            (least_drop, velocity) = (drop, around.frame().vector_out(owner.velocity));
-            if let Surface::Conveyor(belt) = owner.surface {
-                velocity += belt;
-            }
+        let drop = walker.shape.gap(&at) / at.normal.y;
+        // A floor wins over something that only touches its side.
+        let rank = (at.normal.y < around.limits.walkable, drop);
+        if at.normal.y > SIDEWAYS && drop <= range && best.is_none_or(|(least, _)| rank <= least) {
+            best = Some((rank, around.owner(tag)));
         }
     });
-    if is_finite(velocity) {
-        velocity
-    } else {
-        V3::zeros()
-    }
+    let (_, owner) = best?;
+    let belt = match owner.surface {
+        Surface::Conveyor(belt) => belt,
+        _ => V3::zeros(),
+    };
+    Some(around.frame().vector_out(owner.velocity) + belt).filter(|v| is_finite(*v))
 }
 
 /// The velocity of the frame of a first move, which the step has `carried` already.
 pub(super) fn first_velocity(mover: &mut Mover<'_, '_, '_>, carried: V3) -> V3 {
-    let below = velocity_below(mover);
-    if below != V3::zeros() || carried == V3::zeros() {
-        return below;
+    match velocity_below(mover) {
+        Some(velocity) => velocity,
+        None if carried == V3::zeros() => V3::zeros(),
+        // What it was put on has been knocked away, or a filter that was set since hides it.
+        None => of_vehicle(mover, mover.subject.stance.frame_velocity),
     }
-    // What it was put on has been knocked away, or a filter that was set since hides it.
-    of_vehicle(mover, mover.subject.stance.frame_velocity)
 }
 
 /// The velocity of the frame after a finished move.

@@ -111,7 +111,8 @@ pub(crate) fn velocity_below(
 ) -> V3 {
     let height = subject.stance.height;
     // The first move meets the same trouble, and reports it.
-    ask(world, subject, height, scratch, frame::velocity_below).unwrap_or_default()
+    let below = ask(world, subject, height, scratch, frame::velocity_below);
+    below.ok().flatten().unwrap_or_default()
 }
 
 /// Answers a question about the place that the character's frame has carried it to.

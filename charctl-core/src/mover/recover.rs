@@ -7,13 +7,15 @@ use crate::ground::{self, Walker};
 use crate::math::{V3, level, unit};
 use crate::shape::Volume;
 use crate::solver::{self, NO_LEDGES};
-use crate::surroundings::{Obstacles, Stop};
+use crate::surroundings::{Convoy, Obstacles, Stop};
 
 /// The shares of the skin to try for, in a gap that is too tight for all of it.
 const SKINS: [f32; 4] = [1.0, 0.5, 0.25, 0.0];
 /// A way out may be this many times the penetration. A longer one means that two solids are closing
 /// at a shallow angle, and taking it would shoot the character out from between them.
 const MAX_WAY_OUT: f32 = 12.0;
+/// A loose body that squeezes the character is not worth more than this, while any skin is left.
+const SHORT_WAY_OUT: f32 = 2.0;
 /// How far a way out is looked for, in heights, and in how many stages.
 const ESCAPE_RANGE: f32 = 2.0;
 const ESCAPE_STAGES: u8 = 12;
@@ -22,8 +24,8 @@ const SCATTER: f32 = 2.399_963;
 /// How much a character's own heading counts beside the way out of the others.
 const OWN_WAY: f32 = 0.25;
 
-/// Moves to the nearest free place. Where there is none, fixed geometry wins over kinematic bodies,
-/// and those over loose ones.
+/// Moves to the nearest free place. Where there is none, fixed geometry wins over the vehicle that
+/// it rides, that over other kinematic bodies, and those over loose ones.
 #[inline]
 pub(super) fn recover(mover: &mut Mover<'_, '_, '_>) -> Result<(), Stop> {
     if penetration(mover) <= mover.around.tolerance.slop {
@@ -37,18 +39,40 @@ pub(super) fn recover(mover: &mut Mover<'_, '_, '_>) -> Result<(), Stop> {
     mover.plan.stance.shove_velocity = V3::zeros();
     mover.around.forget_overlaps();
     spread_out(mover)?;
-    mover.choose_obstacles(Obstacles::Immovable);
-    if !leave_overlaps(mover)? {
-        mover.choose_obstacles(Obstacles::Fixed);
-        if !leave_overlaps(mover)? && escape(mover)? {
-            mover.walker.footing = None;
-            mover.plan.crushed = false;
-            leave_overlaps(mover)?;
-        }
+    if !leave_the_firmest(mover)? && escape(mover)? {
+        mover.walker.footing = None;
+        mover.plan.crushed = false;
+        leave_overlaps(mover)?;
     }
     mover.choose_obstacles(Obstacles::All);
     mover.allow_overlaps();
     Ok(())
+}
+
+/// Leaves as many of the immovable obstacles as it can, and tells whether it has left the firmest.
+#[cold]
+fn leave_the_firmest(mover: &mut Mover<'_, '_, '_>) -> Result<bool, Stop> {
+    let vehicle = Convoy {
+        velocity: (mover.around.frame()).vector_in(mover.plan.start_velocity)
+            - mover.walker.footing.map_or(V3::zeros(), |f| f.conveyor),
+        spread: mover.convoy_spread(),
+        leader: mover.walker.footing.and_then(|footing| footing.body),
+        ground: None,
+    };
+    for obstacles in [Obstacles::Immovable, Obstacles::FixedAnd(vehicle)] {
+        mover.choose_obstacles(obstacles);
+        if leave_overlaps(mover)? {
+            return Ok(true);
+        }
+    }
+    // In the vehicle alone, it is as it would be in a level at rest.
+    let (around, Walker { shape, feet, .. }) = (&*mover.around, &mover.walker);
+    let is_fixed = |_, owner: &Owner| owner.solid && owner.kind == BodyKind::Fixed;
+    if around.nearest_of(&shape.padded(*feet), is_fixed).is_none() {
+        return Ok(false);
+    }
+    mover.choose_obstacles(Obstacles::Fixed);
+    leave_overlaps(mover)
 }
 
 #[inline]
@@ -107,14 +131,19 @@ fn leave_overlaps(mover: &mut Mover<'_, '_, '_>) -> Result<bool, Stop> {
         return Ok(true);
     }
     let Walker { shape, feet, .. } = &mut mover.walker;
-    for share in SKINS {
-        let thinner = shape.with_skin((around.limits.skin * share).max(2.0 * slop));
-        let hop = shape.radius() / 4.0;
-        if let Some(free) = solver::nearest_free(around, &thinner, *feet, range, hop, NO_LEDGES)
-            && (is_shallow || around.keeps_its_side(shape, *feet, free.feet - *feet))
-        {
-            (*shape, *feet) = (thinner, free.feet);
-            return Ok(true);
+    let is_loose = |_, owner: &Owner| owner.solid && owner.kind == BodyKind::Dynamic;
+    let loose = around.nearest_of(&shape.padded(*feet).grown(depth), is_loose);
+    let short = loose.map(|_| range.min(SHORT_WAY_OUT * depth));
+    for range in short.into_iter().chain([range]) {
+        for share in SKINS {
+            let thinner = shape.with_skin((around.limits.skin * share).max(2.0 * slop));
+            let hop = shape.radius() / 4.0;
+            if let Some(free) = solver::nearest_free(around, &thinner, *feet, range, hop, NO_LEDGES)
+                && (is_shallow || around.keeps_its_side(shape, *feet, free.feet - *feet))
+            {
+                (*shape, *feet) = (thinner, free.feet);
+                return Ok(true);
+            }
         }
     }
     *shape = shape.with_skin(around.limits.skin);

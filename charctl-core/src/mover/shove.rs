@@ -1,11 +1,12 @@
 //! Loose bodies that ran into the character during the last step. The engine's solver ignores
 //! characters, so each body's path is swept here, and the two share the hit by mass.
 
-use super::bounce::{Impact, bounce};
+use super::bounce::{Impact, bounce, hold_back};
 use super::state::Mover;
 use super::travel::displace;
 use crate::backend::{BodyKind, Owner, Surface};
-use crate::math::V3;
+use crate::geometry::planes::Planes;
+use crate::math::{V3, narrow};
 use crate::surroundings::{Hit, Obstacles, Stop};
 use crate::tolerance::IMPACT_SPEED_ALLOWANCE;
 
@@ -16,7 +17,7 @@ pub(super) fn shove(mover: &mut Mover<'_, '_, '_>) -> Result<(), Stop> {
     if mover.subject.stance.just_placed || !mover.around.owners().iter().any(is_loose) {
         return Ok(());
     }
-    let (mut shove, mut any_turned_back) = (V3::zeros(), false);
+    let (mut shoves, mut any_turned_back) = (Shoves::default(), false);
     for index in 0..mover.around.owners().len() {
         let owner = mover.around.owners()[index];
         let Some(body) = owner.body.filter(|_| is_loose(&owner)) else {
@@ -30,9 +31,9 @@ pub(super) fn shove(mover: &mut Mover<'_, '_, '_>) -> Result<(), Stop> {
         };
         mover.around.add_shover(body, response.body_shift);
         any_turned_back |= response.body_shift != V3::zeros();
-        // Two bodies that shove the same way do not shove twice as far.
-        shove += response.direction * (response.distance - shove.dot(&response.direction)).max(0.0);
+        shoves.add(response.direction, response.distance);
     }
+    let shove = shoves.together();
     if any_turned_back {
         mover.cover(V3::zeros(), shove)?;
     }
@@ -40,7 +41,36 @@ pub(super) fn shove(mover: &mut Mover<'_, '_, '_>) -> Result<(), Stop> {
         return Ok(());
     }
     let shove = mover.limited(shove);
-    displace(mover, shove, Obstacles::Bystanders)
+    let start = mover.feet_in_world();
+    displace(mover, shove, Obstacles::Bystanders)?;
+    let achieved = narrow(mover.feet_in_world() - start);
+    if hold_back(mover, mover.around.frame().vector_out(shove), achieved) {
+        mover.cover(V3::zeros(), V3::zeros())?;
+    }
+    Ok(())
+}
+
+/// What several bodies ask of the character, whatever the order in which they were found.
+#[derive(Default)]
+struct Shoves {
+    planes: Planes,
+    sum: V3,
+    length: f32,
+}
+
+impl Shoves {
+    fn add(&mut self, direction: V3, distance: f32) {
+        self.planes.push(direction, distance);
+        self.sum += direction * distance;
+        self.length += distance;
+    }
+
+    /// The shortest way that is clear of each, so two that shove alike do not shove twice as far.
+    /// Where they are opposed there is no short way, and they add up.
+    fn together(&self) -> V3 {
+        let clear = self.planes.nearest(V3::zeros(), 0.0);
+        (clear.filter(|way| way.norm() <= self.length)).unwrap_or(self.sum)
+    }
 }
 
 fn impact_of(mover: &Mover<'_, '_, '_>, owner: &Owner) -> Option<Impact> {

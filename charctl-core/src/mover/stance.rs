@@ -56,6 +56,12 @@ impl Stance {
         Frame::new(self.feet, &turn_from_y(self.up))
     }
 
+    /// The middle of the character.
+    #[inline]
+    pub(crate) fn centre(&self) -> V3d {
+        self.above_feet(self.height / 2.0)
+    }
+
     /// The point that is `height` above the feet.
     #[inline]
     pub(crate) fn above_feet(&self, height: f32) -> V3d {

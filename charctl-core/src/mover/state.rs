@@ -80,6 +80,11 @@ impl<'w> Mover<'_, '_, 'w> {
         owners.find(|owner| owner.collider == collider)
     }
 
+    /// How far apart the velocities in one convoy may be, in m/s.
+    pub(super) fn convoy_spread(&self) -> f32 {
+        2.0 * self.around.tolerance.slop / self.request.dt
+    }
+
     /// `motion`, cut to the longest move.
     #[inline]
     pub(super) fn limited(&mut self, motion: V3) -> V3 {
@@ -150,6 +155,10 @@ impl<'w> Mover<'_, '_, 'w> {
         }
         if self.around.has_one_way() {
             self.choose_obstacles(self.obstacles);
+        }
+        // As after a gather. Otherwise the result would depend on when the move gathers.
+        if self.around.allows_overlaps() {
+            self.allow_overlaps();
         }
         Ok(())
     }

@@ -142,8 +142,8 @@ impl CharacterShape {
     #[inline]
     pub(crate) fn gap_gained(&self, at: &Proximity, feet: V3, height: f32) -> f32 {
         // The contact point is part of the piece, so the distance to it never invents an overlap.
-        // The tangent plane at a seam would.
-        if at.distance > 0.0 {
+        // The tangent plane at a seam would. With no rise, rounding must not change the gap.
+        if at.distance > 0.0 && height != feet.y {
             let axis = self.axis(V3::new(feet.x, height, feet.z));
             (axis.nearest(at.point) - at.point).norm() - at.distance
         } else {

@@ -10,7 +10,7 @@ use crate::backend::{
 };
 use crate::geometry::capsule::Proximity;
 use crate::geometry::pieces::{PieceId, Pieces, Tag};
-use crate::math::V3;
+use crate::math::{V3, V3d, widen};
 use crate::shape::{CharacterShape, Volume};
 use crate::tolerance::Tolerance;
 use crate::tuning::{Limits, Tuning};
@@ -64,6 +64,8 @@ pub(crate) enum Obstacles {
     Convoy(Convoy),
     /// Fixed and kinematic bodies, but for this convoy.
     Beside(Convoy),
+    /// Fixed bodies and this convoy.
+    FixedAnd(Convoy),
     Fixed,
 }
 
@@ -119,6 +121,7 @@ impl Memory {
             filter,
             max_impact_speed: tuning.max_impact_speed(),
             carried: V3::zeros(),
+            asker_at: frame.point_out(V3::y() * (tuning.height() / 2.0)),
             scene: &mut scene,
             region: None,
             has_one_way: false,
@@ -143,6 +146,9 @@ pub(crate) struct Surroundings<'m, 'w> {
     max_impact_speed: f32,
     /// How far the character's frame took it in the last step.
     carried: V3,
+    /// The point of the world at which a turning body's velocity is taken. It is the same for every
+    /// gather, because where a move gathers depends on how fast its frame is.
+    asker_at: V3d,
 
     scene: &'m mut Scene<'w>,
     /// What `scene` covers.
@@ -200,6 +206,7 @@ impl<'m, 'w> Surroundings<'m, 'w> {
 
     /// Sets how far the character's frame took it in the last step. That takes a new gather.
     pub(crate) fn set_carried(&mut self, carried: V3) {
+        self.asker_at += widen(self.frame.vector_out(carried - self.carried));
         (self.carried, self.region) = (carried, None);
     }
 
@@ -233,6 +240,7 @@ impl<'m, 'w> Surroundings<'m, 'w> {
             lookback: self.max_impact_speed * filter.dt,
             dt: filter.dt,
             carried: self.carried,
+            asker_at: self.asker_at,
             asker: filter.avatar,
             ignored: filter.ignored,
             held: filter.held,
@@ -271,10 +279,13 @@ impl<'m, 'w> Surroundings<'m, 'w> {
     fn is_among(&self, owner: &Owner, obstacles: Obstacles) -> bool {
         !owner.sensor
             && match (obstacles, owner.kind) {
-                (Obstacles::All, _) | (Obstacles::Fixed, BodyKind::Fixed) => true,
+                (Obstacles::All, _)
+                | (Obstacles::Fixed | Obstacles::FixedAnd(_), BodyKind::Fixed) => true,
                 (Obstacles::Bystanders, _) => !self.is_shoving(owner.body),
                 (Obstacles::Immovable, _) => is_immovable(owner),
-                (Obstacles::Convoy(convoy), _) => convoy.contains(owner),
+                (Obstacles::Convoy(convoy) | Obstacles::FixedAnd(convoy), _) => {
+                    convoy.contains(owner)
+                }
                 (Obstacles::Beside(convoy), _) => is_immovable(owner) && !convoy.contains(owner),
                 _ => false,
             }
@@ -283,7 +294,11 @@ impl<'m, 'w> Surroundings<'m, 'w> {
     /// Notes that `body` ran into the character and is to go back by `shift`, along the world's
     /// axes. A shift takes a new gather to be seen.
     pub(crate) fn add_shover(&mut self, body: BodyId, shift: V3) {
-        self.changes.shovers.push((body, shift));
+        let shovers = &mut self.changes.shovers;
+        match shovers.iter_mut().find(|(known, _)| *known == body) {
+            Some((_, earlier)) => *earlier += shift,
+            None => shovers.push((body, shift)),
+        }
         if shift != V3::zeros() {
             self.region = None;
         }

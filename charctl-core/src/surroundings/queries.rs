@@ -1,7 +1,8 @@
 //! Questions to the gathered pieces: the nearest one, a ray, a sweep, and headroom.
 
+use super::convoy::is_immovable;
 use super::gathered::Surroundings;
-use crate::backend::{BodyKind, Owner};
+use crate::backend::Owner;
 use crate::geometry::CastHit;
 use crate::geometry::capsule::Proximity;
 use crate::geometry::pieces::Tag;
@@ -97,12 +98,10 @@ impl Surroundings<'_, '_> {
     }
 
     /// The share of `motion` that a character's `centre` can go and stay on its side of every fixed
-    /// or kinematic obstacle. It comes no nearer to one than `clearance`, or than it is already. A centre that is
-    /// inside a solid has no side to keep.
+    /// or kinematic obstacle. It comes no nearer to one than `clearance`, or than it is already. A
+    /// centre that is inside a solid has no side to keep.
     pub(crate) fn share_on_this_side(&self, centre: V3, clearance: f32, motion: V3) -> f32 {
-        let is_wall = |_, owner: &Owner| {
-            owner.solid && matches!(owner.kind, BodyKind::Fixed | BodyKind::Kinematic)
-        };
+        let is_wall = |_, owner: &Owner| owner.solid && is_immovable(owner);
         let nearest = self.nearest_of(&Volume::ball(centre, clearance), is_wall);
         let clearance = nearest.map_or(clearance, |at| at.distance);
         if clearance <= 0.0 {

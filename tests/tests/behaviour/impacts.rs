@@ -211,3 +211,17 @@ fn a_load_of_any_mass_rests_on_the_head_or_slides_off() {
         }
     }
 }
+
+#[test]
+fn a_crate_that_pins_it_to_a_wall_stops_there() {
+    for (mass, speed) in [(20.0, 10.0), (200.0, 3.0), (600.0, 8.0)] {
+        let mut scene = Scene::floor();
+        scene.wall(1.0);
+        let body = scene.cube(-1.0, mass);
+        scene.launch(body, X * speed);
+        scene.wait(2.0);
+        assert!(!scene.events.contains(&Event::Crushed), "{mass} kg");
+        near(scene.feet() * v(0.0, 1.0, 1.0), Y * SKIN, 1e-3);
+        in_range(scene.feet().x - scene.position(body).x, 0.5 + RADIUS..);
+    }
+}

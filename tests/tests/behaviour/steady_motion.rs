@@ -416,3 +416,36 @@ fn it_comes_down_after_leaving_a_lift_that_outruns_its_fall() {
     scene.until(go(X), |_, outcome| !outcome.grounded);
     near(scene.wait(3.0).translation.y / DT, -5.0, 1e-2);
 }
+
+#[test]
+fn a_piston_crushes_it_against_a_wall_and_not_through() {
+    for velocity in [STILL].into_iter().chain(VELOCITIES) {
+        let mut room = Room::new(velocity, 60.0, Rotation::IDENTITY);
+        let piston = room.fit(between(v(-1.5, 0.1, -HALF), v(-1.0, 3.0, HALF)));
+        room.scene.launch(piston, velocity + X * 2.0);
+        for _ in 0..150 {
+            room.scene.tick(go(STILL));
+            let feet = room.scene.feet() - room.scene.position(room.floor);
+            in_range(feet.x, ..HALF - RADIUS + 1e-3);
+        }
+        assert!(room.scene.events.contains(&Event::Crushed));
+    }
+}
+
+#[test]
+fn turning_up_crosses_no_wall_of_a_vehicle() {
+    for velocity in [STILL].into_iter().chain(VELOCITIES) {
+        let mut room = Room::new(velocity, 60.0, Rotation::IDENTITY);
+        room.fit(between(v(0.4, 0.0, -HALF), v(0.42, HEIGHT, HALF)));
+        room.scene.settle();
+        let Scene { world, hero, .. } = &mut room.scene;
+        world.step();
+        for degrees in (9..=63).step_by(9) {
+            let (sine, cosine) = (degrees as f32).to_radians().sin_cos();
+            hero.set_up(world, v(sine, cosine, 0.0)).unwrap();
+        }
+        hero.drive(world, go(STILL), DT).unwrap();
+        let centre = hero.feet() + hero.up() * hero.height() / 2.0;
+        in_range(centre.x - room.scene.position(room.floor).x, ..0.4);
+    }
+}

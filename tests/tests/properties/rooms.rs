@@ -1,9 +1,12 @@
 //! The soak in moving rooms, and that its check catches a controller that ignores the motion.
 
+use std::path::Path;
+
 use charctl_cli::runner::Runner;
 use charctl_cli::scene::Scene;
 use charctl_cli::soak::moving::{self, Motion, steady};
 use charctl_cli::soak::{self, Property};
+use charctl_cli::stage::Stage;
 use charctl_cli::{runner, trace::Line};
 use charctl_rapier::prelude::*;
 use glam::DVec3;
@@ -33,6 +36,41 @@ fn hold_in_generated_rooms() {
     })
     .unwrap();
     assert_eq!(failures, [""; 0]);
+}
+
+/// Each was once a failure of the check, which its `about` describes.
+#[test]
+fn the_saved_cases_play_as_at_rest() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/properties/rooms");
+    for entry in folder.read_dir().unwrap() {
+        let path = entry.unwrap().path();
+        let result = steady::check(&Scene::read(&path).unwrap());
+        assert_eq!(result.err(), None, "{}", path.display());
+    }
+}
+
+#[test]
+fn a_knife_that_comes_out_of_a_moving_wall_is_caught() {
+    let knife = json!({
+        "name": "knife", "kind": "dynamic", "shape": {"cuboid": [0.1, 0.02, 0.02]}, "position": [2, 1, 3],
+        "velocity": [15, 0, 0], "tip": {"point": [0.1, 0, 0], "axis": [1, 0, 0]},
+    });
+    let wall = json!({"shape": {"cuboid": [0.2, 2, 2]}, "position": [4, 2, 3], "penetrable": true});
+    let scene = room(
+        [0.0, 0.0, 9.0],
+        &[knife, wall],
+        json!([{"ticks": 30, "input": {}}]),
+    );
+    assert_eq!(steady::check(&scene), Ok(30));
+    let loses = |runner: &mut Runner<'_>, velocity: DVec3| {
+        let Stage { world, .. } = runner.stage_mut();
+        let pin = world.impulse_joints.iter().next().map(|(pin, _)| pin);
+        if let Some(pin) = pin.filter(|_| velocity != DVec3::ZERO) {
+            world.impulse_joints.remove(pin, true);
+        }
+    };
+    let violation = steady::check_with(&scene, &loses).unwrap_err();
+    assert!(violation.figures.contains("is stuck in"), "{violation}");
 }
 
 #[test]

@@ -38,18 +38,17 @@ pub(super) fn shrink(failure: &mut Failure) {
     failure.scene.about = failure.violation.to_string();
 }
 
-/// Makes the `change`, if the same property still fails after it.
+/// Makes the `change`, if the same property still fails on the same tick after it.
 fn attempt(failure: &mut Failure, change: impl FnOnce(&mut Scene)) {
     let mut scene = failure.scene.clone();
     change(&mut scene);
     if scene != failure.scene
         && let Err(violation) = checked_ticks(&scene)
         && violation.property == failure.violation.property
-        // Taking away what a character starts on leaves it in the air, and at rest in the world.
-        && (violation.tick > 1 || failure.violation.tick == 1)
+        // At another tick it is likely another fault, such as falling out of an opened room.
+        && violation.tick == failure.violation.tick
     {
         (failure.scene, failure.violation) = (scene, violation);
-        cut(failure);
     }
 }
 

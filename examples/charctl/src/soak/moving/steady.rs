@@ -4,9 +4,9 @@
 //!
 //! - **The engine's own chaos.** With no character in it, a tumbling crate already ends elsewhere
 //!   in a moving room. So after each step the bodies are put where the step at rest left them. What
-//!   the controller then does to them is compared on every tick. Its continuous
-//!   collision detection is off, as `room.rs` explains. A bounce within a step cannot be put
-//!   right, so a play ends if a tool then sticks in one room only.
+//!   the controller then does to them is compared on every tick. Its continuous collision detection
+//!   is off, as `room.rs` explains. What happens to a tool within a step cannot be put right, so a
+//!   play ends if a bounce, or the load from a tumbling target, leaves it stuck in one room only.
 //! - **Ties.** At the very edge of a ledge, rounding may rightly decide either way. So a difference
 //!   counts only if it stays at other speeds, and rounding alone does not cause one at rest. The
 //!   rest of a play with a tie is not counted as checked.
@@ -31,6 +31,9 @@ const SPEED_CHANGE: f64 = 0.1;
 /// How far a replay at rest shakes each body, in metres and in m/s: from a fraction of the rounding
 /// in a moving room to several times that.
 const SHAKE: [f64; 2] = [1e-6, 1e-4];
+/// Rounding is the cause if shaking moves a character by this share of what counts as a difference.
+/// With the whole of it, a drift that ends just past the limit in motion would pass for a fault.
+const SHAKEN_SHARE: f64 = 0.5;
 /// The least change of a spin that single precision keeps, as a share of it and in rad/s.
 const TOUCH: f32 = 1e-6;
 /// Queries find a body that was put less than this far from where it was, in metres.
@@ -131,10 +134,11 @@ impl<'a> Record<'a> {
             answer(number, || runner.move_characters(step, first))?;
             (self.tamper)(&mut runner, motion.velocity);
             let view = View::new(&runner, origin, motion.velocity);
-            if view.parts_at_a_bounce(&tick.view) {
+            if view.parts_by_the_engine(&tick.view) {
                 return Ok(Replay::Same(number - 1));
             }
-            if let Some(figures) = view.difference(&tick.view, dt) {
+            let share = if shake > 0.0 { SHAKEN_SHARE } else { 1.0 };
+            if let Some(figures) = view.difference(&tick.view, dt, share) {
                 return Ok(Replay::Differs(Violation {
                     property: Property::SameWhenMoving,
                     tick: number,

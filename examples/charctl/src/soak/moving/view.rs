@@ -1,6 +1,6 @@
 //! What can be seen of a play after a tick, from inside its room.
 
-use charctl_rapier::CaptureEvent;
+use charctl_rapier::Release;
 use charctl_rapier::prelude::*;
 use glam::DVec3;
 
@@ -36,8 +36,8 @@ struct BodyView {
     velocity: DVec3,
     force: DVec3,
     stuck_in: Option<ColliderHandle>,
-    /// It is a tool that hit something in this step, and did not stick in that.
-    has_bounced: bool,
+    /// It is a tool whose fate in this step the engine's contacts had a say in.
+    was_jostled: bool,
 }
 
 impl View {
@@ -63,9 +63,8 @@ impl View {
                     velocity: body.linvel().as_dvec3() - velocity,
                     force: body.user_force().as_dvec3(),
                     stuck_in: runner.tips().stuck(handle?).map(|stuck| stuck.target),
-                    has_bounced: runner.tips().events().iter().any(
-                        |event| matches!(event, CaptureEvent::Rejected { tool, .. } if Some(*tool) == handle),
-                    ),
+                    was_jostled: (runner.tips().events().iter())
+                        .any(|event| jostled(&stage.world, event) == handle),
                 })
             });
         Self {
@@ -78,18 +77,22 @@ impl View {
         (self.characters.iter()).any(|character| character.events.contains(&Event::Crushed))
     }
 
-    /// Whether a tool stuck in one of the two views only, in a step in which it also bounced.
-    pub(super) fn parts_at_a_bounce(&self, rest: &Self) -> bool {
+    /// Whether a tool is stuck in one of the two views only, after a step in which it was jostled.
+    pub(super) fn parts_by_the_engine(&self, rest: &Self) -> bool {
         let mut pairs = self.bodies.iter().zip(&rest.bodies);
-        pairs.any(|(a, b)| a.stuck_in != b.stuck_in && (a.has_bounced || b.has_bounced))
+        pairs.any(|(a, b)| a.stuck_in != b.stuck_in && (a.was_jostled || b.was_jostled))
     }
 
     /// The first way in which this differs from the view at `rest`, after a tick of `dt` seconds.
-    pub(super) fn difference(&self, rest: &Self, dt: f64) -> Option<String> {
+    /// Characters count as apart from this `share` of the usual distance.
+    pub(super) fn difference(&self, rest: &Self, dt: f64, share: f64) -> Option<String> {
         let mut characters = self.characters.iter().zip(&rest.characters).enumerate();
         let mut bodies = self.bodies.iter().zip(&rest.bodies);
         let of_character = characters.find_map(|(number, (moving, rest))| {
-            Some(format!("character {number} {}", moving.difference(rest)?))
+            Some(format!(
+                "character {number} {}",
+                moving.difference(rest, share * PLACE)?
+            ))
         });
         of_character.or_else(|| {
             bodies.find_map(|(moving, rest)| {
@@ -104,11 +107,11 @@ impl View {
 }
 
 impl CharacterView {
-    fn difference(&self, rest: &Self) -> Option<String> {
+    fn difference(&self, rest: &Self, most: f64) -> Option<String> {
         // The order of a move's events follows that of the engine's tree, which is its own affair.
         let has_events = self.events.len() == rest.events.len()
             && (self.events.iter()).all(|a| rest.events.iter().any(|b| is_same_event(a, b)));
-        apart("is at", self.feet, rest.feet, PLACE)
+        apart("is at", self.feet, rest.feet, most)
             .or_else(|| unequal("has grounded", self.grounded, rest.grounded))
             .or_else(|| unequal("has the height", self.height, rest.height))
             .or_else(|| unequal("holds", self.held, rest.held))
@@ -125,6 +128,25 @@ impl BodyView {
             .or_else(|| apart("is at", self.position, rest.position, 2.0 * PLACE))
             .or_else(|| apart("moves at", self.velocity, rest.velocity, speed))
             .or_else(|| apart("bears", self.force, rest.force, force))
+    }
+}
+
+/// The tool that `event` tells of, if it bounced, was torn from a tumbling body, or stuck in another
+/// place after a bounce and has been put back by the check.
+fn jostled(world: &PhysicsWorld, event: &CaptureEvent) -> Option<RigidBodyHandle> {
+    match *event {
+        CaptureEvent::Rejected { tool, .. } => Some(tool),
+        CaptureEvent::Released {
+            tool,
+            target,
+            cause,
+            ..
+        } => {
+            let target = world.colliders.get(target).and_then(Collider::parent);
+            let is_loose = target.is_some_and(|body| world.bodies[body].is_dynamic());
+            (cause == Release::Moved || (cause == Release::Pulled && is_loose)).then_some(tool)
+        }
+        _ => None,
     }
 }
 

@@ -6,9 +6,10 @@
 
 use std::f32::consts::SQRT_2;
 
-use crate::backend::BodyKind;
+use crate::backend::{BodyKind, Owner};
 use crate::geometry::capsule::Proximity;
-use crate::math::{V3, across, capped, level, unit};
+use crate::geometry::pieces::Tag;
+use crate::math::{V3, across, level, unit};
 use crate::shape::{CharacterShape, Volume};
 use crate::surroundings::{Contact, Surroundings, Top};
 use crate::tolerance::{SIDEWAYS, Tolerance};
@@ -38,10 +39,7 @@ pub(super) fn find_top(
     if let Some(top) = ledge_top(around, contact) {
         return Some((top, contact.at.point));
     }
-    if rises_past(around, contact, limit) {
-        return None;
-    }
-    let Proximity { point, normal, .. } = roll_up(around, shape, &contact.at, limit)?;
+    let Proximity { point, normal, .. } = roll_up(around, shape, contact, limit)?;
     let height = point.y;
     Some((
         Top {
@@ -84,21 +82,22 @@ pub(super) fn is_ramp(around: &Surroundings<'_, '_>, at: &Proximity) -> bool {
         .is_some_and(|ramp| (at.point - ramp.point).dot(&ramp.normal) <= touch)
 }
 
-/// Whether `contact` is inside a steep face that goes on to above `limit`. This saves rolling up it.
-fn rises_past(around: &Surroundings<'_, '_>, contact: &Contact, limit: f32) -> bool {
-    let (Contact { at, tag, .. }, Tolerance { slop, probe, .. }) = (contact, around.tolerance);
+/// Whether `at` is inside a steep face of the piece `tag` that goes on to above `limit`. This saves
+/// rolling up it.
+fn rises_past(around: &Surroundings<'_, '_>, tag: Tag, at: &Proximity, limit: f32) -> bool {
+    let Tolerance { slop, probe, .. } = around.tolerance;
     let uphill = across(V3::y(), at.normal);
     let mut is_on_it = false;
     if at.on_face && at.normal.y < around.limits.walkable {
         let point = at.point + uphill * ((limit - at.point.y) / uphill.y);
         let ball = Volume::ball(point + at.normal * probe, probe + slop);
-        around.each_overlap(
-            &ball,
-            |owner, _| owner == tag.owner as usize,
-            &mut |other, there| {
-                is_on_it |= other == *tag && there.on_face && (there.point - point).norm() <= slop;
-            },
-        );
+        let is_its_owner = |owner, _: &Owner| owner == tag.owner as usize;
+        around.each_overlap(&ball, is_its_owner, &mut |other, there| {
+            // Under an upright face, even another one, no top has room for the character.
+            is_on_it |= (other == tag || at.normal.y < SIDEWAYS)
+                && there.on_face
+                && (there.point - point).norm() <= slop;
+        });
     }
     is_on_it
 }
@@ -108,24 +107,34 @@ fn rises_past(around: &Surroundings<'_, '_>, contact: &Contact, limit: f32) -> b
 fn roll_up(
     around: &Surroundings<'_, '_>,
     shape: &CharacterShape,
-    start: &Proximity,
+    start: &Contact,
     limit: f32,
 ) -> Option<Proximity> {
     let Tolerance { slop, probe, .. } = around.tolerance;
     let radius = BALL * probe;
     // Stay within what was gathered. Otherwise the answer would depend on the frame's heading.
     let range = shape.reach() + around.limits.lookahead - radius;
-    let axis = level(start.point + start.normal * start.distance);
-    let mut at = *start;
+    let (mut tag, mut at, mut asked) = (start.tag, start.at, None);
+    let axis = level(at.point + at.normal * at.distance);
     for _ in 0..MAX_ROLLS {
+        if at.on_face && asked.replace(tag) != Some(tag) && rises_past(around, tag, &at, limit) {
+            return None;
+        }
         // Go straight up a face. At an edge or on a curve, head for the spot over the contact.
-        let roll = if at.on_face {
-            unit(across(V3::y(), at.normal))? * radius
+        let way = if at.on_face {
+            across(V3::y(), at.normal)
         } else {
-            (V3::y() - at.normal) * radius
+            V3::y() - at.normal
         };
-        let centre = at.point + at.normal * radius + capped(roll, ROLL * radius);
-        let mut next = around.nearest(&Volume::ball(centre, SQRT_2 * radius))?;
+        let length = way.norm();
+        let roll = if at.on_face || length > ROLL {
+            ROLL / length
+        } else {
+            1.0
+        };
+        let centre = at.point + (at.normal + way * roll) * radius;
+        let mut next;
+        (tag, next) = around.nearest_piece(&Volume::ball(centre, SQRT_2 * radius))?;
         let is_top = next.normal.y >= around.limits.walkable;
         if is_top {
             next.point = where_it_begins(&next, &at);

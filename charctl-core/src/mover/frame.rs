@@ -4,17 +4,13 @@
 
 use super::plan::{Subject, share};
 use super::state::Mover;
-use crate::backend::{BodyKind, BodyState, Owner, Source, Surface};
+use crate::backend::{BodyKind, Owner, Source, Surface};
 use crate::math::{Affine, V3, across, is_finite, narrow, widen};
 use crate::surroundings::is_immovable;
 use crate::tolerance::SIDEWAYS;
 
 /// How far under a character its vehicle may be, in heights.
 const DECK_RANGE: f32 = 12.0;
-/// Loose ground of under this share of `push_mass` is debris.
-const DEBRIS: f32 = 0.05;
-/// Debris whose velocity changes by this many radii a second in one step has been knocked.
-const KNOCK: f32 = 6.0;
 
 /// How far the frame has taken the feet since the last move. Notes its velocity in the plan.
 #[inline]
@@ -53,11 +49,7 @@ pub(super) fn motion(mover: &mut Mover<'_, '_, '_>) -> V3 {
         mover.walker.footing = None;
         return V3::zeros();
     }
-    if slips_away(
-        mover,
-        &body,
-        velocity - (ground.velocity - ground.footing.conveyor),
-    ) {
+    if mover.is_tumbling_debris(&body) {
         mover.walker.footing = None;
         return coast(mover);
     }
@@ -66,15 +58,6 @@ pub(super) fn motion(mover: &mut Mover<'_, '_, '_>) -> V3 {
     mover.plan.turned = 2.0 * libm::atan2f(sine, cosine);
     mover.plan.start_velocity += velocity;
     along_axes(mover, motion)
-}
-
-/// Whether ground whose velocity underfoot has had this `change` is debris that was knocked away.
-/// Going along with it would give the character a momentum that the debris never had.
-fn slips_away(mover: &Mover<'_, '_, '_>, ground: &BodyState, change: V3) -> bool {
-    let config = mover.subject.config;
-    ground.kind == BodyKind::Dynamic
-        && ground.mass < DEBRIS * config.push_mass()
-        && change.norm() > KNOCK * config.radius()
 }
 
 #[inline]

@@ -28,7 +28,8 @@ const OWN_WAY: f32 = 0.25;
 /// it rides, that over other kinematic bodies, and those over loose ones.
 #[inline]
 pub(super) fn recover(mover: &mut Mover<'_, '_, '_>) -> Result<(), Stop> {
-    if penetration(mover) <= mover.around.tolerance.slop {
+    let Walker { shape, feet, .. } = &mover.walker;
+    if mover.around.is_clear(shape, *feet) || penetration(mover) <= mover.around.tolerance.slop {
         return Ok(());
     }
     allow_creep(mover);

@@ -3,9 +3,9 @@
 use super::plan::{Lists, Plan, Request, Subject};
 use super::scratch::Work;
 use super::stance::Standing;
-use crate::backend::{BodyKind, ColliderId, Owner, Region, Source};
+use crate::backend::{BodyKind, BodyState, ColliderId, Owner, Region, Source};
 use crate::ground::{Verdicts, Walker, one_way_holds};
-use crate::math::{V3, V3d, capped, is_finite, narrow};
+use crate::math::{V3, V3d, across, capped, is_finite, narrow};
 use crate::surroundings::{Filter, Limit, Obstacles, Stop, Surroundings};
 
 /// The longest move, in radii.
@@ -13,6 +13,10 @@ const MAX_MOVE: f32 = 2000.0;
 /// One gather reaches this many substeps ahead. A longer move gathers again, so that its cost
 /// follows its length and not its bounding box.
 const SUBSTEPS_AHEAD: f32 = 8.0;
+/// Loose ground of under this share of `push_mass` is debris.
+const DEBRIS: f32 = 0.05;
+/// Ground that tips faster than this, in rad/s, is tumbling.
+const TUMBLING: f32 = 5.0;
 
 /// A move in progress. Positions and directions are in the frame of `around`.
 pub(super) struct Mover<'a, 'm, 'w> {
@@ -256,6 +260,7 @@ impl<'w> Mover<'_, '_, 'w> {
         let footing = self.walker.footing?.mapped(|v| frame.vector_out(v));
         let body = footing.body.and_then(|id| world.body(id));
         let velocity = match &body {
+            Some(body) if self.is_tumbling_debris(body) => Some(self.plan.start_velocity),
             Some(body) => Some(body.velocity_at(feet + footing.offset)),
             None if self.around.has_motion() => self.frame_velocity_of(footing.collider),
             None => None,
@@ -265,6 +270,15 @@ impl<'w> Mover<'_, '_, 'w> {
             pose: body.map(|body| body.pose),
             velocity: footing.conveyor + velocity.filter(|v| is_finite(*v)).unwrap_or_default(),
         })
+    }
+
+    /// Whether `ground` is a light body that flips underfoot. It carries nothing, because that would
+    /// give the character a momentum that the body never had.
+    #[inline]
+    pub(super) fn is_tumbling_debris(&self, ground: &BodyState) -> bool {
+        ground.kind == BodyKind::Dynamic
+            && ground.mass < DEBRIS * self.subject.config.push_mass()
+            && across(ground.spin, self.subject.stance.up).norm() > TUMBLING
     }
 
     /// Another character carries nothing by its own moves, but both ride on what it rides on.

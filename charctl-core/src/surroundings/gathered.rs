@@ -345,6 +345,16 @@ impl<'m, 'w> Surroundings<'m, 'w> {
         self.changes.revision += 1;
     }
 
+    /// Whether no obstacle is in the skin. It costs much less than listing those that touch it.
+    #[inline]
+    pub(crate) fn is_clear(&self, shape: &CharacterShape, feet: V3) -> bool {
+        let (owners, mut is_clear) = (&self.scene.owners, true);
+        let skin = shape.padded(feet).grown(-self.tolerance.slop);
+        let is_solid = |owner: u32| owners[owner as usize].solid;
+        skin.overlaps(&self.scene.pieces, is_solid, |_, _, _| is_clear = false);
+        is_clear
+    }
+
     /// The obstacles that touch the skin, or nearly do, with the feet at `feet`.
     #[inline(always)]
     pub(crate) fn contacts(&self, shape: &CharacterShape, feet: V3) -> Contacts<'m> {

@@ -31,16 +31,30 @@ impl Surroundings<'_, '_> {
         self.nearest_of(volume, is_solid)
     }
 
+    /// As [`Self::nearest`], with whose it is.
+    pub(crate) fn nearest_piece(&self, volume: &Volume) -> Option<(Tag, Proximity)> {
+        self.deepest(volume, is_solid)
+    }
+
     /// As [`Self::nearest`], among the pieces whose owner is `wanted`, whether or not they block.
     pub(crate) fn nearest_of(
         &self,
         volume: &Volume,
         wanted: impl Fn(usize, &Owner) -> bool,
     ) -> Option<Proximity> {
-        let mut nearest: Option<Proximity> = None;
-        self.each_overlap(volume, wanted, &mut |_, at| {
-            if nearest.is_none_or(|best| at.distance < best.distance) {
-                nearest = Some(at);
+        self.deepest(volume, wanted).map(|(_, at)| at)
+    }
+
+    #[inline]
+    fn deepest(
+        &self,
+        volume: &Volume,
+        wanted: impl Fn(usize, &Owner) -> bool,
+    ) -> Option<(Tag, Proximity)> {
+        let mut nearest: Option<(Tag, Proximity)> = None;
+        self.each_overlap(volume, wanted, &mut |tag, at| {
+            if nearest.is_none_or(|(_, best)| at.distance < best.distance) {
+                nearest = Some((tag, at));
             }
         });
         nearest

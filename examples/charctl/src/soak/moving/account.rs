@@ -187,8 +187,10 @@ impl Account {
             let config = character.config();
             let mass = config.push_mass().max(config.weight()) + held.map_or(0.0, RigidBody::mass);
             given += f64::from(mass) * (entry.most - entry.least);
-            // A held body follows its holder at once, and not a window later.
-            given += f64::from(held.map_or(0.0, RigidBody::mass)) * velocity.length_squared() / 2.0;
+            // A held body follows its holder at once, and not a window later. It goes as far again
+            // to make up for the move that it missed.
+            let following = 2.0 * velocity.length();
+            given += f64::from(held.map_or(0.0, RigidBody::mass)) * following * following / 2.0;
         }
 
         let energy = loose_energy(world, self.room);

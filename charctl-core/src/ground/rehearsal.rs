@@ -56,6 +56,7 @@ pub(super) fn can_walk(
                 guess: from.y,
                 lowest: from.y,
                 pushback: 2.0 * around.tolerance.slop,
+                margin: around.tolerance.contact_margin,
             };
             Some((solver::walk(around, shape, &walk, roles)?.feet, share))
         });

@@ -248,7 +248,11 @@ impl<'m> StepRules<'_, 'm, '_> {
         solver::walk(
             around,
             self.shape,
-            self.walk,
+            &Walk {
+                // The contact that is being judged may be left behind another wall.
+                margin: around.limits.substep,
+                ..*self.walk
+            },
             &mut Rehearsal { around, role },
         )
     }

@@ -63,6 +63,7 @@ pub(crate) fn give_way(
         guess: from.y,
         lowest: from.y - range,
         pushback: range,
+        margin: around.limits.substep,
     };
     let verdicts = verdicts.cleared();
     let rules = StepRules {
@@ -200,6 +201,7 @@ fn solve<'m>(
             guess: from.y,
             lowest,
             pushback,
+            margin: around.tolerance.contact_margin,
         };
         let role = |contact: &Contact| contact.role;
         return solver::walk(around, shape, &walk, &mut Rehearsal { around, role });
@@ -211,6 +213,7 @@ fn solve<'m>(
         guess,
         lowest,
         pushback,
+        margin: around.tolerance.contact_margin,
     };
     let verdicts = verdicts.cleared();
     let mut rules = StepRules {

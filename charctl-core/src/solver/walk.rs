@@ -38,6 +38,8 @@ pub(crate) struct Walk {
     pub lowest: f32,
     /// How far walls may move the feet beyond the length of `motion`.
     pub pushback: f32,
+    /// How far past the skin contacts are listed after one slide along a wall.
+    pub margin: f32,
 }
 
 /// Where a walk ends.
@@ -123,7 +125,14 @@ pub(crate) fn walk<'m>(
             return solver.finish(next, support, contacts);
         }
         corrections += usize::from(!is_sinking || next.y >= feet.y);
-        (solver.feet, margin) = (next, limits.substep);
+        // A first slide along level ground mostly ends the walk, and then little need be listed.
+        let has_slid = corrections == 1 && !is_sinking && (next.y - feet.y).abs() <= margin;
+        margin = if has_slid {
+            walk.margin
+        } else {
+            limits.substep
+        };
+        solver.feet = next;
     }
     None
 }

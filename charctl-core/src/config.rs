@@ -6,6 +6,8 @@ pub mod derive;
 mod error;
 mod field;
 mod generate;
+mod row;
+mod scale;
 mod storage;
 mod table;
 mod value;

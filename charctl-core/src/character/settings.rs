@@ -14,7 +14,7 @@ use crate::{Config, Error, check};
 /// The cosine of the largest turn of `up`, 10°, that is made about the feet.
 const SMALL_TURN: f32 = 0.985;
 /// The tallest that a capsule can be made, in metres.
-pub(crate) const MAX_HEIGHT: f32 = 1000.0;
+pub(crate) const MAX_HEIGHT: f32 = 100_000.0;
 
 impl<T: Types> Character<T> {
     /// Makes the capsule `height` metres long, feet in place. Returns `false`, and changes nothing,
@@ -23,7 +23,7 @@ impl<T: Types> Character<T> {
     ///
     /// # Errors
     ///
-    /// If `height` is under twice the radius or over 1,000 m, the character's body has been
+    /// If `height` is under twice the radius or over 100,000 m, the character's body has been
     /// removed, or a shape within reach cannot be read.
     pub fn set_height(&mut self, world: &mut impl Backend<T>, height: f32) -> Result<bool, Error> {
         check::number(

@@ -6,12 +6,15 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use serde::de::{self, DeserializeOwned, DeserializeSeed, IgnoredAny, MapAccess, Visitor};
+use serde::de::{
+    self, DeserializeOwned, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor,
+};
 use serde::ser::{SerializeMap, SerializeStruct};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::check::{Draft, index_of};
 use super::derive::Codec;
+use super::row::Row;
 use super::{ConfigError, Value, Violation};
 
 /// Writes a config, one field at a time.
@@ -93,9 +96,12 @@ impl<'de, A: MapAccess<'de>> Entry<'_, A> {
         }
         match self.map.next_value()? {
             ValueOrWord::Value(value) => Ok(value),
-            ValueOrWord::Word(word) => absent().filter(|_| word == UNSET).ok_or_else(|| {
-                de::Error::invalid_value(de::Unexpected::Str(&word), &"a number or \"unset\"")
-            }),
+            // An empty cell is how CSV writes `None`.
+            ValueOrWord::Word(word) => absent()
+                .filter(|_| ["", UNSET].contains(&&*word))
+                .ok_or_else(|| {
+                    de::Error::invalid_value(de::Unexpected::Str(&word), &"a number or \"unset\"")
+                }),
         }
     }
 }
@@ -177,6 +183,21 @@ impl<'de, D: Draft> Visitor<'de> for Reader<D> {
         }
         Ok(Err(ConfigError { violations }))
     }
+
+    /// For a format that writes a struct without its names. Fields past the end are left out.
+    fn visit_seq<A: SeqAccess<'de>>(self, values: A) -> Result<Self::Value, A::Error> {
+        let (mut draft, mut row) = (D::default(), Row::new(values));
+        for (index, field) in D::FIELDS.iter().enumerate() {
+            let takes_word = self.text && field.rule.allows(Value::Unset);
+            let map = &mut row;
+            match draft.read(index, Entry { map, takes_word }) {
+                Err(_) if row.has_ended() => return Ok(draft.finish()),
+                read => read?,
+            }
+        }
+        row.end(D::FIELDS.len())?;
+        Ok(draft.finish())
+    }
 }
 
 /// Reads a struct's identifier from a text format, and a map's string from a binary one.
@@ -205,5 +226,9 @@ impl Visitor<'_> for KeyReader {
 
     fn visit_str<E: de::Error>(self, key: &str) -> Result<String, E> {
         Ok(key.to_owned())
+    }
+
+    fn visit_bytes<E: de::Error>(self, key: &[u8]) -> Result<String, E> {
+        self.visit_str(&String::from_utf8_lossy(key))
     }
 }

@@ -1,7 +1,8 @@
 //! The one table of options.
 //!
 //! A new option is a row here and a row in `docs/configuration.md`. Stored configs rely on the
-//! rows: a name or a type never changes, and a range only widens. Angles are whole degrees.
+//! rows: a name or a type never changes, and a range only widens. Angles are whole degrees. A
+//! range leaves room for a game in centimetres.
 
 use super::CaptureModel;
 use super::check::Relation;
@@ -10,25 +11,25 @@ super::generate::from_table! {
     // The mover.
 
     /// The capsule's radius, in metres. Too small slips into gaps; too large sticks in doorways.
-    radius: f32 = 0.3, Metres, 0.005 => 100.0;
+    radius: f32 = 0.3, Metres, 0.005 => 10_000.0;
     /// The capsule's whole height when standing, in metres, and at least twice `radius`. Too low
     /// walks under what should block it; too high hits lintels.
-    height: f32 = 1.8, Metres, 0.01 => 1000.0;
+    height: f32 = 1.8, Metres, 0.01 => 100_000.0;
     /// The gap kept between the capsule and solids, in metres, and at most `radius`. Too thin is
     /// lost in rounding far from the origin; too thick visibly floats.
-    skin_width: f32 = 0.02, Metres, 0.0001 => 100.0;
+    skin_width: f32 = 0.02, Metres, 0.0001 => 10_000.0;
     /// The steepest walkable ground, in radians. Too low slides off ramps; too high walks up
     /// cliffs.
     max_slope: f32 = 45_f32.to_radians(), Radians, 0.0 => 89_f32.to_radians();
     /// The highest step that is walked up, in metres; 0 turns stepping off. Too low stops at
     /// stairs; too high walks onto tables.
-    max_step_height: f32 = 0.3, Metres, 0.0 => 1000.0;
+    max_step_height: f32 = 0.3, Metres, 0.0 => 100_000.0;
     /// The least depth of tread that a step must have, in metres. Too small climbs the trim on
     /// walls; too large refuses narrow stairs.
-    min_step_width: f32 = 0.1, Metres, 0.0 => 100.0;
+    min_step_width: f32 = 0.1, Metres, 0.0 => 10_000.0;
     /// How far down the ground is followed in one move, in metres; 0 turns snapping off. Too short
     /// hops down stairs; too long pulls the character down off ledges.
-    snap_distance: f32 = 0.3, Metres, 0.0 => 1000.0;
+    snap_distance: f32 = 0.3, Metres, 0.0 => 100_000.0;
     /// The mass that the character pushes and is hit with, in kilograms; 0 turns pushing off. Too
     /// light cannot shift a crate; too heavy shoves trucks.
     push_mass: f32 = 80.0, Kilograms, 0.0 => 1e9;
@@ -37,12 +38,12 @@ super::generate::from_table! {
     weight: f32 = 0.0, Kilograms, 0.0 => 1e9;
     /// The speed of the fastest body that is sure to be caught when it flies at the character, in
     /// m/s. Too low lets fast bodies pass through; higher costs a wider search.
-    max_impact_speed: f32 = 50.0, MetresPerSecond, 0.0 => 1000.0;
+    max_impact_speed: f32 = 50.0, MetresPerSecond, 0.0 => 100_000.0;
 
     // The motor.
 
     /// The walking speed, in m/s. Too slow drags; too fast is hard to steer.
-    walk_speed: f32 = 4.0, MetresPerSecond, 0.0 => 1000.0;
+    walk_speed: f32 = 4.0, MetresPerSecond, 0.0 => 100_000.0;
     /// The running speed as a multiple of `walk_speed`. At 1 running gains nothing; too high
     /// overshoots every corner.
     run_factor: f32 = 1.8, None, 0.0 => 100.0;
@@ -54,22 +55,22 @@ super::generate::from_table! {
     crouch_height_factor: f32 = 0.6, None, 0.0 => 1.0;
     /// How fast speed is gained on the ground, in m/s². Too low feels heavy; very high starts at
     /// once.
-    acceleration: f32 = 40.0, MetresPerSecondSquared, 0.0 => 1e9;
+    acceleration: f32 = 40.0, MetresPerSecondSquared, 0.0 => 1e11;
     /// How fast speed is lost on the ground, in m/s². Too low skates as on ice; very high stops
     /// dead.
-    braking: f32 = 50.0, MetresPerSecondSquared, 0.0 => 1e9;
+    braking: f32 = 50.0, MetresPerSecondSquared, 0.0 => 1e11;
     /// The share of `acceleration` that is left in the air. At 0 a jump cannot be steered; at 1
     /// it steers like walking.
     air_control: f32 = 0.3, None, 0.0 => 1.0;
     /// The top falling speed, in m/s. Too low floats down; too high makes long falls hard to
     /// follow.
-    max_fall_speed: f32 = 55.0, MetresPerSecond, 0.0 => 10_000.0;
+    max_fall_speed: f32 = 55.0, MetresPerSecond, 0.0 => 1e6;
     /// The character's own gravity against `up`, in m/s², or `None` for the world's. Too weak
     /// makes jumps floaty; too strong makes them abrupt.
-    gravity: Option<f32> = None, MetresPerSecondSquared, 0.0 => 10_000.0;
+    gravity: Option<f32> = None, MetresPerSecondSquared, 0.0 => 1e6;
     /// How high a full jump lifts the feet, in metres. Too low misses ledges; too high clears the
     /// level's walls.
-    jump_height: f32 = 1.2, Metres, 0.0 => 1000.0;
+    jump_height: f32 = 1.2, Metres, 0.0 => 100_000.0;
     /// How long a jump still works after walking off an edge, in seconds. Too short drops late
     /// presses; too long jumps from thin air.
     coyote_time: f32 = 0.1, Seconds, 0.0 => 10.0;
@@ -90,16 +91,16 @@ super::generate::from_table! {
     eye_height_factor: f32 = 8.0 / 9.0, None, 0.0 => 1.0;
     /// How far from the eye a body can be grabbed, in metres. Too short cannot reach the floor; too
     /// long grabs across the room.
-    grab_reach: f32 = 3.0, Metres, 0.0 => 1000.0;
+    grab_reach: f32 = 3.0, Metres, 0.0 => 100_000.0;
     /// How far from the eye a held body's centre of mass is kept, in metres. Too near squeezes it
     /// into its holder; too far snags it on the level.
-    hold_distance: f32 = 1.5, Metres, 0.0 => 1000.0;
+    hold_distance: f32 = 1.5, Metres, 0.0 => 100_000.0;
     /// The mass of the heaviest body that can be grabbed, in kilograms. Too low leaves crates on
     /// the floor; too high picks up cars.
     max_grab_mass: f32 = 50.0, Kilograms, 0.0 => 1e9;
     /// The speed of a throw relative to the thrower, in m/s. Too slow only drops the body; too fast
     /// can send it through thin moving things.
-    throw_speed: f32 = 12.0, MetresPerSecond, 0.0 => 1000.0;
+    throw_speed: f32 = 12.0, MetresPerSecond, 0.0 => 100_000.0;
 
     // Capture.
 
@@ -111,25 +112,25 @@ super::generate::from_table! {
     max_angle: f32 = 40_f32.to_radians(), Radians, 0.0 => 90_f32.to_radians();
     /// How far short of the surface the tool's leading support may be, in metres. Too small misses
     /// hits that the engine stops early; too large sticks from a distance.
-    capture_gap: f32 = 0.01, Metres, 0.0 => 10.0;
+    capture_gap: f32 = 0.01, Metres, 0.0 => 1000.0;
     /// How deep in the surface the tool's leading support may already be, in metres. Too small
     /// misses hits that are seen late; too large sticks tools that are already buried.
-    capture_overlap: f32 = 0.01, Metres, 0.0 => 10.0;
+    capture_overlap: f32 = 0.01, Metres, 0.0 => 1000.0;
     /// How far a tip may be from its tool's own surface when it is added, in metres. Too small
     /// refuses rounded figures; too large hides a misplaced tip.
-    tip_surface_tolerance: f32 = 0.005, Metres, 0.0 => 10.0;
+    tip_surface_tolerance: f32 = 0.005, Metres, 0.0 => 1000.0;
     /// The reach of the ray along the tip's axis that finds the entry point, in metres. Too short
     /// misses the tilted hits of broad tools; too long finds entries far from the touch.
-    probe_length: f32 = 0.25, Metres, 0.0 => 100.0;
+    probe_length: f32 = 0.25, Metres, 0.0 => 10_000.0;
     /// The greatest spin relative to the target for `LeadingSupport`, in rad/s. Too low bounces
     /// throws that wobble; too high sticks tumbling ones.
     max_spin: f32 = 0.5, RadiansPerSecond, 0.0 => 10_000.0;
     /// The force against sinking in and against pulling out, in newtons. Too weak always sinks to
     /// `max_depth` and pulls out easily; too strong barely enters and holds fast.
-    resistance: f32 = 200.0, Newtons, 0.001 => 1e9;
+    resistance: f32 = 200.0, Newtons, 0.001 => 1e11;
     /// The deepest entry along the tip's axis, in metres. Too shallow looks glued on; too deep
     /// buries the handle.
-    max_depth: f32 = 0.1, Metres, 0.0 => 100.0;
+    max_depth: f32 = 0.1, Metres, 0.0 => 10_000.0;
 }
 
 /// The rules across options.

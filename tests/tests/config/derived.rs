@@ -70,10 +70,10 @@ fn every_violation_is_reported_in_the_games_words() {
     assert_eq!(
         lines(&error),
         [
-            "Hero.foot (min_step_width) is NaN; it must be from 0 to 100",
+            "Hero.foot (min_step_width) is NaN; it must be from 0 to 10000",
             "Hero.mass (push_mass) is -3; it must be from 40 to 150",
             "Hero.climb (max_slope) is 90; it must be from 0 to 89",
-            "Hero.snap_distance is inf; it must be from 0 to 1000",
+            "Hero.snap_distance is inf; it must be from 0 to 100000",
         ]
     );
     let Violation::OutOfRange { setting, .. } = &error.violations()[1] else {

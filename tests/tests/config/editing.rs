@@ -26,7 +26,7 @@ fn the_list_describes_each_field() {
                 "foot",
                 "min_step_width",
                 Unit::Metres,
-                "from 0 to 100".into()
+                "from 0 to 10000".into()
             ),
             (
                 "mass",
@@ -45,7 +45,7 @@ fn the_list_describes_each_field() {
                 "snap_distance",
                 "snap_distance",
                 Unit::Metres,
-                "from 0 to 1000".into()
+                "from 0 to 100000".into()
             ),
         ]
     );

@@ -34,7 +34,7 @@ fn every_violation_is_reported_at_once() {
         lines(&builder.build().unwrap_err()),
         [
             "max_slope is 45; it must be from 0 to 1.553343 radians",
-            "gravity is -1; it must be from 0 to 10000, or unset",
+            "gravity is -1; it must be from 0 to 1000000, or unset",
             "height is 0.5; it must be at least twice radius, which is 0.3",
             "skin_width is 0.4; it must be at most radius, which is 0.3",
         ]
@@ -71,7 +71,7 @@ fn an_invalid_value_is_not_reported_again_as_a_conflict() {
     let error = Config::builder().radius(-1.0).build().unwrap_err();
     assert_eq!(
         lines(&error),
-        ["radius is -1; it must be from 0.005 to 100"]
+        ["radius is -1; it must be from 0.005 to 10000"]
     );
 }
 
@@ -112,5 +112,28 @@ fn the_steepest_slope_passes_however_it_is_converted() {
             Config::builder().max_slope(slope).build().is_ok(),
             "{slope}"
         );
+    }
+}
+
+#[test]
+fn scaling_multiplies_each_option_whose_unit_has_a_length() {
+    let config = Config::builder().gravity(Some(20.0)).build().unwrap();
+    let scaled = config.scaled(100.0).unwrap();
+    for field in Config::FIELDS {
+        let has_length = ["m", "m/s", "m/s²", "N"].contains(&&*field.unit().to_string());
+        let wanted = match config.value(field.name()).unwrap() {
+            Value::Number(number) if has_length => Value::Number(number * 100.0),
+            other => other,
+        };
+        assert_eq!(scaled.value(field.name()), Some(wanted), "{field}");
+    }
+    assert_eq!(Config::default().scaled(100.0).unwrap().gravity(), None);
+}
+
+#[test]
+fn a_scale_that_leaves_a_range_names_the_option() {
+    for scale in [0.0, -1.0, 1e-3, 1e6, f32::NAN, f32::INFINITY] {
+        let error = Config::default().scaled(scale).unwrap_err().to_string();
+        assert!(error.starts_with("radius is "), "{error}");
     }
 }

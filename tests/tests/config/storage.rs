@@ -10,9 +10,26 @@ use serde::de::DeserializeOwned;
 
 use crate::{AlienConfig, HeroConfig, hero, lines};
 
+fn through_csv<C: Serialize + DeserializeOwned>(config: &C, has_headers: bool) -> C {
+    let mut writer = csv::WriterBuilder::new()
+        .has_headers(has_headers)
+        .from_writer(Vec::new());
+    writer.serialize(config).unwrap();
+    from_csv(&writer.into_inner().unwrap(), has_headers).unwrap()
+}
+
+fn from_csv<C: DeserializeOwned>(text: &[u8], has_headers: bool) -> csv::Result<C> {
+    let mut reader = csv::ReaderBuilder::new()
+        .has_headers(has_headers)
+        .from_reader(text);
+    reader.deserialize().next().unwrap()
+}
+
 fn assert_round_trips<C: Serialize + DeserializeOwned + PartialEq + Debug>(config: &C) {
     let named = ron::ser::PrettyConfig::new().struct_names(true);
-    let loaded: [C; 5] = [
+    let loaded: [C; 7] = [
+        through_csv(config, true),
+        through_csv(config, false),
         serde_json::from_str(&serde_json::to_string(config).unwrap()).unwrap(),
         toml::from_str(&toml::to_string(config).unwrap()).unwrap(),
         ron::from_str(&ron::to_string(config).unwrap()).unwrap(),
@@ -137,7 +154,7 @@ fn the_cores_config_validates_in_every_format() {
         from_binary([("radius", -1.0)]).unwrap_err().to_string(),
     ];
     for error in errors {
-        assert!(error.contains("it must be from 0.005 to 100"), "{error}");
+        assert!(error.contains("it must be from 0.005 to 10000"), "{error}");
     }
 }
 
@@ -158,4 +175,21 @@ fn binary_data_with_fewer_options_stays_readable() {
 fn binary_data_with_an_unknown_option_is_refused_by_name() {
     let error = from_binary([("wingspan", 2.0)]).unwrap_err().to_string();
     assert!(error.starts_with("unknown key `wingspan`"), "{error}");
+}
+
+#[test]
+fn a_row_of_csv_may_have_fewer_columns_but_no_unknown_one() {
+    let expected = Config::builder().radius(0.4).height(2.0).build().unwrap();
+    assert_eq!(
+        from_csv::<Config>(b"height,radius\n2,0.4", true).unwrap(),
+        expected
+    );
+    assert_eq!(from_csv::<Config>(b"0.4,2", false).unwrap(), expected);
+    let error = from_csv::<Config>(b"wingspan\n2", true).unwrap_err();
+    assert!(
+        error.to_string().contains("unknown key `wingspan`"),
+        "{error}"
+    );
+    let error = from_csv::<HeroConfig>(b"0.2,80,50,30,0.1,7", false).unwrap_err();
+    assert!(error.to_string().contains("more than 5 values"), "{error}");
 }

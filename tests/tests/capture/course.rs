@@ -1,7 +1,6 @@
 //! The course's scenes, as they are and turned to other angles, where `../shared/course/capture`
 //! is beside the checkout.
 
-use std::io::Write;
 use std::path::Path;
 
 use charctl_cli::random::Random;
@@ -13,17 +12,16 @@ const TURNS: u64 = 8;
 const SHIFT: f64 = 150.0;
 
 #[test]
+#[ignore = "needs ../shared/course/capture; run it with --ignored"]
 fn the_course_passes_at_any_angle() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/course/capture");
-    let Ok(files) = folder.read_dir() else {
-        return writeln!(
-            std::io::stderr(),
-            "skipped: there is no ../shared/course/capture"
-        )
-        .unwrap();
-    };
+    let files: Vec<_> = folder
+        .read_dir()
+        .expect("../shared/course/capture")
+        .collect();
+    assert!(!files.is_empty());
     let mut faults = Vec::new();
-    for path in files.map(|file| file.unwrap().path()) {
+    for path in files.into_iter().map(|file| file.unwrap().path()) {
         let scene = Scene::read(&path).unwrap();
         let turned = (0..TURNS)
             .map(Random::new)

@@ -2,7 +2,6 @@
 //! crashcat 0.0.5's support function, and gg-web-engine's self-hit skip.
 
 use std::collections::BTreeMap;
-use std::io::Write;
 use std::path::Path;
 
 use charctl_core::geometry::{Hull, Shape, Support};
@@ -13,16 +12,10 @@ use serde::de::DeserializeOwned;
 
 use crate::*;
 
-fn load<T: DeserializeOwned>(name: &str) -> Option<T> {
+fn load<T: DeserializeOwned>(name: &str) -> T {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/reference");
-    if !folder.join(name).exists() {
-        // Not `eprintln!`, which the test runner hides.
-        let mut stderr = std::io::stderr();
-        writeln!(stderr, "skipped: there is no ../shared/reference/{name}").unwrap();
-        return None;
-    }
-    let text = std::fs::read_to_string(folder.join(name)).unwrap();
-    Some(serde_json::from_str(&text).unwrap())
+    let text = std::fs::read_to_string(folder.join(name)).expect(name);
+    serde_json::from_str(&text).unwrap()
 }
 
 #[derive(Deserialize)]
@@ -85,10 +78,9 @@ impl SupportCase {
 }
 
 #[test]
+#[ignore = "needs ../shared/reference; run it with --ignored"]
 fn support_points_match() {
-    let Some(Supports { shapes, cases }) = load("support.json") else {
-        return;
-    };
+    let Supports { shapes, cases } = load("support.json");
     assert!(!cases.is_empty());
     for case in cases {
         match shapes[&case.shape] {
@@ -133,10 +125,9 @@ struct SkipCase {
 }
 
 #[test]
+#[ignore = "needs ../shared/reference; run it with --ignored"]
 fn self_hit_skips_match() {
-    let Some(cases) = load::<Vec<SkipCase>>("self_hit_skip.json") else {
-        return;
-    };
+    let cases = load::<Vec<SkipCase>>("self_hit_skip.json");
     assert!(!cases.is_empty());
     for case in cases {
         let half = case.up.normalize() * (case.centers_distance / 2.0);

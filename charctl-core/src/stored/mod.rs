@@ -4,5 +4,6 @@
 //! has frozen types of its own, which are converted to and from the live ones.
 
 pub(crate) mod envelope;
+mod exact;
 pub(crate) mod plain;
 mod snapshot;

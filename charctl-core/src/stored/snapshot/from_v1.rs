@@ -1,7 +1,8 @@
 //! Migrates format version 1 to version 2.
 
 use super::{v1, v2};
-use crate::math::V3;
+use crate::math::{V3, V3d};
+use crate::stored::exact::Exact;
 
 pub(super) fn state(old: v1::State) -> v2::State {
     let up = old.stance.up.into();
@@ -22,7 +23,7 @@ fn stance(old: v1::Stance) -> v2::Stance {
     // In the air, version 1 kept its velocity relative to the world.
     let ground_velocity = old.ground.as_ref().map(|ground| ground.velocity);
     v2::Stance {
-        feet: old.feet,
+        feet: V3d::from(old.feet).map(Exact).into(),
         up: old.up,
         height: old.height,
         ground: old.ground,

@@ -1,5 +1,7 @@
 //! Converts format version 2 to the live state.
 
+use nalgebra::Vector3;
+
 use super::v2;
 use crate::backend::Avatar;
 use crate::character::{ContactHistory, Load, State, Wrench};
@@ -8,6 +10,7 @@ use crate::ground::{Footing, FootingKind};
 use crate::look::Look;
 use crate::motor::Motor;
 use crate::mover::{Stance, Standing};
+use crate::stored::exact::Exact;
 use crate::stored::plain::all;
 use crate::tuning::Tuning;
 
@@ -27,7 +30,7 @@ pub(super) fn state(stored: v2::State) -> State {
 
 fn stance(stored: v2::Stance) -> Stance {
     Stance {
-        feet: stored.feet.into(),
+        feet: Vector3::from(stored.feet).map(|Exact(number)| number),
         up: stored.up.into(),
         height: stored.height,
         ground: stored.ground.map(standing),

@@ -7,6 +7,7 @@ use crate::ground::{Footing, FootingKind};
 use crate::look::Look;
 use crate::motor::Motor;
 use crate::mover::{Stance, Standing};
+use crate::stored::exact::Exact;
 use crate::stored::plain::all;
 
 pub(super) fn state(live: &State) -> v2::State {
@@ -28,7 +29,7 @@ pub(super) fn state(live: &State) -> v2::State {
 
 fn stance(live: Stance) -> v2::Stance {
     v2::Stance {
-        feet: live.feet.into(),
+        feet: live.feet.map(Exact).into(),
         up: live.up.into(),
         height: live.height,
         ground: live.ground.map(standing),

@@ -8,6 +8,7 @@ pub(super) use super::v1::{
     Avatar, Company, Footing, FootingKind, Gaze, Hands, Hold, Load, Standing, Wrench,
 };
 use crate::Config;
+use crate::stored::exact::Exact;
 use crate::stored::plain::{BodyId, Vector};
 
 #[derive(Serialize, Deserialize)]
@@ -27,7 +28,7 @@ pub(super) struct State {
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Stance {
-    pub feet: Vector<f64>,
+    pub feet: Vector<Exact>,
     pub up: Vector,
     pub height: f32,
     pub ground: Option<Standing>,

@@ -65,13 +65,13 @@ impl Look {
         memory: &mut Memory,
     ) -> Result<Option<RayHit<T>>, Error> {
         let turn = turn_from_y(self.direction);
-        let mut done = 0.0;
+        let (mut done, unit) = (0.0, world.length_unit());
         while done < length {
-            let stage = V3::y() * (length - done).min(RAY_STAGE);
+            let stage = V3::y() * (length - done).min(RAY_STAGE * unit);
             let start = eye(subject) + widen(self.direction) * f64::from(done);
             let frame = Frame::new(start, &turn);
             let hit = memory.with(world, subject.config, subject.filter, frame, |around| {
-                let region = Region::default().swept(stage).grown(RAY_WIDTH);
+                let region = Region::default().swept(stage).grown(RAY_WIDTH * unit);
                 around
                     .gather(V3::zeros(), region)
                     .map_err(|stop| match stop {
@@ -89,7 +89,7 @@ impl Look {
             if hit.is_some() {
                 return Ok(hit);
             }
-            done += RAY_STAGE;
+            done += RAY_STAGE * unit;
         }
         Ok(None)
     }

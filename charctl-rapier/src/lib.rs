@@ -4,9 +4,15 @@
 //! passes [`Sets`] as the world.
 
 mod capture;
+mod change;
+mod identity;
+mod links;
+mod pending;
 mod read;
+mod refresh;
 mod sets;
 mod shapes;
+mod soft;
 mod stuck;
 mod tree;
 mod types;

@@ -1,15 +1,17 @@
 //! The backend's duties that only read the world.
 
-use charctl_core::backend::{BodyId, BodyKind, BodyState, ColliderInfo, Gather, Query, Types};
+use charctl_core::backend::{
+    Avatar, BodyId, BodyKind, BodyState, ColliderInfo, Gather, Query, Types,
+};
 use rapier3d::parry::partitioning::{Bvh, BvhNode};
 use rapier3d::parry::query::DefaultQueryDispatcher;
 use rapier3d::prelude::*;
 
-use crate::Rapier;
 use crate::shapes::add_shape;
 use crate::stuck::is_in_character;
 use crate::tree::Probe;
 use crate::types::isometry;
+use crate::{Rapier, identity, links, pending};
 
 /// The parts of a world that a query needs.
 #[derive(Clone, Copy)]
@@ -17,6 +19,7 @@ pub(crate) struct Reader<'w> {
     bodies: &'w RigidBodySet,
     colliders: &'w ColliderSet,
     broad_phase: &'w BroadPhaseBvh,
+    links: &'w MultibodyJointSet,
 }
 
 impl<'w> Reader<'w> {
@@ -25,11 +28,13 @@ impl<'w> Reader<'w> {
         bodies: &'w RigidBodySet,
         colliders: &'w ColliderSet,
         broad_phase: &'w BroadPhaseBvh,
+        links: &'w MultibodyJointSet,
     ) -> Self {
         Self {
             bodies,
             colliders,
             broad_phase,
+            links,
         }
     }
 
@@ -39,6 +44,7 @@ impl<'w> Reader<'w> {
             bodies,
             colliders,
             broad_phase,
+            ..
         } = self;
         broad_phase
             .as_query_pipeline(
@@ -111,11 +117,7 @@ impl<'w> Reader<'w> {
         {
             return;
         }
-        // A collider follows its body only at the next step, and the game may have moved the body.
-        let pose = match (body, collider.position_wrt_parent()) {
-            (Some(body), Some(offset)) if !body.is_soft_frame() => body.position() * offset,
-            _ => *collider.position(),
-        };
+        let pose = pending::pose(collider, body);
         let mut info = ColliderInfo::new(
             Rapier::collider_id(handle),
             collider.parent().map(Rapier::body_id),
@@ -131,22 +133,32 @@ impl<'w> Reader<'w> {
     pub(crate) fn body(self, id: BodyId) -> Option<BodyState> {
         let body = self.bodies.get(Rapier::body(id))?;
         let kind = match body.body_type() {
-            RigidBodyType::Fixed => {
-                return Some(BodyState::new(BodyKind::Fixed, isometry(body.position())));
-            }
+            RigidBodyType::Fixed => BodyKind::Fixed,
             RigidBodyType::Dynamic => BodyKind::Dynamic,
-            RigidBodyType::KinematicVelocityBased if self.is_avatar(body) => BodyKind::Character,
+            // A cluster that is pinned has no mass, and goes where the game takes it.
+            RigidBodyType::SoftFrame if body.mass() > 0.0 => BodyKind::Dynamic,
+            RigidBodyType::KinematicVelocityBased
+                if identity::is_character(body, self.colliders) =>
+            {
+                BodyKind::Character
+            }
             _ => BodyKind::Kinematic,
         };
         let mut state = BodyState::new(kind, isometry(body.position()));
-        state.centre_of_mass = body.center_of_mass().into();
-        state.velocity = body.linvel().into();
-        state.spin = body.angvel().into();
+        state.enabled = body.is_enabled();
+        if kind == BodyKind::Fixed {
+            return Some(state);
+        }
+        let mut twist = [body.linvel(), body.angvel()];
         if kind == BodyKind::Dynamic {
+            twist = links::twist(self.links, Rapier::body(id), body);
             state.mass = body.mass();
             state.force = body.user_force().into();
             state.torque = body.user_torque().into();
         }
+        state.centre_of_mass = body.center_of_mass().into();
+        [state.velocity, state.spin] = twist.map(Into::into);
+        state.soft = body.is_soft_frame();
         Some(state)
     }
 
@@ -155,29 +167,38 @@ impl<'w> Reader<'w> {
         state.is_some_and(|state| state.kind == BodyKind::Character)
     }
 
-    /// The user data is the game's, so a character is known by its first collider.
+    /// Whether the handles are still a character's. In another world they may be anything's.
     #[inline]
-    fn is_avatar(self, body: &RigidBody) -> bool {
-        let first = body.colliders().first();
-        first
-            .and_then(|&first| self.colliders.get(first))
-            .and_then(avatar_capsule)
-            .is_some()
+    pub(crate) fn has_avatar(self, avatar: Avatar) -> bool {
+        let body = Rapier::body(avatar.body);
+        let collider = self.colliders.get(Rapier::collider(avatar.collider));
+        collider.is_some_and(|collider| {
+            collider.parent() == Some(body)
+                && (identity::is_marked(collider) || self.is_avatars(body))
+        })
     }
-}
 
-/// A character's collider is a capsule that the solver is told to leave alone.
-#[inline]
-fn avatar_capsule(collider: &Collider) -> Option<&Capsule> {
-    let is_unsolved = collider.solver_groups() == InteractionGroups::none();
-    is_unsolved.then(|| collider.shape().as_capsule()).flatten()
+    /// Whether a body was made for a character, whatever the game has done to it since.
+    pub(crate) fn is_avatars(self, body: RigidBodyHandle) -> bool {
+        (self.bodies.get(body)).is_some_and(|body| identity::is_character(body, self.colliders))
+    }
+
+    pub(crate) fn has_solid(self, body: RigidBodyHandle, collider: ColliderHandle) -> bool {
+        let is_solid = |c: &Collider| c.parent() == Some(body) && c.is_enabled() && !c.is_sensor();
+        self.colliders.get(collider).is_some_and(is_solid) && self.is_enabled(body)
+    }
+
+    pub(crate) fn is_enabled(self, body: RigidBodyHandle) -> bool {
+        self.bodies.get(body).is_some_and(RigidBody::is_enabled)
+    }
 }
 
 /// Tells without fetching the collider's body, which in a crowd is a cache miss.
 #[inline]
 fn is_far_character(collider: &Collider, tight: &Probe, leaf: &BvhNode) -> bool {
     // A character's leaf is much larger than it is.
-    avatar_capsule(collider).is_some_and(|capsule| {
-        !tight.touches(leaf) || !tight.touches(&BvhNode::leaf(capsule.aabb(collider.position()), 0))
-    })
+    let is_clear =
+        |capsule: &Capsule| !tight.touches(&BvhNode::leaf(capsule.aabb(collider.position()), 0));
+    identity::is_marked(collider)
+        && (!tight.touches(leaf) || collider.shape().as_capsule().is_some_and(is_clear))
 }

@@ -1,16 +1,13 @@
-//! A world as separately owned sets, and the backend's duties that change it.
+//! A world as separately owned sets, and the bodies of its characters.
 
-use charctl_core::backend::{Avatar, BodyChange, BodyId, Placement, Types};
+use charctl_core::backend::{Avatar, Placement, Types};
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::*;
 
-use crate::Rapier;
 use crate::read::Reader;
+use crate::refresh::{is_stamped, keep_stamp};
+use crate::{Rapier, identity};
 
-/// Up to this many colliders, checking the bounds of them all costs too little to skip.
-const SMALL_WORLD: usize = 256;
-/// How many colliders of a larger world are checked, to notice a level that took another's slots.
-const SAMPLES: usize = 16;
 /// A character's body is left alone for less than this, in metres or m/s. Following the solver's
 /// noise would keep the crate that it stands on awake for ever.
 const TREMBLE: f32 = 1e-5;
@@ -44,47 +41,17 @@ pub struct Sets<'a> {
 impl Sets<'_> {
     #[inline]
     pub(crate) fn reader(&self) -> Reader<'_> {
-        Reader::new(self.bodies, self.colliders, self.broad_phase)
-    }
-
-    pub(crate) fn change(&mut self, id: BodyId, change: &BodyChange) {
-        let handle = Rapier::body(id);
-        let Some(body) = self.bodies.get_mut(handle).filter(|body| body.is_dynamic()) else {
-            return;
-        };
-        let free =
-            |locked: [bool; 3], v| Vector::select(locked.into(), Vector::ZERO, Vector::from(v));
-        let slides = [
-            LockedAxes::TRANSLATION_LOCKED_X,
-            LockedAxes::TRANSLATION_LOCKED_Y,
-            LockedAxes::TRANSLATION_LOCKED_Z,
-        ]
-        .map(|axis| body.locked_axes().contains(axis));
-        let turns = body.is_rotation_locked();
-        body.set_linvel(body.linvel() + free(slides, change.velocity), false);
-        body.set_angvel(body.angvel() + free(turns, change.spin), false);
-        body.add_force(change.force.into(), false);
-        body.add_torque(change.torque.into(), false);
-        body.wake_up(true);
-        let shift = free(slides, change.shift);
-        let is_turned = Rotation::from(change.turn) != Rotation::IDENTITY && turns == [false; 3];
-        if is_turned {
-            let rotation = (Rotation::from(change.turn) * *body.rotation()).normalize();
-            let origin = body.center_of_mass() - rotation * body.local_center_of_mass();
-            body.set_position(Pose::from_parts(origin, rotation), false);
-        }
-        if is_turned || shift != Vector::ZERO {
-            body.set_translation(body.translation() + shift, false);
-            self.show_colliders(handle);
-        }
+        Reader::new(
+            self.bodies,
+            self.colliders,
+            self.broad_phase,
+            self.multibody_joints,
+        )
     }
 
     pub(crate) fn insert(&mut self, placement: &Placement, like: Option<Avatar>) -> Avatar {
         let mut body = RigidBodyBuilder::kinematic_velocity_based().pose(placement.pose.into());
-        // Any solver contact would give it infinite mass, so the controller makes every response.
-        let mut collider = ColliderBuilder::new(capsule(placement))
-            .density(0.0)
-            .solver_groups(InteractionGroups::none());
+        let mut collider = ColliderBuilder::new(capsule(placement)).density(0.0);
         if let Some(model) = like.and_then(|like| self.bodies.get(Rapier::body(like.body))) {
             body = body.user_data(model.user_data);
         }
@@ -97,16 +64,21 @@ impl Sets<'_> {
                 .active_events(model.active_events())
                 .active_collision_types(model.active_collision_types());
         }
+        let (mut body, mut collider) = (body.build(), collider.build());
+        identity::mark(&mut body, &mut collider);
         let body = self.bodies.insert(body);
         let collider = self
             .colliders
             .insert_with_parent(collider, body, self.bodies);
         self.show(collider);
+        self.avoid_soft_bodies(collider, placement);
+        self.note_spawn();
         Avatar::new(Rapier::body_id(body), Rapier::collider_id(collider))
     }
 
     pub(crate) fn place(&mut self, avatar: Avatar, placement: &Placement) {
         let (body, collider) = (Rapier::body(avatar.body), Rapier::collider(avatar.collider));
+        self.avoid_soft_bodies(collider, placement);
         let (Some(now), Some(shape)) = (self.bodies.get(body), self.colliders.get(collider)) else {
             return;
         };
@@ -114,7 +86,8 @@ impl Sets<'_> {
             Pose::from(placement.pose),
             Vector::from(placement.carried_at),
         );
-        let velocity = if velocity.abs().max_element() > TREMBLE {
+        let tremble = TREMBLE * self.integration_parameters.length_unit;
+        let velocity = if velocity.abs().max_element() > tremble {
             velocity
         } else {
             Vector::ZERO
@@ -125,7 +98,7 @@ impl Sets<'_> {
             .as_capsule()
             .is_none_or(|c| c.segment != wanted.segment || c.radius != wanted.radius);
         // Borrowing to write marks a body as changed, which the next step pays for.
-        let is_in_place = now.translation().abs_diff_eq(pose.translation, TREMBLE)
+        let is_in_place = now.translation().abs_diff_eq(pose.translation, tremble)
             && *now.rotation() == pose.rotation;
         if !is_resized && is_in_place && now.linvel() == velocity {
             return;
@@ -140,14 +113,25 @@ impl Sets<'_> {
         };
         let moved =
             pose.translation - body.translation() + velocity * self.integration_parameters.dt;
+        let has_stamp = is_stamped(body);
         body.set_position(pose, true);
+        if has_stamp {
+            keep_stamp(body);
+        }
         body.set_linvel(velocity, true);
         shape.set_position(pose);
         if is_resized {
+            if identity::is_from_first_release(body, shape) {
+                identity::mark(body, shape);
+            }
             match shape.shape_mut().as_capsule_mut() {
                 Some(capsule) => *capsule = wanted,
                 None => shape.set_shape(capsule(placement)),
             }
+        }
+        // With a leaf, Rapier's queries would find it.
+        if !(body.is_enabled() && shape.is_enabled()) {
+            return;
         }
         let margin = self.integration_parameters.prediction_distance() / 2.0;
         let half = (pose.rotation * wanted.segment.b).abs() + (wanted.radius + margin);
@@ -157,6 +141,15 @@ impl Sets<'_> {
             moved,
             wanted.radius,
         );
+    }
+
+    #[inline]
+    fn avoid_soft_bodies(&mut self, collider: ColliderHandle, placement: &Placement) {
+        if !self.soft_bodies.is_empty() && self.colliders.contains(collider) {
+            let carried = placement.carried_at.norm() * self.integration_parameters.dt;
+            let reach = placement.half_height + 2.0 * placement.radius + carried;
+            self.part_from_soft_bodies(collider, placement.pose.translation.vector.into(), reach);
+        }
     }
 
     /// Makes the collider's leaf hold `bounds`. Moving a leaf costs as much as a whole move, so it
@@ -194,64 +187,6 @@ impl Sets<'_> {
             soft_bodies,
             true,
         );
-    }
-
-    /// Shows queries the colliders that were added since the last step. Rapier does not list them,
-    /// so a large world is searched only if its tree is plainly out of date.
-    pub(crate) fn show_new(&mut self) {
-        let (count, tree) = (self.colliders.len(), self.reader().tree());
-        // Disabled colliders have no leaf.
-        let leaves = tree.leaf_count() as usize;
-        let is_misplaced = |index: usize| {
-            let found = self.colliders.get_unknown_gen(index as u32);
-            found
-                .zip(tree.leaf_node(index as u32))
-                .is_some_and(|((collider, _), leaf)| {
-                    !leaf.aabb().intersects(&collider.compute_aabb())
-                })
-        };
-        if count <= SMALL_WORLD
-            || (leaves != count && leaves != self.colliders.iter_enabled().count())
-            || (0..count).step_by(count / SAMPLES).any(is_misplaced)
-        {
-            self.show_all();
-        }
-    }
-
-    pub(crate) fn show_all(&mut self) {
-        self.bodies
-            .propagate_modified_body_positions_to_colliders(self.colliders);
-        for (handle, collider) in self.colliders.iter_enabled() {
-            let bounds =
-                collider.compute_broad_phase_aabb(self.integration_parameters, self.bodies);
-            if bounds.mins.is_finite() && bounds.maxs.is_finite() {
-                self.broad_phase
-                    .set_aabb(self.integration_parameters, handle, bounds);
-            }
-        }
-    }
-
-    /// Brings a moved body's colliders along, for queries before the next step.
-    pub(crate) fn show_colliders(&mut self, body: RigidBodyHandle) {
-        for index in 0..self.bodies[body].colliders().len() {
-            let handle = self.bodies[body].colliders()[index];
-            if let Some(collider) = self
-                .colliders
-                .get_mut(handle)
-                .filter(|collider| collider.is_enabled())
-                && let Some(&offset) = collider.position_wrt_parent()
-            {
-                collider.set_position(self.bodies[body].position() * offset);
-                self.show(handle);
-            }
-        }
-    }
-
-    fn show(&mut self, handle: ColliderHandle) {
-        let bounds = self.colliders[handle]
-            .compute_broad_phase_aabb(self.integration_parameters, self.bodies);
-        self.broad_phase
-            .set_aabb(self.integration_parameters, handle, bounds);
     }
 }
 

@@ -84,13 +84,7 @@ fn add_triangles(
 #[inline(never)]
 fn add_heightfield(out: &mut Parts<'_, '_>, field: &shape::HeightField, part: impl Fn(u32) -> u32) {
     let (mut found, mut len) = ([(0, [[0.0; 3]; 3]); BATCH], 0);
-    // Rapier divides the bounds by the scale, so a mirrored axis needs its bounds the other way up.
-    let (Aabb { mins, maxs }, mirrored) = (bounds(out), field.scale().cmplt(Vector::ZERO));
-    let bounds = Aabb::new(
-        Vector::select(mirrored, maxs, mins),
-        Vector::select(mirrored, mins, maxs),
-    );
-    field.map_elements_in_local_aabb(&bounds, &mut |index, triangle| {
+    field.map_elements_in_local_aabb(&bounds(out), &mut |index, triangle| {
         found[len % BATCH] = (
             part(index),
             triangle.vertices().map(|corner| corner.to_array()),

@@ -29,11 +29,11 @@ impl Sets<'_> {
             let carrier = &self.bodies[character];
             let mut pose = pose * carrier.position().inv_mul(self.bodies[tool].position());
             let boost = velocity - carrier.linvel();
-            let body = &mut self.bodies[tool];
             pose.rotation = pose.rotation.normalize();
-            body.set_position(pose, true);
-            body.set_linvel(body.linvel() + boost, true);
-            self.show_colliders(tool);
+            self.bodies[tool].wake_up(true);
+            self.put(tool, pose);
+            let [velocity, spin] = self.twist(tool);
+            self.set_twist(tool, [velocity + boost, spin]);
         }
     }
 
@@ -47,11 +47,12 @@ impl Sets<'_> {
             let Some(tool) = self.tool_in(character, index) else {
                 break;
             };
-            let relative = self.bodies[tool].linvel() - carried;
+            let [velocity, spin] = self.twist(tool);
+            let relative = velocity - carried;
             if relative.length() > MIN_BLOW * self.integration_parameters.length_unit {
                 mass += self.bodies[tool].mass();
                 momentum += relative * self.bodies[tool].mass();
-                self.bodies[tool].set_linvel(carried, false);
+                self.set_twist(tool, [carried, spin]);
             }
         }
         (mass > 0.0).then_some((mass, momentum))
@@ -62,7 +63,11 @@ impl Sets<'_> {
             .attached_joints(character)
             .filter(|(.., joint)| joint.data.user_data == TAG)
             .map(|(_, tool, ..)| tool)
-            .filter(|&tool| self.bodies.get(tool).is_some_and(RigidBody::is_dynamic))
+            .filter(|&tool| {
+                self.bodies
+                    .get(tool)
+                    .is_some_and(|tool| tool.is_dynamic() && tool.is_enabled())
+            })
             .nth(index)
     }
 }

@@ -1,13 +1,14 @@
 //! Makes `PhysicsWorld` and [`Sets`] backends, and adds what only Rapier has.
 
 use charctl_core::backend::{
-    Avatar, Backend, BodyChange, BodyId, BodyState, Gather, Placement, Query, Types,
+    Avatar, Backend, BodyChange, BodyId, BodyState, ColliderId, Gather, Placement, Query, Types,
 };
 use charctl_core::nalgebra::Vector3;
 use rapier3d::prelude::*;
 
 use self::sealed::Access;
 use crate::read::Reader;
+use crate::refresh::Reweigh;
 use crate::weight::{is_record, is_recorded};
 use crate::{Character, Error, Rapier, Sets};
 
@@ -21,13 +22,14 @@ pub(crate) mod sealed {
 
 /// A Rapier world in either form: a `PhysicsWorld`, or [`Sets`].
 pub trait RapierWorld: Backend<Rapier> + Access {
-    /// Lets characters see colliders that were added, and bodies that were teleported, since the
-    /// last step. Rapier's queries otherwise find them only after the next one.
+    /// Lets characters see the world as the next step will: colliders that were added, moved or
+    /// enabled since the last one, bodies that were teleported, and masses that were set.
     ///
-    /// It visits every collider. A character's first move after a spawn or a teleport does this by
-    /// itself for a newly built level. In a large world it may not notice a few replaced colliders.
+    /// It visits every collider. A spawn, and the first move after a spawn or a teleport, look for
+    /// new and moved colliders by themselves. In a large world each does so once between two steps,
+    /// and after that only if the number of colliders has grown.
     fn refresh_queries(&mut self) {
-        self.sets().show_all();
+        self.sets().show_all(Reweigh::All);
     }
 }
 
@@ -63,24 +65,40 @@ impl CharacterExt for Character {
         world: &mut impl RapierWorld,
         groups: InteractionGroups,
     ) -> Result<(), Error> {
-        let sets = world.sets();
-        sets.colliders
-            .get_mut(self.collider())
-            .ok_or(Error::CharacterRemoved)?
-            .set_collision_groups(groups);
+        let sets = sets_with(self, world)?;
+        sets.colliders[self.collider()].set_collision_groups(groups);
         Ok(())
     }
 
     fn set_user_data(&self, world: &mut impl RapierWorld, user_data: u128) -> Result<(), Error> {
-        let sets = world.sets();
-        let both = sets
-            .bodies
-            .get_mut(self.body())
-            .zip(sets.colliders.get_mut(self.collider()));
-        let (body, collider) = both.ok_or(Error::CharacterRemoved)?;
-        (body.user_data, collider.user_data) = (user_data, user_data);
+        let sets = sets_with(self, world)?;
+        sets.bodies[self.body()].user_data = user_data;
+        sets.colliders[self.collider()].user_data = user_data;
         Ok(())
     }
+}
+
+/// The sets of a world that has `character` in it.
+fn sets_with<'w>(
+    character: &Character,
+    world: &'w mut impl RapierWorld,
+) -> Result<Sets<'w>, Error> {
+    let (body, collider) = (character.body(), character.collider());
+    let avatar = Avatar::new(Rapier::body_id(body), Rapier::collider_id(collider));
+    let sets = world.sets();
+    let is_present = sets.reader().has_avatar(avatar) && sets.bodies.contains(body);
+    is_present.then_some(sets).ok_or(Error::CharacterRemoved)
+}
+
+macro_rules! reader {
+    ($world:expr) => {
+        Reader::new(
+            &$world.bodies,
+            &$world.colliders,
+            &$world.broad_phase,
+            &$world.multibody_joints,
+        )
+    };
 }
 
 /// Both forms have fields of the same names, so one body of code serves them.
@@ -108,16 +126,12 @@ macro_rules! backend {
         impl Backend<Rapier> for $world {
             #[inline]
             fn gather<'w>(&'w self, query: &Query<'_>, out: &mut Gather<'_, 'w>) {
-                Reader::new(&self.bodies, &self.colliders, &self.broad_phase).gather(
-                    &self.impulse_joints,
-                    query,
-                    out,
-                );
+                reader!(self).gather(&self.impulse_joints, query, out);
             }
 
             #[inline]
             fn body(&self, body: BodyId) -> Option<BodyState> {
-                Reader::new(&self.bodies, &self.colliders, &self.broad_phase).body(body)
+                reader!(self).body(body)
             }
 
             fn change_body(&mut self, body: BodyId, change: &BodyChange) {
@@ -127,6 +141,29 @@ macro_rules! backend {
             #[inline]
             fn gravity(&self) -> Vector3<f32> {
                 self.gravity.into()
+            }
+
+            #[inline]
+            fn length_unit(&self) -> f32 {
+                self.integration_parameters.length_unit
+            }
+
+            #[inline]
+            fn has_solid(&self, body: BodyId, collider: ColliderId) -> bool {
+                reader!(self).has_solid(Rapier::body(body), Rapier::collider(collider))
+            }
+
+            /// When continuous detection splits a step, such a body arrives in the first part, and
+            /// keeps the velocity of the last.
+            #[inline]
+            fn may_hide_velocity(&self, body: BodyId) -> bool {
+                let kind = || {
+                    self.bodies
+                        .get(Rapier::body(body))
+                        .map(RigidBody::body_type)
+                };
+                self.integration_parameters.max_ccd_substeps > 1
+                    && kind() == Some(RigidBodyType::KinematicPositionBased)
             }
 
             fn insert_avatar(&mut self, placement: &Placement, like: Option<Avatar>) -> Avatar {
@@ -139,14 +176,15 @@ macro_rules! backend {
             }
 
             fn remove_avatar(&mut self, avatar: Avatar) {
-                self.sets().remove(Rapier::body(avatar.body));
+                let body = Rapier::body(avatar.body);
+                if reader!(self).is_avatars(body) {
+                    self.sets().remove(body);
+                }
             }
 
             #[inline]
             fn has_avatar(&self, avatar: Avatar) -> bool {
-                self.colliders
-                    .get(Rapier::collider(avatar.collider))
-                    .is_some_and(|collider| collider.parent() == Some(Rapier::body(avatar.body)))
+                reader!(self).has_avatar(avatar)
             }
 
             fn refresh(&mut self) {
@@ -187,6 +225,7 @@ macro_rules! backend {
                     .filter(|(.., joint)| joint.data.is_enabled() && !is_record(joint))
                     .map(|(first, second, ..)| if first == body { second } else { first })
                     .chain(self.multibody_joints.attached_bodies(body))
+                    .filter(|&other| reader!(self).is_enabled(other))
                     .for_each(|other| visit(Rapier::body_id(other)));
             }
         }

@@ -46,6 +46,10 @@ pub struct BodyState {
     pub force: Vector3<f32>,
     /// As `force`, for torques about the centre of mass, in N·m.
     pub torque: Vector3<f32>,
+    /// False while the game has it switched off, as in a pool. Nobody can hold it then.
+    pub enabled: bool,
+    /// It is deformable. It is pushed like any dynamic body, but cannot be held or have a tip.
+    pub soft: bool,
 }
 
 impl BodyState {
@@ -61,6 +65,8 @@ impl BodyState {
             mass: 1.0,
             force: Vector3::zeros(),
             torque: Vector3::zeros(),
+            enabled: true,
+            soft: false,
         }
     }
 

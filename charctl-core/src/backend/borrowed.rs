@@ -2,7 +2,9 @@
 
 use nalgebra::Vector3;
 
-use super::{Avatar, Backend, BodyChange, BodyId, BodyState, Gather, Placement, Query, Types};
+use super::{
+    Avatar, Backend, BodyChange, BodyId, BodyState, ColliderId, Gather, Placement, Query, Types,
+};
 
 #[deny(clippy::missing_trait_methods)]
 impl<T: Types, B: Backend<T> + ?Sized> Backend<T> for &mut B {
@@ -24,6 +26,21 @@ impl<T: Types, B: Backend<T> + ?Sized> Backend<T> for &mut B {
     #[inline]
     fn gravity(&self) -> Vector3<f32> {
         (**self).gravity()
+    }
+
+    #[inline]
+    fn length_unit(&self) -> f32 {
+        (**self).length_unit()
+    }
+
+    #[inline]
+    fn has_solid(&self, body: BodyId, collider: ColliderId) -> bool {
+        (**self).has_solid(body, collider)
+    }
+
+    #[inline]
+    fn may_hide_velocity(&self, body: BodyId) -> bool {
+        (**self).may_hide_velocity(body)
     }
 
     #[inline]

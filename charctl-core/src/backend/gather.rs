@@ -145,6 +145,7 @@ pub struct Gather<'a, 'w> {
     scene: &'a mut Scene<'w>,
     world: &'w dyn Source,
     search: &'a Search<'a>,
+    length_unit: f32,
 }
 
 impl<'a, 'w> Gather<'a, 'w> {
@@ -158,6 +159,7 @@ impl<'a, 'w> Gather<'a, 'w> {
             scene,
             world,
             search,
+            length_unit: world.length_unit(),
         }
     }
 
@@ -197,7 +199,14 @@ impl<'a, 'w> Gather<'a, 'w> {
             }
         }
         let pose = search.frame.pose_in(pose);
-        Parts::new(self.scene, search.hook, owner, info.user_data, pose, region)
+        Parts::new(
+            self.scene,
+            search.hook,
+            owner,
+            info.user_data,
+            pose,
+            (region, self.length_unit),
+        )
     }
 
     /// Whether no more pieces fit. Stop gathering then.

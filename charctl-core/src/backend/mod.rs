@@ -41,6 +41,26 @@ pub trait Backend<T: Types = Plain> {
     /// The world's gravity, in m/s².
     fn gravity(&self) -> Vector3<f32>;
 
+    /// How long a metre is in the world's unit: 100 for centimetres. The core's own lengths and
+    /// speeds are scaled by it, and all that is said to be in metres is then in that unit.
+    fn length_unit(&self) -> f32 {
+        1.0
+    }
+
+    /// Whether `collider` is still a solid on `body`, and neither is switched off. Ground for
+    /// which this is false carries nobody, wherever its body has gone.
+    fn has_solid(&self, body: BodyId, collider: ColliderId) -> bool {
+        let _ = (body, collider);
+        true
+    }
+
+    /// Whether [`body`](Self::body) may tell no velocity for a body that moved in the last step.
+    /// A character that stands on it then goes by its change of pose. It is asked in every move.
+    fn may_hide_velocity(&self, body: BodyId) -> bool {
+        let _ = body;
+        false
+    }
+
     /// Gives a new character a body of kind [`BodyKind::Character`], which must push nothing. With
     /// `like`, it copies that character's groups and user data.
     fn insert_avatar(&mut self, placement: &Placement, like: Option<Avatar>) -> Avatar {
@@ -65,7 +85,8 @@ pub trait Backend<T: Types = Plain> {
     }
 
     /// Makes gathers see colliders that were added since the last step, for an engine where they do
-    /// not at once. Called before a character's first move in a new place.
+    /// not at once. Called right after [`insert_avatar`](Self::insert_avatar), and before a
+    /// character's first move in a new place.
     fn refresh(&mut self) {}
 
     /// Makes `force` (newtons) and `torque` (N·m, about the centre of mass) the character's whole
@@ -104,4 +125,12 @@ pub trait Backend<T: Types = Plain> {
         let _ = avatar;
         None
     }
+}
+
+/// The world's [`Backend::length_unit`], or 1 if that is no usable length.
+#[inline]
+pub(crate) fn length_unit<T: Types>(world: &impl Backend<T>) -> f32 {
+    const USABLE: std::ops::RangeInclusive<f32> = 1e-6..=1e6;
+    let unit = world.length_unit();
+    if USABLE.contains(&unit) { unit } else { 1.0 }
 }

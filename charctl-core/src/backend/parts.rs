@@ -24,6 +24,8 @@ pub struct Parts<'a, 'w> {
     user_data: u128,
     pose: Affine,
     region: Region,
+    /// How long a metre is.
+    unit: f32,
 }
 
 impl<'a, 'w> Parts<'a, 'w> {
@@ -34,7 +36,7 @@ impl<'a, 'w> Parts<'a, 'w> {
         owner: Owner,
         user_data: u128,
         pose: Affine,
-        region: Region,
+        (region, unit): (Region, f32),
     ) -> Self {
         Self {
             scene,
@@ -44,6 +46,7 @@ impl<'a, 'w> Parts<'a, 'w> {
             user_data,
             pose,
             region,
+            unit,
         }
     }
 
@@ -64,7 +67,7 @@ impl<'a, 'w> Parts<'a, 'w> {
             self.owner,
             self.user_data,
             pose,
-            self.region,
+            (self.region, self.unit),
         )
     }
 
@@ -116,7 +119,7 @@ impl<'a, 'w> Parts<'a, 'w> {
                     p
                 }
         };
-        let (region, close) = (self.region, Region::default().grown(FAR));
+        let (region, close) = (self.region, Region::default().grown(FAR * self.unit));
 
         for (part, corners) in triangles {
             let triangle = Triangle([place(&corners[0]), place(&corners[1]), place(&corners[2])]);
@@ -177,7 +180,7 @@ impl<'a, 'w> Parts<'a, 'w> {
             _ => None,
         };
         match ends.map(|ends| ends.map(|end| narrow(pose.apply(widen(end))))) {
-            Some([a, b]) if a.amax().max(b.amax()) <= FAR => {
+            Some([a, b]) if a.amax().max(b.amax()) <= FAR * self.unit => {
                 if self
                     .region
                     .touches(&Region::new(a, a).swept(b - a).grown(radius))
@@ -205,7 +208,7 @@ impl<'a, 'w> Parts<'a, 'w> {
     /// Cuts away what is far outside the region, in double precision, and adds the rest.
     #[cold]
     fn add_far_triangle(&mut self, part: u32, corners: [V3d; 3]) {
-        let [low, high] = self.region.grown(FAR / 4.0).corners();
+        let [low, high] = self.region.grown(FAR * self.unit / 4.0).corners();
         let mut polygon = Polygon::new(corners);
         for axis in 0..3 {
             polygon = polygon.clipped(|p| p[axis] - f64::from(low[axis]));

@@ -21,6 +21,8 @@ pub(crate) type SurfaceHook = dyn Fn(&Touch) -> Surface + Send + Sync;
 pub(crate) trait Source {
     fn gather<'w>(&'w self, query: &Query<'_>, out: &mut Gather<'_, 'w>);
     fn body(&self, body: BodyId) -> Option<BodyState>;
+    fn length_unit(&self) -> f32;
+    fn has_solid(&self, body: BodyId, collider: ColliderId) -> bool;
 }
 
 impl<T: Types, B: Backend<T>> Source for (&B, std::marker::PhantomData<T>) {
@@ -30,6 +32,14 @@ impl<T: Types, B: Backend<T>> Source for (&B, std::marker::PhantomData<T>) {
 
     fn body(&self, body: BodyId) -> Option<BodyState> {
         self.0.body(body)
+    }
+
+    fn length_unit(&self) -> f32 {
+        super::length_unit(self.0)
+    }
+
+    fn has_solid(&self, body: BodyId, collider: ColliderId) -> bool {
+        self.0.has_solid(body, collider)
     }
 }
 

@@ -111,6 +111,12 @@ impl<T: Types> Step<'_, T> {
         self.0.passes_through(tool, collider)
     }
 
+    /// The pin that holds `tool`, if it is stuck.
+    #[inline]
+    pub fn pin(&self, tool: BodyId) -> Option<Pin> {
+        Some(self.0.embedding(tool)?.attachment.as_ref()?.pin)
+    }
+
     /// Whether [`CaptureBackend::watch_pairs`] marked this collider of `tool`, and the game did not.
     #[inline]
     pub fn watches(&self, tool: BodyId, collider: ColliderId) -> bool {

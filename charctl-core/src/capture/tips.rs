@@ -11,7 +11,7 @@ use super::state::tool::{State, TOUGHNESS, Target, Tip, Tool};
 use super::step::stepper::Stepper;
 use super::stored;
 use super::world::Timing;
-use crate::backend::{BodyId, BodyKind, ColliderId, Plain, Types};
+use crate::backend::{BodyId, BodyKind, ColliderId, Plain, Types, length_unit};
 use crate::geometry::{Shape, separation};
 use crate::math::V3;
 use crate::{Character, Config, Error, check};
@@ -92,13 +92,14 @@ impl<T: Types> Tips<T> {
         let (body, config) = (T::body_id(tool), config.into());
         let (point, axis) = (point.into(), check::direction("axis", axis.into())?);
         check::bounded("point", point, check::MAX_COORDINATE)?;
-        if world.body(body).ok_or(Error::BodyRemoved { body })?.kind != BodyKind::Dynamic {
+        let state = world.body(body).ok_or(Error::BodyRemoved { body })?;
+        if state.kind != BodyKind::Dynamic || state.soft {
             return Err(Error::NotDynamic { body });
         }
         let (distance, collider) =
             surface_near(world, body, point).ok_or(Error::NoSolidShape { body })?;
         let limit = config.tip_surface_tolerance();
-        if distance > limit + SURFACE_ERROR {
+        if distance > limit + SURFACE_ERROR * length_unit(world) {
             return Err(Error::TipOffSurface { distance, limit });
         }
         let tip = Tip {

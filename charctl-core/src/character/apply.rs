@@ -9,8 +9,9 @@ use crate::math::V3;
 use crate::mover::{Lists, Plan, Request, Work, share};
 
 impl<T: Types> Character<T> {
+    /// `IS_PLACED` says that its body is already where `plan` ends.
     #[inline]
-    pub(super) fn apply(
+    pub(super) fn apply<const IS_PLACED: bool>(
         &mut self,
         world: &mut impl Backend<T>,
         request: &Request,
@@ -46,7 +47,9 @@ impl<T: Types> Character<T> {
 
         state.stance = plan.stance;
         self.take_blow(world);
-        self.place(world);
+        if !IS_PLACED {
+            self.place(world);
+        }
         if request.dt > 0.0 {
             let ride = Ride {
                 earlier: ground_velocity,

@@ -91,9 +91,10 @@ impl<T: Types> Character<T> {
         stance: Stance,
         like: Option<Avatar>,
     ) -> Self {
+        let avatar = world.insert_avatar(&placement(&config, &stance), like);
         world.refresh();
         let mut character = Self::with_state(State {
-            avatar: world.insert_avatar(&placement(&config, &stance), like),
+            avatar,
             config,
             stance,
             ignored: Vec::new(),

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use super::state::Character;
-use crate::backend::{Backend, Types};
+use crate::backend::{Backend, Types, length_unit};
 use crate::look::{RayHit, eye};
 use crate::math::narrow;
 use crate::mover::{Scratch, Subject};
@@ -58,12 +58,13 @@ impl<T: Types> Character<T> {
         world: &impl Backend<T>,
         max_distance: f32,
     ) -> Result<Option<RayHit<T>>, Error> {
-        let length = if max_distance > MAX_RAY {
-            MAX_RAY
+        let longest = MAX_RAY * length_unit(world);
+        let length = if max_distance > longest {
+            longest
         } else {
             max_distance
         };
-        check::number("max_distance", length, 0.0, MAX_RAY)?;
+        check::number("max_distance", length, 0.0, longest)?;
         self.check_present(world)?;
         let subject = Subject {
             stance: &self.drifted(self.drift(world)),

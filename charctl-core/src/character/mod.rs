@@ -5,6 +5,7 @@ mod crowd;
 mod drive;
 mod events;
 mod grabbing;
+mod hidden_motion;
 mod life;
 mod looking;
 mod moving;

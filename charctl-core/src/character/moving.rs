@@ -2,9 +2,10 @@
 
 use std::marker::PhantomData;
 
+use super::hidden_motion::Mended;
 use super::outcome::Outcome;
 use super::state::Character;
-use crate::backend::{Backend, Types};
+use crate::backend::{Backend, Source, Types};
 use crate::mover::{self, Lists, Plan, Request, Scratch, Work};
 use crate::{Error, check};
 
@@ -75,6 +76,7 @@ impl<T: Types> Character<T> {
         solved: impl FnOnce(&mut Self, &B, &Plan, &Lists),
     ) -> Result<Outcome<T>, Error> {
         if self.state.stance.just_placed {
+            self.check_present(world)?;
             world.refresh();
         }
         Scratch::with(|scratch| {
@@ -89,7 +91,7 @@ impl<T: Types> Character<T> {
                 &mut scratch.lists,
             )?;
             solved(self, world, &plan, &scratch.lists);
-            self.apply(world, request, &plan, &scratch.lists, &mut scratch.work);
+            self.apply::<false>(world, request, &plan, &scratch.lists, &mut scratch.work);
             Ok(Outcome::new(&plan, &scratch.lists))
         })
     }
@@ -121,8 +123,12 @@ impl<T: Types> Character<T> {
             plan.crushed = self.state.history.crushed;
             return Ok(());
         }
+        let told = (world, PhantomData);
+        let mended = Mended::new(world, &told, &self.state, request.dt);
         mover::solve(
-            &(world, PhantomData),
+            mended
+                .as_ref()
+                .map_or(&told, |mended| mended as &dyn Source),
             &self.subject(),
             request,
             work,

@@ -2,7 +2,7 @@
 
 use super::state::{Character, State};
 use crate::Error;
-use crate::backend::{Backend, Types};
+use crate::backend::{Backend, BodyKind, Types};
 
 /// All of a character that lasts between moves, its motor and its hold on a body included, but not
 /// its surface hook.
@@ -31,7 +31,7 @@ impl<T: Types> Character<T> {
     ///
     /// # Errors
     ///
-    /// If the saved character's body is not in `world`.
+    /// If the saved character's body is not in `world`, or its id now names another kind of body.
     pub fn restore(&mut self, world: &impl Backend<T>, snapshot: &Snapshot) -> Result<(), Error> {
         snapshot.check_present(world)?;
         self.state.copy_from(&snapshot.character);
@@ -44,7 +44,7 @@ impl<T: Types> Character<T> {
     ///
     /// # Errors
     ///
-    /// If the saved character's body is not in `world`.
+    /// If the saved character's body is not in `world`, or its id now names another kind of body.
     pub fn from_snapshot(world: &impl Backend<T>, snapshot: &Snapshot) -> Result<Self, Error> {
         snapshot.check_present(world)?;
         Ok(Self::with_state(snapshot.character.clone()))
@@ -53,8 +53,11 @@ impl<T: Types> Character<T> {
 
 impl Snapshot {
     fn check_present<T: Types>(&self, world: &impl Backend<T>) -> Result<(), Error> {
-        world
-            .has_avatar(self.character.avatar)
+        let avatar = self.character.avatar;
+        // In a level that was built anew, any body may have the saved id.
+        let is_another =
+            (world.body(avatar.body)).is_some_and(|body| body.kind != BodyKind::Character);
+        (world.has_avatar(avatar) && !is_another)
             .then_some(())
             .ok_or(Error::CharacterRemoved)
     }

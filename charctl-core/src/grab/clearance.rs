@@ -70,7 +70,7 @@ impl Clearance<'_, '_, '_> {
             let velocity = body.map(|body| body.velocity_at(narrow(frame.point_out(gap.point))));
             let theirs = frame.vector_in(velocity.unwrap_or_default()) * self.dt;
             let room = if is_pushed {
-                gap.distance.max(0.0) + PRESS * self.dt * self.dt
+                gap.distance.max(0.0) + PRESS * around.world().length_unit() * self.dt * self.dt
             } else {
                 // Half of what the gap lacks is made up in each step, so that it does not hop.
                 let room = gap.distance.max(0.0) - GAP * around.limits.skin;

@@ -32,5 +32,7 @@ impl Holder<'_> {
 }
 
 pub(super) fn loose_body<T: Types>(world: &impl Backend<T>, id: BodyId) -> Option<BodyState> {
-    world.body(id).filter(|body| body.kind == BodyKind::Dynamic)
+    let can_be_held =
+        |body: &BodyState| body.kind == BodyKind::Dynamic && body.enabled && !body.soft;
+    world.body(id).filter(can_be_held)
 }

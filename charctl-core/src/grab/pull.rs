@@ -6,7 +6,7 @@ use super::clearance::Clearance;
 use super::hands::Hold;
 use super::holder::Holder;
 use super::ridden::Ridden;
-use crate::backend::{Backend, BodyState, Region, Types};
+use crate::backend::{Backend, BodyState, Region, Types, length_unit};
 use crate::math::{V3, capped, narrow, widen};
 use crate::surroundings::Memory;
 
@@ -26,14 +26,20 @@ pub(super) struct Pull<'a> {
 }
 
 impl<'a> Pull<'a> {
-    pub(super) fn new(holder: &'a Holder<'a>, body: &'a BodyState, gravity: V3, dt: f32) -> Self {
+    pub(super) fn new<T: Types>(
+        world: &impl Backend<T>,
+        holder: &'a Holder<'a>,
+        body: &'a BodyState,
+        dt: f32,
+    ) -> Self {
+        let gravity = world.gravity();
         // A body that has grown heavier since it was grabbed is still borne.
         let spare = (holder.subject.config.max_grab_mass() / body.mass).max(1.0);
         Self {
             holder,
             body,
             gravity,
-            acceleration: (STRENGTH + gravity.norm()) * spare,
+            acceleration: (STRENGTH * length_unit(world) + gravity.norm()) * spare,
             dt,
         }
     }

@@ -7,7 +7,7 @@ use nalgebra::UnitQuaternion;
 use super::hands::Hold;
 use super::holder::{Holder, loose_body};
 use super::pull::Pull;
-use crate::backend::{Backend, BodyChange, BodyId, BodyState, Types};
+use crate::backend::{Backend, BodyChange, BodyId, BodyState, Types, length_unit};
 use crate::geometry::capsule::Proximity;
 use crate::look::eye;
 use crate::math::{V3, across, is_finite, narrow, unit, widen};
@@ -39,17 +39,20 @@ pub(crate) fn steer<T: Types>(
     let body = loose_body(world, hold.body)?;
     let centre = narrow(widen(body.centre_of_mass) - stance.feet);
     let error = hold_point(holder, hold.extent) - centre;
-    let pull = Pull::new(holder, &body, world.gravity(), dt);
-    let mut step = pull.step_along(error, PULL_SPEED, 1.0);
+    let pull = Pull::new(world, holder, &body, dt);
+    let metre = length_unit(world);
+    let mut step = pull.step_along(error, PULL_SPEED * metre, 1.0);
     let turn = pull.step_along(turn_for(holder, &mut hold, &body), TURN_SPEED, hold.extent);
     let spin = pull.spin(turn / dt, hold.extent);
 
     // Turning may swing a corner this much nearer.
     let swing = hold.extent * spin.norm() * dt;
     let padded = holder.subject.shape().padded(V3::zeros()).grown(swing);
-    let reach = step
-        .norm()
-        .max((body.velocity * dt - moved).norm().min(PULL_SPEED * dt));
+    let reach = step.norm().max(
+        (body.velocity * dt - moved)
+            .norm()
+            .min(PULL_SPEED * metre * dt),
+    );
     let nearest = nearest_part(world, holder, hold.body, &padded.grown(reach), memory);
     let is_inside =
         nearest.is_some_and(|part| part.distance < config.radius() - config.skin_width());
@@ -75,11 +78,11 @@ pub(crate) fn steer<T: Types>(
     let (velocity, bears_holder) = pull.velocity(world, &hold, step + moved, toward_holder, memory);
     // A body that cannot be pulled is as stuck as one that is held back.
     let (least_distance, spin) = if bears_holder {
-        (2.0 * STRAY_DISTANCE, body.spin)
+        (2.0 * STRAY_DISTANCE * metre, body.spin)
     } else {
         (0.0, spin)
     };
-    if is_stuck(&mut hold, error.norm().max(least_distance), dt) {
+    if is_stuck(&mut hold, error.norm().max(least_distance), dt, metre) {
         return None;
     }
     set_motion(world, hold.body, &body, velocity, spin);
@@ -124,9 +127,9 @@ fn turn_for(holder: &Holder<'_>, hold: &mut Hold, body: &BodyState) -> V3 {
 }
 
 /// Notes the distance to the hold point, and tells whether the body is stuck.
-fn is_stuck(hold: &mut Hold, distance: f32, dt: f32) -> bool {
-    hold.stray = (distance > STRAY_DISTANCE).then_some(match hold.stray {
-        Some((nearest, time)) if distance > nearest - PROGRESS => {
+fn is_stuck(hold: &mut Hold, distance: f32, dt: f32, metre: f32) -> bool {
+    hold.stray = (distance > STRAY_DISTANCE * metre).then_some(match hold.stray {
+        Some((nearest, time)) if distance > nearest - PROGRESS * metre => {
             (nearest.max(distance), time + dt)
         }
         _ => (distance, 0.0),
@@ -160,12 +163,11 @@ pub(crate) fn throw<T: Types>(
     hold: &Hold,
     holder_velocity: V3,
 ) -> bool {
-    let Some(body) = world.body(hold.body) else {
+    let Some(body) = world.body(hold.body).filter(|body| body.enabled) else {
         return false;
     };
     let look = holder.look.direction;
     let velocity = holder_velocity + look * holder.subject.config.throw_speed();
-    set_motion(world, hold.body, &body, velocity, V3::zeros());
     // The hold may not have turned it all the way yet.
     if let Some(turn) = hold.aiming(&body.pose.rotation, look) {
         world.change_body(
@@ -176,6 +178,8 @@ pub(crate) fn throw<T: Types>(
             },
         );
     }
+    // Last, because how a jointed body takes an impulse depends on how it lies.
+    set_motion(world, hold.body, &body, velocity, V3::zeros());
     true
 }
 

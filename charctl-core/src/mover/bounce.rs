@@ -51,7 +51,8 @@ pub(super) fn bounce(
     }
     let direction = mover.around.frame().vector_out(-normal);
     let wanted = wanted_speed(mover, direction);
-    let sliding = mover.subject.stance.shove_velocity.dot(&direction) + GRIP * mover.request.dt;
+    let grip = GRIP * mover.around.world().length_unit();
+    let sliding = mover.subject.stance.shove_velocity.dot(&direction) + grip * mover.request.dt;
     let speed = if wanted > 0.0 {
         wanted
     } else {

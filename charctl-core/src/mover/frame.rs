@@ -43,6 +43,11 @@ pub(super) fn motion(mover: &mut Mover<'_, '_, '_>) -> V3 {
     if body.pose == *before {
         return V3::zeros();
     }
+    // Ground that has been taken out of play may have been parked anywhere.
+    if !mover.around.world().has_solid(id, ground.footing.collider) {
+        mover.walker.footing = None;
+        return coast(mover);
+    }
     let feet = Affine::of(&body.pose).apply(Affine::of(before).undo(stance.feet));
     let (motion, velocity) = (narrow(feet - stance.feet), body.velocity_at(narrow(feet)));
     if !(is_finite(motion) && is_finite(velocity)) {

@@ -61,7 +61,8 @@ pub(super) fn wanted_speed(mover: &Mover<'_, '_, '_>, direction: V3) -> f32 {
     let level = across(mover.request.translation, mover.subject.stance.up);
     let speed = level.dot(&direction) / mover.request.dt;
     if speed.is_finite() {
-        speed.clamp(-MAX_SPEED, MAX_SPEED)
+        let most = MAX_SPEED * mover.around.world().length_unit();
+        speed.clamp(-most, most)
     } else {
         0.0
     }

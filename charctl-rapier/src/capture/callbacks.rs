@@ -73,6 +73,7 @@ pub(super) fn collide(
         sets.impulse_joints
             .joints_between(a, b)
             .any(|(_, joint)| !joint.data.contacts_enabled)
+            || are_links_apart(sets.multibody_joints, a, b)
     });
     let kind = rigid_body2.map_or(RigidBodyType::Fixed, |body| sets.bodies[body].body_type());
     let types = tool.active_collision_types() | other.active_collision_types();
@@ -103,6 +104,17 @@ pub(super) fn collide(
         || hooks
             .filter_contact_pair(&context)
             .is_some_and(|flags| flags.contains(SolverFlags::COMPUTE_RIGID_IMPULSES))
+}
+
+/// Whether two bodies are links of one multibody that keeps them from touching.
+fn are_links_apart(joints: &MultibodyJointSet, a: RigidBodyHandle, b: RigidBodyHandle) -> bool {
+    let [first, second] =
+        [a, b].map(|body| joints.rigid_body_link(body).map(|link| link.multibody));
+    first.filter(|_| first == second).is_some_and(|multibody| {
+        let joint = joints.joint_between(a, b);
+        !joints[multibody].self_contacts_enabled()
+            || joint.is_some_and(|(.., link)| !link.joint.data.contacts_enabled)
+    })
 }
 
 /// The game's event handler, told of the force between a pair in only one segment of a step.

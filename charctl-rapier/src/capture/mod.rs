@@ -4,6 +4,7 @@ mod callbacks;
 mod pin;
 mod read;
 mod segments;
+mod substeps;
 
 use charctl_core::backend::{BodyId, Bounds, ColliderId, Gather, Types};
 use charctl_core::capture::{CaptureBackend, ColliderState, Inertia, Motion, Pin, Step, Timing};
@@ -85,8 +86,8 @@ macro_rules! capture_backend {
             fn timing(&self) -> Timing {
                 let mut timing = Timing::new(self.integration_parameters.dt);
                 timing.substeps = self.integration_parameters.num_solver_iterations as u32;
-                timing.standoff =
-                    self.integration_parameters.allowed_linear_error() + STANDOFF_MARGIN;
+                timing.standoff = self.integration_parameters.allowed_linear_error()
+                    + STANDOFF_MARGIN * self.integration_parameters.length_unit;
                 timing
             }
 
@@ -150,7 +151,6 @@ macro_rules! capture_backend {
             fn pin_load(&self, pin: Pin, tool: BodyId) -> Option<Vector3<f32>> {
                 pin::load(
                     &self.impulse_joints,
-                    &self.bodies,
                     &self.integration_parameters,
                     (pin, tool),
                 )

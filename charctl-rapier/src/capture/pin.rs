@@ -6,23 +6,21 @@ use rapier3d::prelude::*;
 
 use crate::{Rapier, Sets, stuck};
 
+/// The note on a pin that was solved at the world's own rate of substeps.
+const USUAL_RATE: f32 = 0.0;
+
 impl Sets<'_> {
     pub(super) fn set_pose(&mut self, id: BodyId, pose: Pose) {
         let handle = Rapier::body(id);
-        if let Some(body) = self.bodies.get_mut(handle).filter(|body| body.is_dynamic()) {
-            body.set_position(pose, false);
-            self.show_colliders(handle);
+        if self.bodies.get(handle).is_some_and(RigidBody::is_dynamic) {
+            self.put(handle, pose);
         }
     }
 
     pub(super) fn set_velocity(&mut self, id: BodyId, velocity: Vector, spin: Vector) {
-        if let Some(body) = self
-            .bodies
-            .get_mut(Rapier::body(id))
-            .filter(|body| body.is_dynamic())
-        {
-            body.set_linvel(velocity, false);
-            body.set_angvel(spin, false);
+        let handle = Rapier::body(id);
+        if self.bodies.get(handle).is_some_and(RigidBody::is_dynamic) {
+            self.set_twist(handle, [velocity, spin]);
         }
     }
 
@@ -133,21 +131,32 @@ impl Sets<'_> {
 /// The force of the tool on its joint, along the tool's axes.
 pub(super) fn load(
     joints: &ImpulseJointSet,
-    bodies: &RigidBodySet,
     parameters: &IntegrationParameters,
     (pin, tool): (Pin, BodyId),
 ) -> Option<Vector> {
     let (_, joint) = joint_of(joints, pin, tool)?;
-    // Rapier keeps the impulse of the last substep, and a body may ask for more substeps.
-    let extra = |body| {
-        bodies
-            .get(body)
-            .map_or(0, RigidBody::additional_solver_iterations)
+    // Rapier keeps the impulse of the last substep.
+    let rate = match joint.data.limits[0].impulse {
+        USUAL_RATE => parameters.num_solver_iterations as f32 * parameters.inv_dt(),
+        noted => noted,
     };
-    let substeps =
-        parameters.num_solver_iterations + extra(joint.body1()).max(extra(joint.body2()));
-    let impulse = Vector::new(joint.impulses[0], joint.impulses[1], joint.impulses[2]);
-    Some(impulse * (substeps as f32 * parameters.inv_dt()))
+    Some(Vector::new(joint.impulses[0], joint.impulses[1], joint.impulses[2]) * rate)
+}
+
+/// Notes how many substeps a second the pin was last solved at, if that was not the usual number.
+/// The joint has no limits, so their room holds it, and it is saved with the world.
+pub(super) fn note_rate(
+    joints: &mut ImpulseJointSet,
+    (pin, tool): (Pin, BodyId),
+    rate: Option<f32>,
+) {
+    let rate = rate.unwrap_or(USUAL_RATE);
+    if let Some((handle, joint)) = joint_of(joints, pin, tool)
+        && joint.data.limits[0].impulse != rate
+        && let Some(joint) = joints.get_mut(handle, false)
+    {
+        joint.data.limits[0].impulse = rate;
+    }
 }
 
 fn joint_of(

@@ -6,8 +6,8 @@ use charctl_core::nalgebra::Matrix3;
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::*;
 
-use crate::Rapier;
 use crate::shapes::add_shape;
+use crate::{Rapier, pending};
 
 #[inline]
 pub(super) fn motion(
@@ -62,16 +62,12 @@ pub(super) fn inertia(bodies: &RigidBodySet, id: BodyId) -> Option<Inertia> {
     Some(inertia)
 }
 
-/// A collider follows its body only at the next step, and the game may have moved the body.
 #[inline]
-pub(super) fn pose(bodies: &RigidBodySet, collider: &Collider) -> Pose {
-    match (
+fn pose(bodies: &RigidBodySet, collider: &Collider) -> Pose {
+    pending::pose(
+        collider,
         collider.parent().and_then(|body| bodies.get(body)),
-        collider.position_wrt_parent(),
-    ) {
-        (Some(body), Some(offset)) if !body.is_soft_frame() => body.position() * offset,
-        _ => *collider.position(),
-    }
+    )
 }
 
 #[inline]
@@ -86,9 +82,9 @@ pub(super) fn collider(
         collider.parent().map(Rapier::body_id),
         pose(bodies, collider).into(),
     );
-    state.solid = is_solid(collider);
     state.skin = collider.contact_skin();
     let body = collider.parent().and_then(|body| bodies.get(body));
+    state.solid = is_solid(collider) && body.is_none_or(RigidBody::is_enabled);
     state.margin =
         parameters.prediction_distance() + body.map_or(0.0, RigidBody::soft_ccd_prediction);
     Some(state)

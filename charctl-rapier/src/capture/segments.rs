@@ -18,6 +18,7 @@ pub(super) fn run(
 ) {
     let whole = *sets.integration_parameters;
     let substeps = whole.num_solver_iterations.max(1) as u32;
+    let mut last = whole;
     let mut once = OncePerPair::new(events);
     while let Some(segment) =
         step.next_segment(sets, &|sets, tool, other| collide(sets, hooks, tool, other))
@@ -26,10 +27,11 @@ pub(super) fn run(
         if (segment.start, segment.end) == (0, substeps) {
             sets.advance(&whole, &hooks, events);
         } else {
-            sets.advance_part(segment, substeps, &hooks, &once);
+            last = sets.advance_part(segment, substeps, &hooks, &once);
             once.end_segment();
         }
     }
+    sets.note_pin_rates(step, &last);
 }
 
 impl StepSets<'_> {
@@ -56,13 +58,14 @@ impl StepSets<'_> {
         );
     }
 
+    /// Gives the parameters that it stepped with.
     fn advance_part(
         &mut self,
         segment: Segment,
         substeps: u32,
         hooks: &dyn PhysicsHooks,
         events: &dyn EventHandler,
-    ) {
+    ) -> IntegrationParameters {
         let Segment { start, end, .. } = segment;
         let mut parameters = *self.integration_parameters;
         let time_at =
@@ -87,6 +90,7 @@ impl StepSets<'_> {
                 body.set_next_kinematic_position(goal);
             }
         }
+        parameters
     }
 
     /// Where the game has told bodies to be at the end of the step.

@@ -36,7 +36,7 @@ pub(crate) fn bytes_allocated(task: impl FnOnce()) -> usize {
 
 /// Rapier frees its lists of changed bodies and joints in each step, and grows others as soon as
 /// anyone writes to one. This has them grown before the count.
-fn step(world: &mut PhysicsWorld) {
+pub(crate) fn step(world: &mut PhysicsWorld) {
     world.step();
     let handles: Vec<_> = world.bodies.iter().map(|(handle, _)| handle).collect();
     for &handle in &handles {

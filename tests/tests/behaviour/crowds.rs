@@ -3,6 +3,7 @@
 use charctl_rapier::CrowdError;
 
 use crate::fixture::*;
+use crate::shapes::own_shape;
 
 /// On one thread a crowd runs the very code that it runs without the `parallel` feature.
 pub(crate) fn on_threads<R: Send>(count: usize, task: impl FnOnce() -> R + Send) -> R {
@@ -238,4 +239,39 @@ fn a_crowd_can_shrink_to_nobody() {
         throng.tick(|_, _| go(X));
         assert_eq!(throng.crowd.outcomes().count(), count);
     }
+}
+
+#[test]
+fn a_move_that_is_refused_only_when_solved_again_moves_nobody() {
+    let mut scene = Scene::floor();
+    let mut runner = scene.other(v(-4.0, SKIN, 0.0));
+    scene.add(own_shape(false).translation(v(4.0, 1.0, 0.0)));
+    scene.tick_with(go(STILL), &mut runner, go(STILL));
+    let Scene {
+        mut world, hero, ..
+    } = scene;
+    // The hero stands between the runner and the unreadable shape, until it steps aside.
+    let (mut members, moves) = ([hero, runner], [Z * 2.0, X * 9.0]);
+    members[1].preview(&world, moves[1], DT).unwrap();
+    let state = |world: &PhysicsWorld, members: &[Character; 2]| {
+        let place = |member: &Character| world.bodies[member.body()].translation();
+        members
+            .each_ref()
+            .map(|member| (member.snapshot(), place(member)))
+    };
+    let before = state(&world, &members);
+
+    let mut crowd = Crowd::new();
+    let error = crowd
+        .move_by(&mut world, &mut members, &moves, DT)
+        .unwrap_err();
+    let CrowdError::Character {
+        index: 1, cause, ..
+    } = error
+    else {
+        panic!("{error}")
+    };
+    assert!(matches!(cause, Error::UnreadableShape { .. }));
+    assert_eq!(state(&world, &members), before);
+    assert_eq!(crowd.outcomes().count(), 0);
 }

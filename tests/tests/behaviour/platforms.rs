@@ -113,3 +113,53 @@ fn a_sinking_lift_takes_its_share_from_a_jump_if_asked() {
         near(scene.hero.velocity().y, takeoff - GRAVITY * 0.1, 0.01);
     }
 }
+
+/// The feet after each tick on a deck that is steered by its pose. The hero jumps in the tick in
+/// which a far bullet hits a wall, and that splits the step if Rapier may.
+fn ride_past_a_bullet(max_ccd_substeps: usize, spin: f32) -> Vec<Vector> {
+    let mut scene = Scene::void();
+    scene.world.integration_parameters.max_ccd_substeps = max_ccd_substeps;
+    let deck = RigidBodyBuilder::kinematic_position_based().translation(v(1.0, -0.25, 0.0));
+    let (deck, _) = scene.world.insert(deck, cuboid(v(4.0, 0.25, 4.0)));
+    scene.block(v(0.0, 50.0, -5.0), v(0.2, 60.0, 5.0));
+    let ticks = (0..60).map(|tick| {
+        let body = &mut scene.world.bodies[deck];
+        body.set_next_kinematic_translation(body.translation() + X * 5.0 * DT);
+        body.set_next_kinematic_rotation(Rotation::from_rotation_y(spin * DT) * *body.rotation());
+        if [10, 20].contains(&tick) {
+            let bullet = scene.floating(
+                v(-0.7, 55.0, tick as f32 / 10.0),
+                ColliderBuilder::ball(0.05),
+            );
+            scene.launch(bullet, X * 120.0);
+        }
+        scene.tick(go(STILL).jump(tick >= 20));
+        if tick == 20 {
+            assert_eq!(scene.velocity(deck).x < 0.1, max_ccd_substeps > 1);
+        }
+        scene.feet()
+    });
+    ticks.collect()
+}
+
+#[test]
+fn a_step_that_continuous_detection_splits_hides_no_motion_of_the_ground() {
+    for spin in [0.0, 1.0] {
+        let [whole, split] = [1, 4].map(|substeps| ride_past_a_bullet(substeps, spin));
+        for (wanted, found) in whole.into_iter().zip(split) {
+            near(found, wanted, 1e-3);
+        }
+    }
+}
+
+#[test]
+fn ground_that_is_teleported_has_no_velocity_where_steps_may_be_split() {
+    let mut scene = Scene::void();
+    scene.world.integration_parameters.max_ccd_substeps = 4;
+    let deck = RigidBodyBuilder::kinematic_position_based().translation(Y * -0.25);
+    let (deck, _) = scene.world.insert(deck, cuboid(v(4.0, 0.25, 4.0)));
+    scene.settle();
+    scene.world.bodies[deck].set_translation(v(10.0, -0.25, 0.0), true);
+    scene.hold(0.5, go(STILL).jump(true));
+    near(scene.feet().x, 10.0, 1e-3);
+}

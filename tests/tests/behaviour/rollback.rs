@@ -354,3 +354,14 @@ fn a_corrupt_snapshot_is_refused_or_harmless() {
         }
     }
 }
+
+#[test]
+fn a_snapshot_is_exact_through_a_reader_of_json_that_rounds_carelessly() {
+    let (scene, _) = stored_jump();
+    let saved = scene.hero.snapshot();
+    let text = crate::json::misread(serde_json::to_value(&saved).unwrap());
+    assert_eq!(
+        serde_json::from_value::<charctl_rapier::Snapshot>(text).unwrap(),
+        saved
+    );
+}

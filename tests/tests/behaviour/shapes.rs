@@ -1,5 +1,7 @@
 //! Every kind of Rapier shape is a wall and a floor.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use charctl_rapier::rapier3d::parry::bounding_volume::BoundingSphere;
 use charctl_rapier::rapier3d::parry::query::{PointProjection, RayIntersection};
 use charctl_rapier::rapier3d::parry::shape::{SupportMap, TypedShape};
@@ -13,11 +15,24 @@ use crate::fixture::*;
 struct Own {
     cube: Cuboid,
     is_readable: bool,
+    /// Counts how often its bounds are asked for.
+    visits: Option<&'static AtomicUsize>,
 }
 
 pub(crate) fn own_shape(is_readable: bool) -> ColliderBuilder {
-    let cube = Cuboid::new(Vector::ONE);
-    ColliderBuilder::new(SharedShape::new(Own { cube, is_readable }))
+    ColliderBuilder::new(SharedShape::new(Own {
+        cube: Cuboid::new(Vector::ONE),
+        is_readable,
+        visits: None,
+    }))
+}
+
+pub(crate) fn counted_shape(visits: &'static AtomicUsize) -> ColliderBuilder {
+    ColliderBuilder::new(SharedShape::new(Own {
+        cube: Cuboid::new(Vector::ONE),
+        is_readable: true,
+        visits: Some(visits),
+    }))
 }
 
 impl PointQuery for Own {
@@ -43,6 +58,9 @@ impl RayCast for Own {
 
 impl Shape for Own {
     fn compute_local_aabb(&self) -> Aabb {
+        if let Some(visits) = self.visits {
+            visits.fetch_add(1, Ordering::Relaxed);
+        }
         self.cube.compute_local_aabb()
     }
 

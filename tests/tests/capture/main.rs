@@ -6,7 +6,11 @@ mod character;
 mod course;
 mod filters;
 mod history;
+mod joints;
+#[path = "../common/json.rs"]
+mod json;
 mod range;
 mod rollback;
 mod stuck;
 mod throws;
+mod units;

@@ -341,3 +341,17 @@ fn a_corrupt_snapshot_is_refused_or_harmless() {
     }
     assert!(refused > 100, "{refused}");
 }
+
+#[test]
+fn a_sinking_tool_is_exact_through_a_reader_of_json_that_rounds_carelessly() {
+    let mut range = Range::weightless();
+    range.target(wall(0.1));
+    let soft = Config::builder().resistance(3.0).build().unwrap();
+    let tool = range.tool(flying(Vector::ZERO, Vector::X * 1.3), rod(), soft);
+    range.run(7);
+    assert!(range.tips.stuck(tool).is_some());
+    let saved = serde_json::to_value(&range.tips).unwrap();
+    assert!(saved.to_string().contains("braking"));
+    let loaded: Tips = serde_json::from_value(crate::json::misread(saved.clone())).unwrap();
+    assert_eq!(serde_json::to_value(loaded).unwrap(), saved);
+}

@@ -4,8 +4,10 @@
 
 use std::path::Path;
 
-use charctl_rapier::Snapshot;
+use charctl_core::Backend;
+use charctl_core::backend::{BodyKind, Types};
 use charctl_rapier::prelude::*;
+use charctl_rapier::{Rapier, Snapshot};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -100,6 +102,19 @@ fn the_saved_game_plays_on_to_the_stored_feet() {
             let error = feet.distance(stored);
             assert!(error < FEET_TOLERANCE, "{format:?}: {feet}, not {stored}");
         }
+    }
+}
+
+#[test]
+fn the_saved_characters_are_known_as_characters_before_and_after_a_resize() {
+    let mut world: PhysicsWorld = Format::Bincode.read(&file("world.bincode"));
+    for snapshot in Format::Bincode.open().0 {
+        let mut character = Character::from_snapshot(&world, &snapshot).unwrap();
+        let body = Rapier::body_id(character.body());
+        assert_eq!(world.body(body).unwrap().kind, BodyKind::Character);
+        assert_eq!(character.set_height(&mut world, 0.9), Ok(true));
+        world.colliders[character.collider()].set_shape(SharedShape::cuboid(0.3, 0.45, 0.3));
+        assert_eq!(world.body(body).unwrap().kind, BodyKind::Character);
     }
 }
 

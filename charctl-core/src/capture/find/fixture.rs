@@ -150,6 +150,7 @@ impl Throw {
                 spin,
             },
             options: self.options,
+            unit: 1.0,
         };
         Survey {
             tool,

@@ -10,7 +10,7 @@ const MAX_STANDOFF_TIME: f64 = 0.025;
 /// The most that it may travel meanwhile, in metres. A glancing tool travels farthest.
 const MAX_STANDOFF_TRAVEL: f64 = 0.15;
 
-/// A hit is judged before the tool reaches the standoff. This is how much longer a tool at `speed`
+/// A hit is judged before the tool reaches the standoff. This is how much longer a tool at `speed` m/s
 /// is followed, so that it reaches the surface.
 pub(crate) fn standoff_time(speed: f64) -> f64 {
     MAX_STANDOFF_TIME.min(MAX_STANDOFF_TRAVEL / speed)
@@ -32,7 +32,7 @@ impl TimeLeft {
         1.5 * self.to_split
     }
 
-    /// How far ahead a forecast for a tool at `speed` looks.
+    /// How far ahead a forecast for a tool at `speed` m/s looks.
     pub(crate) fn horizon(&self, speed: f64) -> f64 {
         self.to_end + self.braking_lead() + standoff_time(speed)
     }
@@ -93,7 +93,7 @@ pub(crate) fn forecast(
     gravity: f64,
 ) -> Forecast {
     let speed = survey.speed();
-    let horizon = time_left.horizon(speed);
+    let horizon = time_left.horizon(speed / survey.tool.unit);
     let mut forecast = Forecast::default();
     for (part, now) in survey.pairs(|near| near.penetrable) {
         let near = now.near;

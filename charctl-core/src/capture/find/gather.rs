@@ -9,7 +9,7 @@ use super::path::{LARGEST_TOOL, MovingTarget, Path};
 use super::survey::{Nearby, Projectile, Survey};
 use crate::backend::{
     Avatar, BodyId, BodyState, ColliderId, Frame, Gather, Owner, Query, Region, Scene, Search,
-    Source, Types,
+    Source, Types, length_unit,
 };
 use crate::capture::pose::{Pose, moved};
 use crate::capture::state::tool::{State, Tool};
@@ -34,6 +34,14 @@ impl<T: Types, W: World<T>> Source for Surroundings<'_, T, W> {
     fn body(&self, body: BodyId) -> Option<BodyState> {
         self.0.body(body)
     }
+
+    fn length_unit(&self) -> f32 {
+        length_unit(self.0)
+    }
+
+    fn has_solid(&self, body: BodyId, collider: ColliderId) -> bool {
+        self.0.has_solid(body, collider)
+    }
 }
 
 impl<T: Types, W: World<T>> Source for OwnShape<'_, T, W> {
@@ -43,6 +51,14 @@ impl<T: Types, W: World<T>> Source for OwnShape<'_, T, W> {
 
     fn body(&self, _: BodyId) -> Option<BodyState> {
         None
+    }
+
+    fn length_unit(&self) -> f32 {
+        length_unit(self.0)
+    }
+
+    fn has_solid(&self, body: BodyId, collider: ColliderId) -> bool {
+        self.0.has_solid(body, collider)
     }
 }
 
@@ -75,7 +91,7 @@ impl<'a, T: Types, W: World<T>> Gatherer<'a, T, W> {
         let frame = Frame::new(V3d::zeros(), &UnitQuaternion::identity());
         let search = Search::new(
             frame,
-            Region::default().grown(LARGEST_TOOL),
+            Region::default().grown(LARGEST_TOOL * self.own.length_unit()),
             Avatar {
                 body,
                 ..Avatar::NONE
@@ -153,6 +169,7 @@ impl<'a, T: Types, W: World<T>> Gatherer<'a, T, W> {
             axis: path.rotation * widen(tool.tip.axis).normalize(),
             flight: path.flight,
             options: tool.tip.options,
+            unit: self.own.length_unit().into(),
         })
     }
 

@@ -3,7 +3,7 @@
 use nalgebra::UnitQuaternion;
 
 use super::flight::Flight;
-use crate::backend::{Bounds, Region, Types};
+use crate::backend::{Bounds, Region, Types, length_unit};
 use crate::capture::pose::widen_pose;
 use crate::capture::state::tool::Tool;
 use crate::capture::world::{Motion, World};
@@ -26,13 +26,19 @@ pub(crate) struct MovingTarget {
 }
 
 impl MovingTarget {
-    pub(crate) fn new(bounds: Bounds, motion: Option<&Motion>, seconds: f32, is_new: bool) -> Self {
+    pub(crate) fn new(
+        bounds: Bounds,
+        motion: Option<&Motion>,
+        seconds: f32,
+        is_new: bool,
+        unit: f32,
+    ) -> Self {
         let travel = motion.map_or(0.0, |Motion { state, .. }| {
             let [low, high] =
                 [bounds.min, bounds.max].map(|corner| (corner - state.centre_of_mass).abs());
             let speed = widen(state.velocity).norm()
                 + widen(state.spin).norm() * widen(low.sup(&high)).norm();
-            (speed as f32 * seconds).min(LARGEST_TOOL)
+            (speed as f32 * seconds).min(LARGEST_TOOL * unit)
         });
         let bounds = Bounds {
             min: bounds.min.add_scalar(-travel),
@@ -95,7 +101,9 @@ impl Path {
         } else {
             radius
         };
-        let near = MARGIN + rejection_margin + f64::from(tool.tip.options.capture_gap);
+        let near = MARGIN * f64::from(length_unit(world))
+            + rejection_margin
+            + f64::from(tool.tip.options.capture_gap);
         let region = Region::new(narrow(centre - half), narrow(centre + half))
             .swept(narrow(flight.velocity * seconds))
             .swept(narrow(acceleration * (seconds * seconds / 2.0)))

@@ -19,6 +19,8 @@ pub(crate) const BLOCKING_DEPTH: f64 = 1e-3;
 const LOOK_BEHIND: f64 = 0.05;
 /// Surfaces within this of each other, in metres, are flush.
 pub(crate) const FLUSH: f64 = 1e-4;
+/// The longest ray along an axis, and the farthest that a strict tip is followed, in metres.
+pub(crate) const MAX_REACH: f64 = 4.0;
 
 /// A tool's shape and flight as they are now, from an origin at its body.
 #[derive(Debug)]
@@ -30,6 +32,8 @@ pub(crate) struct Projectile<'w> {
     pub axis: V3d,
     pub flight: Flight,
     pub options: Options,
+    /// How long a metre is.
+    pub unit: f64,
 }
 
 /// A piece of the world near a tool.
@@ -118,6 +122,7 @@ impl Projectile<'_> {
             other: near.flight,
             pivot: self.flight.centre,
             spin_speed,
+            unit: self.unit,
         }
     }
 
@@ -138,8 +143,9 @@ impl Projectile<'_> {
     /// How far behind the tip the ray for an entry starts, so that a tip that is already inside
     /// finds the surface.
     pub(crate) fn look_behind(&self) -> f64 {
-        let wanted = LOOK_BEHIND + f64::from(self.options.capture_overlap);
-        wanted.min(self.reach(-self.axis).max(LOOK_BEHIND))
+        let least = LOOK_BEHIND * self.unit;
+        let wanted = least + f64::from(self.options.capture_overlap);
+        wanted.min(self.reach(-self.axis).max(least))
     }
 
     /// Whether the point that touches is moving into the piece.
@@ -147,7 +153,7 @@ impl Projectile<'_> {
         let velocity = self
             .relative_to(contact.near)
             .velocity(contact.gap.point, contact.time);
-        -velocity.dot(&contact.gap.normal) > RESTING_SPEED
+        -velocity.dot(&contact.gap.normal) > RESTING_SPEED * self.unit
     }
 
     /// Moves the tool by `pose`, casts it along `direction` at `piece`, and gives the distance.
@@ -163,22 +169,32 @@ impl Projectile<'_> {
         let slide_part = |part| {
             let part = moved(part, pose);
             let threshold = Threshold::at(threshold(Gap::between(&part, piece).distance)?);
-            RelativeFlight::slide(direction).first_touch(&part, piece, threshold, [0.0, limit])
+            RelativeFlight::slide(direction, self.unit).first_touch(
+                &part,
+                piece,
+                threshold,
+                [0.0, limit],
+            )
         };
         self.parts
             .iter()
             .filter_map(slide_part)
             .min_by(|a, b| a.0.total_cmp(&b.0))
     }
-}
 
-/// The gap at which a solid blocks the tool. An overlap that `gap` starts with does not count.
-pub(crate) fn blocking_gap(gap: f64) -> f64 {
-    gap.min(0.0) - BLOCKING_DEPTH
+    /// The gap at which a solid blocks the tool. An overlap that `gap` starts with does not count.
+    pub(crate) fn blocking_gap(&self, gap: f64) -> f64 {
+        gap.min(0.0) - BLOCKING_DEPTH * self.unit
+    }
+
+    /// The reach of the ray that finds an entry.
+    pub(crate) fn probe_length(&self) -> f64 {
+        f64::from(self.options.probe_length).min(MAX_REACH * self.unit)
+    }
 }
 
 impl Survey<'_> {
-    /// The tool's speed relative to the nearest piece, in m/s.
+    /// The tool's speed relative to the nearest piece.
     pub(crate) fn speed(&self) -> f64 {
         let own = self.tool.flight.velocity;
         if self
@@ -249,7 +265,7 @@ impl Survey<'_> {
             self.touch(
                 part,
                 now.near,
-                Threshold::at(blocking_gap(now.gap.distance)),
+                Threshold::at(self.tool.blocking_gap(now.gap.distance)),
                 end,
             )
         }))
@@ -282,8 +298,14 @@ impl Survey<'_> {
                 normal,
             })
         };
-        let rank =
-            |entry: &Entry<'_>| entry.ahead + if entry.near.penetrable { 0.0 } else { FLUSH };
+        let rank = |entry: &Entry<'_>| {
+            entry.ahead
+                + if entry.near.penetrable {
+                    0.0
+                } else {
+                    FLUSH * self.tool.unit
+                }
+        };
         let entries = self
             .pieces
             .iter()
@@ -301,14 +323,15 @@ impl Survey<'_> {
     /// On a seam between parts, a ray may hit an inner edge and get its normal. This gives the
     /// normal of the part that is nearest just before the entry, or `None` off a seam.
     fn normal_over_seam(&self, entry: &Entry<'_>) -> Option<V3d> {
-        let before = Shape::Point(narrow(entry.point() - entry.axis * (FLUSH / 2.0))).into();
+        let flush = FLUSH * self.tool.unit;
+        let before = Shape::Point(narrow(entry.point() - entry.axis * (flush / 2.0))).into();
         let siblings = self
             .pieces
             .iter()
             .filter(|near| near.collider == entry.near.collider);
         let gaps = siblings
             .map(|near| Gap::between(&before, &near.piece))
-            .filter(|gap| gap.distance <= FLUSH);
+            .filter(|gap| gap.distance <= flush);
         gaps.clone().nth(1)?;
         Some(
             gaps.min_by(|a, b| a.distance.total_cmp(&b.distance))?

@@ -70,7 +70,7 @@ impl Threshold {
 }
 
 /// A tool's flight in the frame of another body, so that the other's pieces need not be moved.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct RelativeFlight {
     pub tool: Flight,
     pub other: Flight,
@@ -78,17 +78,22 @@ pub(crate) struct RelativeFlight {
     pub pivot: V3d,
     /// How fast the shape that is swept can move relative to `pivot`, in m/s.
     pub spin_speed: f64,
+    /// How long a metre is.
+    pub unit: f64,
 }
 
 impl RelativeFlight {
-    /// Along the unit vector `direction` at 1 m/s, so that time is distance.
-    pub(crate) fn slide(direction: V3d) -> Self {
+    /// Along the unit vector `direction` at a speed of 1, so that time is distance.
+    pub(crate) fn slide(direction: V3d, unit: f64) -> Self {
         Self {
             tool: Flight {
                 velocity: direction,
                 ..Flight::default()
             },
-            ..Self::default()
+            other: Flight::default(),
+            pivot: V3d::zeros(),
+            spin_speed: 0.0,
+            unit,
         }
     }
 
@@ -129,17 +134,17 @@ impl RelativeFlight {
         [start, end]: [f64; 2],
     ) -> Option<(f64, Gap)> {
         let acceleration_bound = self.turning_acceleration(end) + threshold.acceleration_error;
-        let mut time = start;
+        let (mut time, tolerance) = (start, SWEEP_TOLERANCE * self.unit);
         let mut iterations = 0;
         loop {
             let pose = self.pose(time);
             let gap = Gap::between(&moved(shape, &pose), piece);
             let clearance =
                 gap.distance - threshold.gap - threshold.acceleration_error * time * time / 2.0;
-            if clearance <= SWEEP_TOLERANCE || iterations == MAX_ITERATIONS {
+            if clearance <= tolerance || iterations == MAX_ITERATIONS {
                 return Some((time, gap));
             }
-            let clearance = clearance - SWEEP_TOLERANCE / 2.0;
+            let clearance = clearance - tolerance / 2.0;
             let velocity = self.velocity(place(&pose, self.pivot), time);
             let closing =
                 self.spin_speed + threshold.acceleration_error * time - velocity.dot(&gap.normal);
@@ -176,7 +181,7 @@ mod tests {
 
     #[test]
     fn a_point_that_starts_by_leaving_falls_back_on_time() {
-        let mut thrown = RelativeFlight::slide(-V3d::x());
+        let mut thrown = RelativeFlight::slide(-V3d::x(), 1.0);
         thrown.tool.acceleration = V3d::x() * 10.0;
         assert!((time_to_wall(&thrown, 0.75).unwrap() - 0.5).abs() < 1e-5);
         assert_eq!(time_to_wall(&thrown, 4.1), None);
@@ -186,7 +191,7 @@ mod tests {
     fn a_point_on_a_spinning_tool_follows_its_arc() {
         let mut turning = RelativeFlight {
             pivot: V3d::y(),
-            ..RelativeFlight::default()
+            ..RelativeFlight::slide(V3d::zeros(), 1.0)
         };
         turning.tool.spin = -V3d::z() * 30.0;
         let expected = 30_f64.to_radians() / 30.0;
@@ -198,7 +203,7 @@ mod tests {
     fn a_turning_wall_reaches_a_point_at_rest() {
         let mut still = RelativeFlight {
             pivot: V3d::y(),
-            ..RelativeFlight::default()
+            ..RelativeFlight::slide(V3d::zeros(), 1.0)
         };
         still.other.spin = V3d::z();
         assert!((time_to_wall(&still, 0.5).unwrap() - 30_f64.to_radians()).abs() < 1e-4);

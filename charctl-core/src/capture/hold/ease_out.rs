@@ -3,7 +3,7 @@
 //! It passes through the target meanwhile, so it is eased out: otherwise one that came loose in a
 //! floor would fall through it.
 
-use crate::backend::Types;
+use crate::backend::{Types, length_unit};
 use crate::capture::find::gather::{GatherInputs, Gatherer};
 use crate::capture::find::path::Path;
 use crate::capture::pose::{narrow_pose, place, shifted, widen_pose};
@@ -31,7 +31,7 @@ pub(crate) fn ease_out<T: Types>(
         let step = if embedding.is_in_character(world) {
             f64::INFINITY
         } else {
-            EASE_SPEED * f64::from(timing.dt)
+            EASE_SPEED * f64::from(timing.dt * length_unit(world))
         };
         let shift = normal * step.min(depth + f64::from(timing.standoff));
         world.set_pose(

@@ -24,12 +24,12 @@ pub(crate) fn seat_in_world(attachment: &Attachment, target: &Isometry3<f32>) ->
     widen_pose(target) * seat(attachment)
 }
 
-/// Whether the tool is over `limit` from its seat, in metres or in radians.
+/// Whether the tool is over `limit` from its seat, in metres or in radians. A metre is `unit` long.
 pub(crate) fn is_off_seat(
     attachment: &Attachment,
     target: &Isometry3<f32>,
     tool: &BodyState,
-    limit: f64,
+    (limit, unit): (f64, f32),
 ) -> bool {
     let seat = seat_in_world(attachment, target);
     let error = seat.inv_mul(&widen_pose(&tool.pose));
@@ -38,7 +38,7 @@ pub(crate) fn is_off_seat(
         .vector
         .amax()
         .max(target.translation.vector.amax().into());
-    error.translation.vector.norm() > limit + ROUNDING * far
+    error.translation.vector.norm() > limit * f64::from(unit) + ROUNDING * far
         || 2.0 * error.rotation.imag().norm() > limit
 }
 
@@ -52,6 +52,7 @@ pub(crate) fn advance<T: Types>(
 ) {
     if let Some(sinking) = &mut attachment.sinking {
         sinking.elapsed += seconds;
+        *sinking = sinking.rounded();
         attachment.depth = sinking.depth() as f32;
     }
     attachment.sinking = attachment.sinking.filter(|sinking| !sinking.is_over());

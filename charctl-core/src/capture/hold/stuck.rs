@@ -1,7 +1,7 @@
 //! Keeps a stuck tool in its seat from step to step, and finds when it comes loose.
 
 use super::seat::{advance, is_off_seat, seat_in_world};
-use crate::backend::{BodyId, BodyKind, BodyState, Types};
+use crate::backend::{BodyId, BodyKind, BodyState, Types, length_unit};
 use crate::capture::event::Release;
 use crate::capture::pose::narrow_pose;
 use crate::capture::state::embedding::{Attachment, Embedding};
@@ -43,7 +43,8 @@ pub(crate) fn before_step<T: Types>(
     let load = world
         .pin_load(attachment.pin, body)
         .ok_or(Release::Removed)?;
-    let is_away = |pose| is_off_seat(attachment, pose, &motion.state, TELEPORT_DISTANCE);
+    let limit = (TELEPORT_DISTANCE, length_unit(world));
+    let is_away = |pose| is_off_seat(attachment, pose, &motion.state, limit);
     if motion.state.kind != BodyKind::Dynamic
         || (is_away(&attachment.target_pose) && is_away(&target.pose))
     {
@@ -84,7 +85,12 @@ pub(crate) fn after_step<T: Types>(
     } else if let Some((tool, target)) = world.body(body).zip(world.collider(embedding.target)) {
         attachment.velocity = tool.velocity;
         attachment.target_pose = target.pose;
-        if is_off_seat(attachment, &target.pose, &tool, MAX_DRIFT) {
+        if is_off_seat(
+            attachment,
+            &target.pose,
+            &tool,
+            (MAX_DRIFT, length_unit(world)),
+        ) {
             world.set_pose(body, &narrow_pose(&seat_in_world(attachment, &target.pose)));
         }
     }

@@ -1,6 +1,6 @@
 //! Picks the hit to judge, and hands it to the tip's model.
 
-use super::verdict::{Failure, HitContext, MAX_REACH, Verdict, surface_entered, surface_touched};
+use super::verdict::{Failure, HitContext, Verdict, surface_entered, surface_touched};
 use super::{leading_support, strict_predictive};
 use crate::capture::event::{Rejection, SearchBound};
 use crate::capture::find::forecast::{impenetrable_hit, standoff_time};
@@ -10,7 +10,7 @@ use crate::math::{narrow, widen};
 
 /// Judges the hit on a target that the engine would act on before the step can next be split.
 pub(crate) fn judge(survey: &Survey<'_>, context: &HitContext<'_>) -> Verdict {
-    let end = context.due_within + standoff_time(survey.speed());
+    let end = context.due_within + standoff_time(survey.speed() / survey.tool.unit);
     let hits = survey.hits(end, |near| near.penetrable);
     let contact = earliest(hits.filter(|contact| !contact.was_rejected(context.memory)));
     let mut verdict = match contact {
@@ -59,7 +59,7 @@ pub(crate) fn judge_impenetrable(survey: &Survey<'_>, memory: &Memory, end: f64)
     let Some(contact) = impenetrable_hit(survey, memory, end) else {
         return Verdict::Wait;
     };
-    let probe = f64::from(survey.tool.options.probe_length).min(MAX_REACH);
+    let probe = survey.tool.probe_length();
     let first = survey.entry(contact.time, probe, |_| true);
     let target = survey.entry(contact.time, probe, |near| near.penetrable);
     match first.filter(|first| !first.near.penetrable).zip(target) {

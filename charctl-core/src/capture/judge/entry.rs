@@ -3,7 +3,7 @@
 use super::rules;
 use super::verdict::{Failure, Hit};
 use crate::capture::event::Rejection;
-use crate::capture::find::survey::{BLOCKING_DEPTH, Contact, Entry, Nearby, Survey, blocking_gap};
+use crate::capture::find::survey::{BLOCKING_DEPTH, Contact, Entry, Nearby, Survey};
 use crate::math::V3d;
 
 /// Where the axis enters a target at the time of `contact`, up to `ahead` of the tip.
@@ -52,14 +52,15 @@ pub(crate) fn check_blockers(
     for near in survey.pieces.iter().filter(stops) {
         let pose = survey.tool.relative_to(near).pose(entry.time);
         let path = (pose.rotation * survey.tool.axis, entry.ahead + depth_limit);
-        let stop = survey
-            .tool
-            .slide(&pose, path, &near.piece, |gap| Some(blocking_gap(gap)));
+        let stop = survey.tool.slide(&pose, path, &near.piece, |gap| {
+            Some(survey.tool.blocking_gap(gap))
+        });
         if let Some((travel, _)) = stop {
             if travel < entry.ahead {
                 return Err(Failure::blocked(near));
             }
-            depth_limit = depth_limit.min((travel - entry.ahead - BLOCKING_DEPTH).max(0.0));
+            depth_limit = depth_limit
+                .min((travel - entry.ahead - BLOCKING_DEPTH * survey.tool.unit).max(0.0));
         }
     }
     Ok(Hit {

@@ -2,9 +2,9 @@
 
 use super::entry::{check_blockers, find_entry, tip_velocity};
 use super::rules;
-use super::verdict::{Failure, Hit, HitContext, MAX_REACH, Verdict};
+use super::verdict::{Failure, Hit, HitContext, Verdict};
 use crate::capture::find::forecast::is_within_gap;
-use crate::capture::find::survey::{BLOCKING_DEPTH, Contact, Entry, FLUSH, Survey};
+use crate::capture::find::survey::{BLOCKING_DEPTH, Contact, Entry, FLUSH, MAX_REACH, Survey};
 use crate::capture::find::sweep::Gap;
 use crate::capture::pose::shifted;
 use crate::math::widen;
@@ -16,15 +16,11 @@ pub(crate) fn judge(
     contact: &Contact<'_>,
 ) -> Result<Hit, Failure> {
     let (tool, options) = (&survey.tool, &survey.tool.options);
-    let entry = find_entry(
-        survey,
-        contact,
-        f64::from(options.probe_length).min(MAX_REACH),
-    )?;
+    let entry = find_entry(survey, contact, tool.probe_length())?;
     let angle = rules::angle(entry.axis, entry.normal, options)?;
 
     let support = leading_support(survey, &entry);
-    let nearness = rules::nearness(support.distance, options);
+    let nearness = rules::nearness(support.distance, options, tool.unit);
     if nearness.is_err() && contact.near.collider != entry.near.collider {
         return Err(Failure::blocked(contact.near));
     }
@@ -33,11 +29,12 @@ pub(crate) fn judge(
     rules::front_region(
         (entry.tip - support.point).dot(&entry.axis),
         tool.reach(-tool.axis),
+        tool.unit,
     )?;
 
     let velocity = tip_velocity(survey, &entry);
-    let speed = rules::motion(velocity, entry.axis, entry.normal)?;
-    rules::slip(velocity, entry.axis, entry.normal, options)?;
+    let speed = rules::motion(velocity, entry.axis, entry.normal, tool.unit)?;
+    rules::slip(velocity, entry.axis, entry.normal, options, tool.unit)?;
     let spin = context
         .memory
         .clear_spin
@@ -63,16 +60,16 @@ pub(crate) fn judge_early(survey: &Survey<'_>, context: &HitContext<'_>) -> Verd
 fn leading_support(survey: &Survey<'_>, entry: &Entry<'_>) -> Gap {
     let (tool, normal) = (&survey.tool, entry.normal);
     let over_plane = (entry.tip - entry.point()).dot(&normal) - tool.lead(&entry.pose, normal);
-    let lift = (-over_plane).max(0.0) + BLOCKING_DEPTH;
+    let lift = (-over_plane).max(0.0) + BLOCKING_DEPTH * tool.unit;
     let lifted = shifted(&entry.pose, normal * lift);
-    let path = (-normal, lift + over_plane.max(0.0) + MAX_REACH);
+    let path = (-normal, lift + over_plane.max(0.0) + MAX_REACH * tool.unit);
     let landings = survey
         .pieces
         .iter()
         .filter(|near| near.collider == entry.near.collider)
         .filter_map(|near| {
             tool.slide(&lifted, path, &near.piece, |gap| {
-                (gap > BLOCKING_DEPTH / 2.0).then_some(0.0)
+                (gap > BLOCKING_DEPTH * tool.unit / 2.0).then_some(0.0)
             })
         });
     let fall_back = Gap {
@@ -81,7 +78,7 @@ fn leading_support(survey: &Survey<'_>, entry: &Entry<'_>) -> Gap {
         point: entry.tip,
     };
     // On a seam, a face and its neighbour's edge are hit at the same distance. Prefer the face.
-    let rank = |(drop, gap): &(f64, Gap)| drop - FLUSH * gap.normal.dot(&normal);
+    let rank = |(drop, gap): &(f64, Gap)| drop - FLUSH * tool.unit * gap.normal.dot(&normal);
     landings
         .min_by(|a, b| rank(a).total_cmp(&rank(b)))
         .map_or(fall_back, |(drop, gap)| Gap {

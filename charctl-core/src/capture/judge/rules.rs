@@ -1,6 +1,7 @@
 //! The rules that a hit must pass, each a pure function of a few figures.
 //!
-//! `axis` is the tip's and `normal` the surface's, outward. Both are unit vectors.
+//! `axis` is the tip's and `normal` the surface's, outward. Both are unit vectors. A metre is
+//! `unit` long.
 
 use crate::capture::event::Rejection;
 use crate::capture::find::survey::RESTING_SPEED;
@@ -47,9 +48,9 @@ pub(crate) fn angle(axis: V3d, normal: V3d, options: &Options) -> RuleResult<f64
 }
 
 /// Gives the speed along the axis.
-pub(crate) fn motion(velocity: V3d, axis: V3d, normal: V3d) -> RuleResult<f64> {
+pub(crate) fn motion(velocity: V3d, axis: V3d, normal: V3d, unit: f64) -> RuleResult<f64> {
     let (axial, inward) = (velocity.dot(&axis), -velocity.dot(&normal));
-    if axial > RESTING_SPEED && inward > RESTING_SPEED {
+    if axial > RESTING_SPEED * unit && inward > RESTING_SPEED * unit {
         Ok(axial)
     } else {
         Err(Rejection::Motion {
@@ -59,10 +60,16 @@ pub(crate) fn motion(velocity: V3d, axis: V3d, normal: V3d) -> RuleResult<f64> {
     }
 }
 
-pub(crate) fn slip(velocity: V3d, axis: V3d, normal: V3d, options: &Options) -> RuleResult {
+pub(crate) fn slip(
+    velocity: V3d,
+    axis: V3d,
+    normal: V3d,
+    options: &Options,
+    unit: f64,
+) -> RuleResult {
     let slower = velocity.dot(&axis).min(-velocity.dot(&normal));
     let spread = libm::tan(f64::from(options.max_angle).min(WIDEST_SLIP_ANGLE));
-    let limit = (slower * spread).max(LEAST_SLIP_LIMIT);
+    let limit = (slower * spread).max(LEAST_SLIP_LIMIT * unit);
     let reject = |speed, limit| Rejection::Slip { speed, limit };
     at_most(outside_wedge(velocity, axis, -normal), limit, 0.0, reject)
 }
@@ -83,14 +90,19 @@ pub(crate) fn spin(relative: V3d, options: &Options) -> RuleResult {
 }
 
 /// `gap` is the leading support's, and negative inside the surface.
-pub(crate) fn nearness(gap: f64, options: &Options) -> RuleResult {
+pub(crate) fn nearness(gap: f64, options: &Options, unit: f64) -> RuleResult {
     let too_far = |gap, limit| Rejection::TooFar { gap, limit };
-    at_most(gap, options.capture_gap.into(), MEASURING_ERROR, too_far)?;
-    depth(-gap, options.capture_overlap.into())
+    at_most(
+        gap,
+        options.capture_gap.into(),
+        MEASURING_ERROR * unit,
+        too_far,
+    )?;
+    depth(-gap, options.capture_overlap.into(), unit)
 }
 
-pub(crate) fn depth(depth: f64, limit: f64) -> RuleResult {
-    at_most(depth, limit, MEASURING_ERROR, |depth, limit| {
+pub(crate) fn depth(depth: f64, limit: f64, unit: f64) -> RuleResult {
+    at_most(depth, limit, MEASURING_ERROR * unit, |depth, limit| {
         Rejection::TooDeep { depth, limit }
     })
 }
@@ -101,13 +113,18 @@ pub(crate) fn agreement(at_touch: V3d, at_entry: V3d) -> RuleResult {
 }
 
 /// The support is `behind` the tip along the axis, and the tool's back end is `length` behind it.
-pub(crate) fn front_region(behind: f64, length: f64) -> RuleResult {
-    at_most(behind, length * FRONT_SHARE, MEASURING_ERROR, not_leading)
+pub(crate) fn front_region(behind: f64, length: f64, unit: f64) -> RuleResult {
+    at_most(
+        behind,
+        length * FRONT_SHARE,
+        MEASURING_ERROR * unit,
+        not_leading,
+    )
 }
 
 /// The tool's leading surface is `lead` nearer to the target than its tip.
-pub(crate) fn tip_leads(lead: f64) -> RuleResult {
-    at_most(lead.abs(), STRICT_LEAD, 0.0, not_leading)
+pub(crate) fn tip_leads(lead: f64, unit: f64) -> RuleResult {
+    at_most(lead.abs(), STRICT_LEAD * unit, 0.0, not_leading)
 }
 
 fn not_leading(distance: f32, limit: f32) -> Rejection {
@@ -130,15 +147,15 @@ mod tests {
 
     #[test]
     fn motion_must_go_both_along_the_axis_and_into_the_surface() {
-        let passes = |degrees| motion(heading(degrees), heading(30.0), WALL).is_ok();
+        let passes = |degrees| motion(heading(degrees), heading(30.0), WALL, 1.0).is_ok();
         assert!(passes(89.0) && passes(-59.0));
         assert!(!passes(91.0) && !passes(-61.0));
-        assert!(motion(V3d::zeros(), V3d::x(), WALL).is_err());
+        assert!(motion(V3d::zeros(), V3d::x(), WALL, 1.0).is_err());
     }
 
     #[test]
     fn slip_is_limited_by_the_slower_part_of_the_motion() {
-        let passes = |x, z| slip(V3d::new(x, 0.0, z), V3d::x(), WALL, &options()).is_ok();
+        let passes = |x, z| slip(V3d::new(x, 0.0, z), V3d::x(), WALL, &options(), 1.0).is_ok();
         assert!(passes(2.0, 1.67) && !passes(2.0, 1.69));
         assert!(passes(0.1, 0.24) && !passes(0.1, 0.26));
     }
@@ -149,7 +166,7 @@ mod tests {
             max_angle: 89_f32.to_radians(),
             ..options()
         };
-        let passes = |z| slip(V3d::new(1.0, 0.0, z), V3d::x(), WALL, &wide).is_ok();
+        let passes = |z| slip(V3d::new(1.0, 0.0, z), V3d::x(), WALL, &wide, 1.0).is_ok();
         assert!(passes(5.6) && !passes(5.7));
     }
 
@@ -167,13 +184,13 @@ mod tests {
         let options = options();
         let rules: [(&dyn Fn(f64) -> RuleResult, f64); 8] = [
             (&|x| spin(V3d::z() * x, &options), 0.5),
-            (&|x| nearness(x, &options), 0.01),
-            (&|x| nearness(x, &options), -0.01),
-            (&|x| depth(x, STRICT_DEPTH), 0.002),
+            (&|x| nearness(x, &options, 1.0), 0.01),
+            (&|x| nearness(x, &options, 1.0), -0.01),
+            (&|x| depth(x, STRICT_DEPTH, 1.0), 0.002),
             (&|x| agreement(heading(x), V3d::x()), 8.0),
-            (&|x| front_region(x, 0.3), 0.1),
-            (&tip_leads, 1e-5),
-            (&tip_leads, -1e-5),
+            (&|x| front_region(x, 0.3, 1.0), 0.1),
+            (&|x| tip_leads(x, 1.0), 1e-5),
+            (&|x| tip_leads(x, 1.0), -1e-5),
         ];
         for (rule, limit) in rules {
             assert_eq!(rule(limit * 0.98), Ok(()), "under {limit}");

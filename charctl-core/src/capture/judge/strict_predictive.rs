@@ -4,9 +4,9 @@ use std::f64::consts::PI;
 
 use super::entry::{check_blockers, find_entry, tip_velocity};
 use super::rules;
-use super::verdict::{Failure, Hit, HitContext, MAX_REACH, Verdict};
+use super::verdict::{Failure, Hit, HitContext, Verdict};
 use crate::capture::event::{Rejection, SearchBound};
-use crate::capture::find::survey::{Contact, Nearby, Survey, earliest};
+use crate::capture::find::survey::{Contact, MAX_REACH, Nearby, Survey, earliest};
 use crate::capture::find::sweep::{Gap, RelativeFlight, Threshold};
 use crate::capture::pose::place;
 use crate::geometry::Shape;
@@ -50,7 +50,7 @@ fn tightest_bound(survey: &Survey<'_>, near: &Nearby<'_>) -> (SearchBound, f64) 
         .norm();
     let turn = f64::from(MAX_PATH_PIECES) * PIECE_TURN;
     let others = [
-        (SearchBound::Reach, MAX_REACH / speed),
+        (SearchBound::Reach, MAX_REACH * survey.tool.unit / speed),
         (SearchBound::Turn, turn / turning_rate(survey, near)),
     ];
     others.into_iter().fold(
@@ -102,7 +102,7 @@ fn is_candidate(survey: &Survey<'_>, near: &Nearby<'_>, end: f64) -> bool {
     let chord = Shape::Segment([tip, place(&relative.pose(end), tip)].map(narrow));
     let bend =
         (relative.turning_acceleration(end) + relative.tool.acceleration.norm()) * end * end / 8.0;
-    Gap::between(&chord.into(), &near.piece).distance <= bend + AT_SURFACE
+    Gap::between(&chord.into(), &near.piece).distance <= bend + AT_SURFACE * survey.tool.unit
 }
 
 fn follow_tip<'s>(survey: &Survey<'_>, near: &'s Nearby<'s>, end: f64) -> Option<Contact<'s>> {
@@ -131,7 +131,8 @@ fn verify(
         }
         .into());
     }
-    let entry = find_entry(survey, crossing, AT_SURFACE)?;
+    let unit = survey.tool.unit;
+    let entry = find_entry(survey, crossing, AT_SURFACE * unit)?;
     let angle = rules::angle(entry.axis, entry.normal, &survey.tool.options)?;
     let mut predicted = context
         .predicted
@@ -144,10 +145,11 @@ fn verify(
 
     rules::depth(
         (entry.point() - entry.tip).dot(&entry.normal),
-        rules::STRICT_DEPTH,
+        rules::STRICT_DEPTH * unit,
+        unit,
     )?;
-    rules::tip_leads(survey.tool.lead(&entry.pose, entry.normal))?;
-    let speed = rules::motion(tip_velocity(survey, &entry), entry.axis, entry.normal)?;
+    rules::tip_leads(survey.tool.lead(&entry.pose, entry.normal), unit)?;
+    let speed = rules::motion(tip_velocity(survey, &entry), entry.axis, entry.normal, unit)?;
     check_blockers(survey, &entry, angle, speed)
 }
 
@@ -156,6 +158,6 @@ fn why_no_crossing(survey: &Survey<'_>, contact: &Contact<'_>) -> Rejection {
     let (tool, normal) = (&survey.tool, contact.gap.normal);
     let pose = tool.relative_to(contact.near).pose(contact.time);
     let angle = rules::angle(pose.rotation * tool.axis, normal, &tool.options);
-    let result = angle.and_then(|_| rules::tip_leads(tool.lead(&pose, normal)));
+    let result = angle.and_then(|_| rules::tip_leads(tool.lead(&pose, normal), tool.unit));
     result.err().unwrap_or(Rejection::NoEntry)
 }

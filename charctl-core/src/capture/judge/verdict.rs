@@ -7,9 +7,6 @@ use crate::capture::pose::Pose;
 use crate::capture::state::memory::{Memory, RejectedSurface};
 use crate::math::{V3d, narrow};
 
-/// The longest ray along an axis, and the farthest that a strict tip is followed, in metres.
-pub(crate) const MAX_REACH: f64 = 4.0;
-
 /// What a hit is judged on, beside the survey.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct HitContext<'a> {

@@ -74,15 +74,16 @@ pub(crate) struct Block {
 }
 
 impl Block {
-    /// How far a tip at `tip` has yet to draw back.
-    pub(crate) fn retreat_left(&self, tip: V3d) -> f64 {
-        (RETREAT + (tip - widen(self.farthest)).dot(&widen(self.direction))).min(RETREAT)
+    /// How far a tip at `tip` has yet to draw back. A metre is `unit` long.
+    pub(crate) fn retreat_left(&self, tip: V3d, unit: f64) -> f64 {
+        let retreat = RETREAT * unit;
+        (retreat + (tip - widen(self.farthest)).dot(&widen(self.direction))).min(retreat)
     }
 
     /// The block once the tip has moved to `tip`, or `None` if it has drawn back far enough.
-    pub(crate) fn after_move(self, tip: V3d) -> Option<Self> {
-        let retreat_left = self.retreat_left(tip);
-        let farthest = if retreat_left < RETREAT {
+    pub(crate) fn after_move(self, tip: V3d, unit: f64) -> Option<Self> {
+        let retreat_left = self.retreat_left(tip, unit);
+        let farthest = if retreat_left < RETREAT * unit {
             self.farthest
         } else {
             narrow(tip)
@@ -193,8 +194,8 @@ mod tests {
             direction: V3::x(),
             farthest: V3::zeros(),
         };
-        let pushed_on = block.after_move(V3d::new(3.0, 1.0, 0.0)).unwrap();
-        assert!(pushed_on.after_move(V3d::x() * 2.991).is_some());
-        assert_eq!(pushed_on.after_move(V3d::x() * 2.989), None);
+        let pushed_on = block.after_move(V3d::new(3.0, 1.0, 0.0), 1.0).unwrap();
+        assert!(pushed_on.after_move(V3d::x() * 2.991, 1.0).is_some());
+        assert_eq!(pushed_on.after_move(V3d::x() * 2.989, 1.0), None);
     }
 }

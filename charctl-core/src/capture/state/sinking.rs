@@ -29,6 +29,17 @@ impl Sinking {
         (f64::from(resistance) * per_newton).max(f64::MIN_POSITIVE)
     }
 
+    /// With each figure rounded to single precision, which any format stores exactly.
+    pub(crate) fn rounded(self) -> Self {
+        let single = |figure: f64| f64::from((figure as f32).clamp(f32::MIN, f32::MAX));
+        Self {
+            speed: single(self.speed),
+            braking: single(self.braking).max(f32::MIN_POSITIVE.into()),
+            depth_limit: single(self.depth_limit),
+            elapsed: single(self.elapsed),
+        }
+    }
+
     pub(crate) fn depth(&self) -> f64 {
         let time = self.elapsed.min(self.speed / self.braking);
         let lost = self.braking * time.max(0.0) / 2.0;

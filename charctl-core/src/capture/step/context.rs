@@ -17,6 +17,8 @@ pub(crate) struct Context<'a, T: Types> {
     pub state: &'a mut State,
     pub events: &'a mut Vec<CaptureEvent<T>>,
     pub timing: Timing,
+    /// How long a metre is.
+    pub unit: f64,
     /// How many substeps the world has been advanced by.
     pub substeps_done: u32,
     pub moving_targets: Vec<MovingTarget>,
@@ -29,7 +31,7 @@ pub(crate) struct Context<'a, T: Types> {
 
 impl<'a, T: Types> Context<'a, T> {
     pub(crate) fn new(
-        timing: Timing,
+        (timing, unit): (Timing, f32),
         state: &'a mut State,
         events: &'a mut Vec<CaptureEvent<T>>,
     ) -> Self {
@@ -37,6 +39,7 @@ impl<'a, T: Types> Context<'a, T> {
             state,
             events,
             timing,
+            unit: unit.into(),
             substeps_done: 0,
             moving_targets: Vec::new(),
             in_characters: Vec::new(),
@@ -65,7 +68,7 @@ impl<'a, T: Types> Context<'a, T> {
             .moving_targets
             .iter()
             .map(|target| (velocity - target.velocity).norm());
-        speeds.fold(velocity.norm(), f32::min).into()
+        f64::from(speeds.fold(velocity.norm(), f32::min)) / self.unit
     }
 
     pub(crate) fn gather_inputs<'s, W>(&'s self, collide: Collide<'s, W>) -> GatherInputs<'s, W> {
@@ -104,6 +107,7 @@ impl<'a, T: Types> Context<'a, T> {
                     motion.as_ref(),
                     time_left.horizon(0.0) as f32,
                     is_new,
+                    self.unit as f32,
                 ));
             }
             true

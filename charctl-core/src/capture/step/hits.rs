@@ -7,10 +7,11 @@ use crate::capture::event::{CaptureEvent, Rejection};
 use crate::capture::find::forecast::standoff_time;
 use crate::capture::find::gather::{Collide, Gatherer};
 use crate::capture::find::path::Path;
+use crate::capture::find::survey::MAX_REACH;
 use crate::capture::hold::attach::attach;
 use crate::capture::hold::momentum;
 use crate::capture::judge::decide::{judge, judge_impenetrable};
-use crate::capture::judge::verdict::{Failure, Hit, HitContext, MAX_REACH, Verdict};
+use crate::capture::judge::verdict::{Failure, Hit, HitContext, Verdict};
 use crate::capture::state::memory::{Block, Memory};
 use crate::capture::state::tool::Tool;
 use crate::capture::world::World;
@@ -87,7 +88,8 @@ fn judge_tool<T: Types, W: World<T>>(
         }
     };
     let options = &tool.tip.options;
-    let ahead = f64::from(options.probe_length).min(MAX_REACH) + f64::from(options.max_depth);
+    let ahead = f64::from(options.probe_length).min(MAX_REACH * context.unit)
+        + f64::from(options.max_depth);
     let path = Path::new(world, (tool, &motion), seconds, ahead)?;
     let verdict = {
         let gatherer = Gatherer::new(&*world);
@@ -95,7 +97,7 @@ fn judge_tool<T: Types, W: World<T>>(
         let retreat_left = tool
             .memory
             .block
-            .map(|block| block.retreat_left(tool.tip.in_world(&motion.state)));
+            .map(|block| block.retreat_left(tool.tip.in_world(&motion.state), context.unit));
         let hit_context = HitContext {
             memory: &tool.memory,
             due_within: flight.forecast.due_within(time_left),

@@ -4,7 +4,7 @@ use super::context::Context;
 use super::hits::judge_due;
 use super::look_ahead::{InFlight, look_ahead};
 use super::upkeep::{Role, is_at_rest, prepare};
-use crate::backend::{BodyId, ColliderId, Types};
+use crate::backend::{BodyId, ColliderId, Types, length_unit};
 use crate::capture::event::CaptureEvent;
 use crate::capture::find::gather::Collide;
 use crate::capture::hold::stuck::after_step;
@@ -48,7 +48,7 @@ impl<'a, T: Types> Stepper<'a, T> {
             index += 1;
             true
         });
-        let mut context = Context::new(timing, state, events);
+        let mut context = Context::new((timing, length_unit(world)), state, events);
         context.in_characters = in_characters;
         Self { context, flights }
     }

@@ -1,6 +1,6 @@
 //! What each tool needs before a step.
 
-use crate::backend::{BodyKind, ColliderId, Types};
+use crate::backend::{BodyKind, ColliderId, Types, length_unit};
 use crate::capture::event::{CaptureEvent, Release};
 use crate::capture::hold::ease_out::ease_out;
 use crate::capture::hold::stuck::{before_step, detach, is_undisturbed};
@@ -105,7 +105,8 @@ fn update_embedded<T: Types>(
 fn update_memory<T: Types>(world: &impl World<T>, tool: &mut Tool, motion: &Motion, dt: f32) {
     tool.memory.forget_if_disturbed(&motion.state);
     tool.memory.block = tool.memory.block.and_then(|block| {
-        let mut block = block.after_move(tool.tip.in_world(&motion.state))?;
+        let mut block =
+            block.after_move(tool.tip.in_world(&motion.state), length_unit(world).into())?;
         // Drawing back is measured from the blocker, which may be moving.
         let blocker = world
             .collider(block.blocker)

@@ -135,10 +135,21 @@ fn pin(stored: v1::Pin) -> Pin {
 
 fn sinking(stored: v1::Sinking) -> Sinking {
     Sinking {
-        speed: stored.speed,
-        braking: stored.braking,
-        depth_limit: stored.room,
-        elapsed: stored.clock,
+        speed: mended(stored.speed),
+        braking: mended(stored.braking),
+        depth_limit: mended(stored.room),
+        elapsed: mended(stored.clock),
+    }
+}
+
+/// Takes back the error that a reader of text may have put in a figure of single precision.
+fn mended(figure: f64) -> f64 {
+    const READING_ERROR: f64 = 4.0 * f64::EPSILON;
+    let single = f64::from(figure as f32);
+    if (single - figure).abs() <= READING_ERROR * figure.abs() {
+        single
+    } else {
+        figure
     }
 }
 

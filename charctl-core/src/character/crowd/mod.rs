@@ -2,7 +2,8 @@
 //!
 //! All are solved at once against the world as it stands, so each avoids where the others were. Two
 //! may still have planned for one gap. The later of such a pair is solved again, after the rest
-//! have moved. No step depends on how the work is shared out, so neither does the result.
+//! have been placed. Only their bodies are placed until every solve has passed, so that an error
+//! can still be undone. No step depends on how the work is shared out, so neither does the result.
 
 mod clashes;
 
@@ -14,9 +15,10 @@ use thiserror::Error;
 
 use self::clashes::{Grid, Spot};
 use super::outcome::Outcome;
-use super::state::Character;
+use super::state::{Character, placement};
 use crate::Error;
 use crate::backend::{Backend, Plain, Types};
+use crate::math::V3;
 use crate::motor::{Decision, Input};
 use crate::mover::{Lists, Plan, Request, Scratch};
 use crate::shape::CharacterShape;
@@ -35,6 +37,8 @@ pub struct Crowd<T: Types = Plain> {
     grid: Grid,
     /// Whether each must wait for the others.
     waits: Vec<bool>,
+    /// How far the step had taken each one's body, which is where an error puts it back.
+    drifts: Vec<V3>,
     types: PhantomData<T>,
 }
 
@@ -87,6 +91,7 @@ impl<T: Types> Crowd<T> {
             batches: Vec::new(),
             grid: Grid::default(),
             waits: Vec::new(),
+            drifts: Vec::new(),
             types: PhantomData,
         }
     }
@@ -164,6 +169,13 @@ impl<T: Types> Crowd<T> {
         }
         self.solve(world, characters, &intent)?;
         self.find_waits(characters, dt);
+        if let Err(error) = self.place(world, characters, dt, &intent) {
+            for (character, &drift) in characters.iter().zip(&self.drifts) {
+                character.place_drifted(world, drift);
+            }
+            self.batches.clear();
+            return Err(error);
+        }
         self.apply(world, characters, &intent);
         Ok(())
     }
@@ -230,6 +242,47 @@ impl<T: Types> Crowd<T> {
         });
     }
 
+    /// Puts each body where its plan ends. Those that wait go last, and are solved again first.
+    fn place(
+        &mut self,
+        world: &mut impl Backend<T>,
+        characters: &[Character<T>],
+        dt: f32,
+        intent: impl Fn(usize, &Character<T>) -> Intent,
+    ) -> Result<(), CrowdError> {
+        self.drifts.resize(characters.len(), V3::zeros());
+        Scratch::with(|Scratch { work, .. }| {
+            for waiting in [false, true] {
+                for (index, character) in characters.iter().enumerate() {
+                    if !waiting {
+                        self.drifts[index] = character.drift(world);
+                    }
+                    if self.waits[index] != waiting {
+                        continue;
+                    }
+                    let Batch { plans, lists, .. } = &mut self.batches[index / BATCH];
+                    let (plan, state) = (&mut plans[index % BATCH], &character.state);
+                    if waiting || dt == 0.0 {
+                        let refused = |cause| CrowdError::Character { index, cause };
+                        let (request, _) = intent(index, character).map_err(refused)?;
+                        if request.is_pause(&state.stance) {
+                            continue;
+                        }
+                        if waiting {
+                            lists.make_room();
+                            // Its new path may come near a shape that cannot be read.
+                            *plan = character
+                                .plan(world, &request, work, lists)
+                                .map_err(refused)?;
+                        }
+                    }
+                    world.place_avatar(state.avatar, &placement(&state.config, &plan.stance));
+                }
+            }
+            Ok(())
+        })
+    }
+
     fn apply(
         &mut self,
         world: &mut impl Backend<T>,
@@ -237,28 +290,18 @@ impl<T: Types> Crowd<T> {
         intent: impl Fn(usize, &Character<T>) -> Intent,
     ) {
         Scratch::with(|Scratch { work, .. }| {
-            for waiting in [false, true] {
-                for index in (0..characters.len()).filter(|&index| self.waits[index] == waiting) {
-                    let character = &mut characters[index];
-                    let Batch { plans, lists, .. } = &mut self.batches[index / BATCH];
-                    let plan = &mut plans[index % BATCH];
-                    // Asking again is cheaper than keeping the answer. It cannot fail this time.
-                    let Ok((request, decision)) = &intent(index, character) else {
-                        continue;
-                    };
-                    if waiting {
-                        lists.make_room();
-                        // Its new path may come near a shape that cannot be read. It stays, then.
-                        *plan = character
-                            .plan(world, request, work, lists)
-                            .unwrap_or_else(|_| Plan::staying(&character.state.stance, lists));
-                    }
-                    match decision {
-                        Some(decision) => character.follow(world, decision, plan, lists),
-                        None => character.follow_script(request, plan),
-                    }
-                    character.apply(world, request, plan, lists, work);
+            for (index, character) in characters.iter_mut().enumerate() {
+                let Batch { plans, lists, .. } = &self.batches[index / BATCH];
+                let plan = &plans[index % BATCH];
+                // Asking again is cheaper than keeping the answer. It cannot fail this time.
+                let Ok((request, decision)) = &intent(index, character) else {
+                    continue;
+                };
+                match decision {
+                    Some(decision) => character.follow(world, decision, plan, lists),
+                    None => character.follow_script(request, plan),
                 }
+                character.apply::<true>(world, request, plan, lists, work);
             }
         });
     }

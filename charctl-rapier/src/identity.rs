@@ -1,0 +1,40 @@
+//! Tells a character's body and collider from the game's.
+//!
+//! `user_data` is the game's, and a character may have any shape. So each carries a mark in a
+//! setting that has no effect on it. The marks are saved with the world. Never change them.
+
+use rapier3d::prelude::*;
+
+/// A character's `gravity_scale`. It is nearly 1, in case the game makes the body dynamic.
+const BODY_MARK: f32 = f32::from_bits(0x3f80_0c71);
+
+/// A character's solver groups. It is a member of none, so the solver leaves it alone: any contact
+/// would give it infinite mass. The filter then decides nothing, and is the mark.
+const COLLIDER_MARK: InteractionGroups =
+    InteractionGroups::none().with_filter(Group::from_bits_retain(u32::from_be_bytes(*b"char")));
+
+pub(crate) fn mark(body: &mut RigidBody, collider: &mut Collider) {
+    body.set_gravity_scale(BODY_MARK, false);
+    collider.set_solver_groups(COLLIDER_MARK);
+}
+
+/// True only of a character's own collider. It is false too if the game has set the solver groups.
+#[inline]
+pub(crate) fn is_marked(collider: &Collider) -> bool {
+    collider.solver_groups() == COLLIDER_MARK
+}
+
+#[inline]
+pub(crate) fn is_character(body: &RigidBody, colliders: &ColliderSet) -> bool {
+    let first = || colliders.get(*body.colliders().first()?);
+    body.gravity_scale() == BODY_MARK
+        || first().is_some_and(|first| is_marked(first) || is_from_first_release(body, first))
+}
+
+/// The first release made no marks. Loading a snapshot only reads the world, so it cannot add them.
+pub(crate) fn is_from_first_release(body: &RigidBody, collider: &Collider) -> bool {
+    collider.solver_groups() == InteractionGroups::none()
+        && body.body_type() == RigidBodyType::KinematicVelocityBased
+        && collider.shape().as_capsule().is_some()
+        && collider.density() == 0.0
+}

@@ -16,6 +16,8 @@ pub(super) fn run<T: Types, H: Harness<T>>(suite: &mut Suite<'_, H>) {
     suite.check(Duty::Avatars, "inside a dynamic body", pushes_nothing);
     suite.check(Duty::Avatars, "a removed one", removed);
     suite.check(Duty::Forces, "the weights of two characters", weights);
+    suite.check(Duty::Forces, "a weight off centre", turning_weight);
+    suite.check(Duty::Blows, "none with no tool", no_blow);
 }
 
 fn upright() -> Placement {
@@ -130,7 +132,12 @@ fn weights<T: Types, H: Harness<T>>(bench: &mut Bench<T, H>) -> Checked {
             let mut world = bench.world.backend();
             if !world.set_weight(avatar, id, weight * share, V3::zeros()) {
                 // The core keeps the weights then, through the forces that are checked apart.
-                return Ok(());
+                let has_weight = world.has_weight(avatar, id);
+                return expect(
+                    !has_weight,
+                    "`has_weight` to be false where none is set",
+                    true,
+                );
             }
             let (expected, found) = (share > 0.0, world.has_weight(avatar, id));
             expect(
@@ -150,4 +157,42 @@ fn weights<T: Types, H: Harness<T>>(bench: &mut Bench<T, H>) -> Checked {
         )?;
     }
     Ok(())
+}
+
+fn turning_weight<T: Types, H: Harness<T>>(bench: &mut Bench<T, H>) -> Checked {
+    let avatar = insert(bench)?;
+    bench.need(Feature::Spin)?;
+    let id = bench.add_moving(&cube(BodyKind::Dynamic, SPOT + V3::y() * 20.0))?;
+    bench.step(1);
+    let (force, torque) = (V3::x() * 100.0, V3::y() * 40.0);
+    for share in [1.0, 1.0, 0.0] {
+        if !bench
+            .world
+            .backend()
+            .set_weight(avatar, id, force * share, torque * share)
+        {
+            return Ok(());
+        }
+        let before = bench.body(id)?;
+        bench.step(1);
+        let inertia_of_a_unit_cube = before.mass / 6.0;
+        let expected = torque * (share * DT / inertia_of_a_unit_cube);
+        expect_near(
+            "the spin that it adds",
+            bench.body(id)?.spin - before.spin,
+            expected,
+        )?;
+    }
+    Ok(())
+}
+
+fn no_blow<T: Types, H: Harness<T>>(bench: &mut Bench<T, H>) -> Checked {
+    let avatar = insert(bench)?;
+    bench.step(1);
+    let blow = bench.world.backend().take_blow(avatar);
+    expect(
+        blow.is_none(),
+        "`take_blow` to be `None`",
+        format!("{blow:?}"),
+    )
 }

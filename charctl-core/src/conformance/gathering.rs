@@ -35,6 +35,7 @@ pub(super) fn run<T: Types, H: Harness<T>>(suite: &mut Suite<'_, H>) {
     suite.check(NothingMissed, "a sleeping body", sleeper);
     suite.check(NothingMissed, "a body that has just flown past", flown_past);
     suite.check(Refresh, "a box added since the last step", newcomer);
+    suite.check(Refresh, "a box that replaced one of hundreds", replacement);
     suite.check(AskerLeftOut, "its own capsule", own_capsule);
     suite.check(IgnoredLeftOut, "a kinematic body", |bench| {
         left_out(bench, BodyKind::Kinematic)
@@ -297,4 +298,18 @@ fn lasting_parts<T: Types, H: Harness<T>>(bench: &mut Bench<T, H>) -> Checked {
     }
     let count = parts.len();
     expect(count == TRIANGLES.len(), "4 part numbers", count)
+}
+
+fn replacement<T: Types, H: Harness<T>>(bench: &mut Bench<T, H>) -> Checked {
+    let place = |index: u16| V3::new(100.0 + 2.0 * f32::from(index), 0.0, 0.0);
+    let boxes = (0..400).map(|index| bench.add(&cube(BodyKind::Fixed, place(index))));
+    let old = boxes.collect::<Checked<Vec<_>>>()?[1];
+    bench.step(1);
+    bench
+        .world
+        .remove(T::collider(old.collider), old.body.map(T::body));
+    bench.add(&cube(BodyKind::Fixed, V3::zeros()))?;
+    bench.world.backend().refresh();
+    bench.expect_surface(V3::y() * 0.5, V3::y())?;
+    Ok(())
 }

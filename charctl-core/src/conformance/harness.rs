@@ -3,6 +3,7 @@
 use nalgebra::{Isometry3, Vector3};
 
 use crate::backend::{Backend, BodyKind, Plain, Types};
+use crate::capture::CaptureBackend;
 
 /// A small world in your engine, for the suite to build in.
 ///
@@ -22,6 +23,23 @@ pub trait Harness<T: Types = Plain> {
 
     /// The backend under test: `self`, `&mut self.world`, or a view of the world.
     fn backend(&mut self) -> impl Backend<T>;
+
+    /// For [`Feature::Joints`]: fixes two dynamic bodies together, as they lie now.
+    fn join(&mut self, first: T::Body, second: T::Body) {
+        let _ = (first, second);
+    }
+
+    /// For [`Feature::Disabling`]: switches a body off or on.
+    fn set_enabled(&mut self, body: T::Body, enabled: bool) {
+        let _ = (body, enabled);
+    }
+}
+
+/// A [`Harness`] for an engine in which tools can stick. See [`run_capture`](super::run_capture).
+pub trait CaptureHarness<T: Types = Plain>: Harness<T> {
+    /// The backend under test, in the world that [`Harness::add`] builds. It steps by the `dt` of
+    /// the last [`Harness::step`].
+    fn capture_backend(&mut self) -> &mut impl CaptureBackend<T>;
 }
 
 /// Something that an engine may lack.
@@ -53,6 +71,13 @@ pub enum Feature {
     /// Characters have bodies. There is no need to list it: the suite sees what
     /// [`Backend::insert_avatar`] returns.
     Avatars,
+    /// [`Harness::join`]. Its checks are in a report only if it is listed.
+    Joints,
+    /// [`Harness::set_enabled`]. Its checks are in a report only if it is listed.
+    Disabling,
+    /// Tools in characters. There is no need to list it: the suite sees what
+    /// [`Backend::take_blow`] returns.
+    Blows,
 }
 
 /// A collider's shape, in metres in its body's frame. Shapes with an axis lie along Y, centred.

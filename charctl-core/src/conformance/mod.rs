@@ -11,17 +11,20 @@
 //! # }
 //! ```
 
+mod absence;
 mod avatars;
 mod bench;
 mod bodies;
+mod capture;
 mod gathering;
 mod harness;
+mod joints;
 mod report;
 mod walks;
 
 use nalgebra::Vector3;
 
-pub use harness::{Feature, Form, Harness, TestBody};
+pub use harness::{CaptureHarness, Feature, Form, Harness, TestBody};
 pub use report::{Check, Duty, Report, Verdict};
 
 use self::bench::{Bench, Checked};
@@ -40,7 +43,25 @@ pub fn run<T: Types, H: Harness<T>>(new_world: impl Fn(Vector3<f32>) -> H) -> Re
     gathering::run(&mut suite);
     bodies::run(&mut suite);
     avatars::run(&mut suite);
+    joints::run(&mut suite);
+    absence::run(&mut suite);
     walks::run(&mut suite);
+    Report {
+        checks: suite.checks,
+    }
+}
+
+/// Runs the checks of a [`CaptureBackend`](crate::capture::CaptureBackend), which [`run`] leaves out.
+///
+/// `new_world` is as for [`run`].
+pub fn run_capture<T: Types, H: CaptureHarness<T>>(
+    new_world: impl Fn(Vector3<f32>) -> H,
+) -> Report {
+    let mut suite = Suite {
+        new_world: &new_world,
+        checks: Vec::new(),
+    };
+    capture::run(&mut suite);
     Report {
         checks: suite.checks,
     }

@@ -34,6 +34,22 @@ pub enum Duty {
     Avatars,
     /// With all of that together, a character gets about.
     Walking,
+    /// Joints are told, and a change to a joined body is not lost.
+    Joints,
+    /// What is removed or switched off is absent, and what is not is there.
+    Absence,
+    /// The momentum of a tool that sticks in a character is handed over once.
+    Blows,
+    /// For capture: motion, inertia and colliders are told as they are now.
+    CaptureState,
+    /// For capture: a pose or a velocity that is set shows at once.
+    CaptureChanges,
+    /// For capture: a pin holds its tool, tells its load, and lets go.
+    Pins,
+    /// For capture: the segments of a step add up to one step.
+    Segments,
+    /// With all of that together, a tool sticks.
+    Sticking,
 }
 
 impl fmt::Display for Duty {
@@ -52,6 +68,14 @@ impl fmt::Display for Duty {
             Self::Gravity => "gravity is told",
             Self::Avatars => "avatars follow characters",
             Self::Walking => "a character gets about",
+            Self::Joints => "joints are told and pushed through",
+            Self::Absence => "disabled means absent",
+            Self::Blows => "a blow is taken once",
+            Self::CaptureState => "capture reads the present",
+            Self::CaptureChanges => "capture's changes show",
+            Self::Pins => "pins hold",
+            Self::Segments => "segments add up",
+            Self::Sticking => "a tool sticks",
         })
     }
 }

@@ -1,11 +1,12 @@
 //! The conformance suite on sound and broken backends, and the same walk in two engines.
 
 mod broken;
+mod forgetful;
 mod rapier;
 mod same_path;
 
 use block_world::BlockWorld;
-use charctl_core::conformance::{self, Feature, Verdict};
+use charctl_core::conformance::{self, Duty, Feature, Verdict};
 
 use crate::rapier::{AsSets, AsWorld};
 
@@ -21,6 +22,18 @@ fn rapiers_sets_pass_with_nothing_skipped() {
     let report = conformance::run(|gravity| AsSets(AsWorld::new(gravity)));
     report.assert_passed();
     assert_eq!(report.skipped().count(), 0);
+}
+
+#[test]
+fn rapier_passes_the_checks_of_capture_with_nothing_skipped() {
+    for report in [
+        conformance::run_capture(AsWorld::new),
+        conformance::run_capture(|gravity| AsSets(AsWorld::new(gravity))),
+    ] {
+        report.assert_passed();
+        assert_eq!(report.skipped().count(), 0);
+        assert!(report.checks().iter().any(|check| check.duty == Duty::Pins));
+    }
 }
 
 #[test]

@@ -2,12 +2,13 @@
 
 use charctl_core::Backend;
 use charctl_core::backend::BodyKind;
-use charctl_core::conformance::{Feature, Form, Harness, TestBody};
+use charctl_core::capture::CaptureBackend;
+use charctl_core::conformance::{CaptureHarness, Feature, Form, Harness, TestBody};
 use charctl_core::nalgebra::Vector3;
 use charctl_rapier::{Rapier, Sets};
 use rapier3d::prelude::*;
 
-pub(crate) struct AsWorld(PhysicsWorld);
+pub(crate) struct AsWorld(pub PhysicsWorld);
 
 pub(crate) struct AsSets(pub AsWorld);
 
@@ -16,6 +17,11 @@ impl AsWorld {
         let mut world = PhysicsWorld::new();
         world.gravity = gravity.into();
         Self(world)
+    }
+
+    fn weld(&self, first: RigidBodyHandle, second: RigidBodyHandle) -> FixedJointBuilder {
+        let [first, second] = [first, second].map(|body| self.0.bodies[body].position());
+        FixedJointBuilder::new().local_frame1(first.inv_mul(second))
     }
 }
 
@@ -58,6 +64,8 @@ impl Harness<Rapier> for AsWorld {
         Feature::Dynamic,
         Feature::Spin,
         Feature::Sensors,
+        Feature::Joints,
+        Feature::Disabling,
     ];
 
     fn add(&mut self, body: &TestBody) -> (ColliderHandle, Option<RigidBodyHandle>) {
@@ -88,9 +96,31 @@ impl Harness<Rapier> for AsWorld {
     fn backend(&mut self) -> impl Backend<Rapier> {
         &mut self.0
     }
+
+    fn join(&mut self, first: RigidBodyHandle, second: RigidBodyHandle) {
+        let joint = self.weld(first, second);
+        self.0.insert_impulse_joint(first, second, joint);
+    }
+
+    fn set_enabled(&mut self, body: RigidBodyHandle, enabled: bool) {
+        self.0.bodies[body].set_enabled(enabled);
+    }
 }
 
-/// Here fixed colliders have no body, so that both ways of building a level are tried.
+impl CaptureHarness<Rapier> for AsWorld {
+    fn capture_backend(&mut self) -> &mut impl CaptureBackend<Rapier> {
+        &mut self.0
+    }
+}
+
+impl CaptureHarness<Rapier> for AsSets {
+    fn capture_backend(&mut self) -> &mut impl CaptureBackend<Rapier> {
+        self.0.capture_backend()
+    }
+}
+
+/// Here fixed colliders have no body and joints make multibodies, so that both ways of building a
+/// level are tried.
 impl Harness<Rapier> for AsSets {
     const FEATURES: &'static [Feature] = AsWorld::FEATURES;
 
@@ -129,5 +159,17 @@ impl Harness<Rapier> for AsSets {
             multibody_joints: &mut world.multibody_joints,
             soft_bodies: &mut world.soft_bodies,
         }
+    }
+
+    fn join(&mut self, first: RigidBodyHandle, second: RigidBodyHandle) {
+        let joint = self.0.weld(first, second);
+        self.0
+            .0
+            .insert_multibody_joint(first, second, joint)
+            .unwrap();
+    }
+
+    fn set_enabled(&mut self, body: RigidBodyHandle, enabled: bool) {
+        self.0.set_enabled(body, enabled);
     }
 }

@@ -10,6 +10,9 @@ use rapier3d::prelude::*;
 
 use crate::Sets;
 
+/// After a turn of less than this, in radians, the mass matrix of the last step still serves.
+const SMALL_TURN: f32 = 0.02;
+
 thread_local! {
     /// Room for the coordinates, so that a push need not allocate.
     static COORDINATES: Cell<Vec<f32>> = const { Cell::new(Vec::new()) };
@@ -40,6 +43,13 @@ pub(crate) fn twist(
 fn free_coordinates(multibody: &Multibody) -> impl Iterator<Item = usize> {
     let links = multibody.links().filter(|link| !link.joint.kinematic);
     links.flat_map(|link| link.assembly_id()..link.assembly_id() + link.joint.ndofs())
+}
+
+/// Otherwise only a step does this. It allocates.
+fn build_mass_matrix(multibody: &mut Multibody, bodies: &RigidBodySet) {
+    multibody.forward_kinematics(bodies, true);
+    // No other public method builds it.
+    multibody.dof_inverse_inertia(bodies);
 }
 
 impl Sets<'_> {
@@ -85,15 +95,20 @@ impl Sets<'_> {
         let root = self.multibody_joints[link.multibody]
             .root()
             .rigid_body_handle();
+        let turn = pose.rotation * now.rotation.inverse();
+        let turn = if turn.w < 0.0 { -turn } else { turn }.to_scaled_axis();
         if self.bodies[root].is_dynamic() {
             let mut moved = pose * now.inv_mul(self.bodies[root].position());
             moved.rotation = moved.rotation.normalize();
             self.bodies[root].set_position(moved, false);
             self.pose_links(link, true);
         } else {
-            let turn = pose.rotation * now.rotation.inverse();
-            let turn = if turn.w < 0.0 { -turn } else { turn };
-            self.nudge_link(link, [pose * centre - now * centre, turn.to_scaled_axis()]);
+            self.nudge_link(link, [pose * centre - now * centre, turn]);
+        }
+        if turn.length() > SMALL_TURN
+            && let Some(multibody) = self.multibody_joints.get_multibody_mut(link.multibody)
+        {
+            build_mass_matrix(multibody, self.bodies);
         }
     }
 
@@ -130,9 +145,8 @@ impl Sets<'_> {
                     == free_coordinates(multibody).count()
         };
         if !is_ready(multibody) {
-            // It has not been stepped as it is. The second call is the only one that builds its mass matrix.
-            multibody.forward_kinematics(self.bodies, true);
-            multibody.dof_inverse_inertia(self.bodies);
+            // It has not been stepped as it is.
+            build_mass_matrix(multibody, self.bodies);
         }
         let free = free_coordinates(multibody).count();
         let Some(own) = multibody

@@ -19,6 +19,7 @@ mod look;
 mod math;
 mod motor;
 mod mover;
+mod query;
 mod shape;
 mod solver;
 mod stored;
@@ -29,12 +30,16 @@ mod tuning;
 pub use nalgebra;
 
 pub use backend::{Backend, Surface, Touch};
-pub use character::{Character, Contact, Crowd, CrowdError, Event, Ground, Outcome, Snapshot};
+pub use character::{
+    Character, Contact, Crowd, CrowdError, DrawnPose, Event, Ground, MotorEvent, Outcome, Snapshot,
+};
 pub use debug::{DebugKind, DebugLine, GroundState};
 pub use error::Error;
 pub use grab::GrabRefusal;
 pub use look::RayHit;
 pub use motor::Input;
+pub use mover::{Jump, Mode};
+pub use query::Ledge;
 pub use shape::{Capsule, self_hit_skip};
 pub use surroundings::Limit;
 

@@ -2,17 +2,18 @@
 
 use crate::Error;
 use crate::backend::{Frame, Plain, Region, Source, Types};
-use crate::math::{V3, V3d, across, narrow, perpendicular, turn_from_y, unit, widen};
+use crate::math::{V3, V3d, heading, narrow, perpendicular, turn_from_y, widen};
 use crate::mover::Subject;
 use crate::surroundings::{Memory, Stop};
-use crate::tolerance::NO_HEADING;
 
+/// The longest ray or sweep, in metres.
+pub(crate) const MAX_RAY: f32 = 10_000.0;
 /// A ray gathers this many metres at a time, so that its cost follows its length.
-const RAY_STAGE: f32 = 4.0;
+pub(crate) const RAY_STAGE: f32 = 4.0;
 /// Half the width of that gather, in metres.
 const RAY_WIDTH: f32 = 1e-3;
 
-/// What a ray from the eye met.
+/// What a ray or a sweep met.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct RayHit<T: Types = Plain> {
@@ -20,12 +21,14 @@ pub struct RayHit<T: Types = Plain> {
     pub collider: T::Collider,
     /// Its body, if it has one.
     pub body: Option<T::Body>,
-    /// From the eye, in metres.
+    /// How far the ray or the shape went, in metres.
     pub distance: f32,
     /// Where, in metres.
     pub point: T::Vector,
     /// The surface's unit normal there.
     pub normal: T::Vector,
+    /// That normal is within `max_slope` of `up`.
+    pub walkable: bool,
 }
 
 /// Unit vectors along the world's axes.
@@ -48,12 +51,12 @@ impl Default for Look {
 impl Look {
     pub(crate) fn set(&mut self, direction: V3, up: V3) {
         self.direction = direction;
-        self.last_heading = level_part(direction, up).unwrap_or(self.last_heading);
+        self.last_heading = heading(direction, up).unwrap_or(self.last_heading);
     }
 
     /// The unit vector across `up` that the character faces.
     pub(crate) fn heading(&self, up: V3) -> V3 {
-        level_part(self.last_heading, up).unwrap_or_else(|| narrow(perpendicular(widen(up))))
+        heading(self.last_heading, up).unwrap_or_else(|| narrow(perpendicular(widen(up))))
     }
 
     /// The first solid within `length` metres of the eye.
@@ -74,16 +77,15 @@ impl Look {
                 let region = Region::default().swept(stage).grown(RAY_WIDTH * unit);
                 around
                     .gather(V3::zeros(), region)
-                    .map_err(|stop| match stop {
-                        Stop::Limit(_) => Error::TooManyPieces,
-                        Stop::Error(error) => error,
-                    })?;
+                    .map_err(Stop::into_error)?;
                 Ok(around.ray(V3::zeros(), stage).map(|(owner, hit)| RayHit {
                     collider: T::collider(owner.collider),
                     body: owner.body.map(T::body),
                     distance: done + stage.y * hit.fraction,
                     point: narrow(frame.point_out(stage * hit.fraction)).into(),
                     normal: frame.vector_out(hit.normal).into(),
+                    walkable: frame.vector_out(hit.normal).dot(&subject.stance.up)
+                        >= around.limits.walkable,
                 }))
             })?;
             if hit.is_some() {
@@ -99,9 +101,4 @@ impl Look {
 pub(crate) fn eye(subject: &Subject<'_>) -> V3d {
     let Subject { config, stance, .. } = subject;
     stance.above_feet(stance.height * config.eye_height_factor())
-}
-
-fn level_part(direction: V3, up: V3) -> Option<V3> {
-    let level = across(direction, up);
-    unit(across(level, up)).filter(|_| level.norm() > NO_HEADING)
 }

@@ -50,6 +50,14 @@ pub(crate) fn level(v: V3) -> V3 {
     V3::new(v.x, 0.0, v.z)
 }
 
+/// The unit vector along the part of `v` across the unit vector `axis`, unless `v` is all but along it.
+pub(crate) fn heading(v: V3, axis: V3) -> Option<V3> {
+    const LEAST_SINE: f32 = 1e-3;
+    let level = across(unit(v)?, axis);
+    // Once more, because the first result may be mostly rounding.
+    unit(across(level, axis)).filter(|_| level.norm() > LEAST_SINE)
+}
+
 /// `v`, shortened to `limit` if it is longer.
 #[inline]
 pub(crate) fn capped(v: V3, limit: f32) -> V3 {
@@ -83,6 +91,25 @@ pub(crate) fn turn_from_y(up: V3) -> UnitQuaternion<f32> {
         UnitQuaternion::new_unchecked(Quaternion::new(0.0, 1.0, 0.0, 0.0)),
         |q| q.cast(),
     )
+}
+
+/// The turn that takes Y to `up` and -Z to `facing`, which are unit vectors at right angles.
+pub(crate) fn turn_to(up: V3, facing: V3) -> UnitQuaternion<f32> {
+    let tilt = turn_from_y(up);
+    let local = tilt.inverse() * facing;
+    // Near +Z, 1 - z has lost its digits; the other form has not.
+    let (w, y) = if local.z < 0.0 {
+        (1.0 - local.z, -local.x)
+    } else {
+        (local.x, -1.0 - local.z)
+    };
+    tilt * UnitQuaternion::new_normalize(Quaternion::new(w, 0.0, y, 0.0))
+}
+
+/// `v`, turned by `angle` about the unit vector `axis`.
+pub(crate) fn spun(v: V3, axis: V3, angle: f32) -> V3 {
+    let (sine, cosine) = libm::sincosf(angle);
+    v + across(v, axis) * (cosine - 1.0) + axis.cross(&v) * sine
 }
 
 /// A rotation as a matrix that is orthogonal to double precision, as a 10 km floor needs.

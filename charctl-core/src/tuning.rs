@@ -8,8 +8,10 @@ use crate::Config;
 use crate::shape::CharacterShape;
 use crate::tolerance::{SLOPE_ROUNDING, Tolerance};
 
-/// Step height, step width and snapping are honoured up to this many radii, which bounds a gather.
-const MAX_SETTING: f32 = 64.0;
+/// Steps, snapping, drops and ledges are honoured up to this many radii, which bounds a gather.
+pub(crate) const MAX_SETTING: f32 = 64.0;
+/// How far past the skin, and past `max_drop`, the ledge guard looks, in radii.
+pub(crate) const GUARD_RANGE: f32 = 2.0;
 
 thread_local! {
     static LAST: Cell<Option<Tuning>> = const { Cell::new(None) };
@@ -32,6 +34,11 @@ pub(crate) struct Limits {
     pub lookahead: f32,
     /// The most that one substep can lift.
     pub max_lift: f32,
+    pub max_drop: Option<f32>,
+    pub perch: Option<f32>,
+    /// How far from the axis, and how far under the feet, a substep can meet anything.
+    pub side: f32,
+    pub depth: f32,
 }
 
 impl Limits {
@@ -42,15 +49,28 @@ impl Limits {
         let min_width = setting(config.min_step_width());
         let substep = shape.max_substep(config.skin_width(), max_step);
         let walkable = libm::cosf(config.max_slope()) - SLOPE_ROUNDING;
+        let (snap, max_drop) = (
+            setting(config.snap_distance()),
+            config.max_drop().map(setting),
+        );
+        let (radius, skin, perch) = (shape.radius(), config.skin_width(), config.perch_distance());
+        let lookahead = min_width.max(radius / 2.0);
+        // The ledge guard and the perch look for ground that no other rule needs.
+        let guarded = max_drop.map_or(0.0, |drop| drop + GUARD_RANGE * radius);
+        let perched = perch.map_or(0.0, |_| max_step);
         Self {
+            max_drop,
+            perch,
+            side: radius + skin + lookahead.max(guarded.min(GUARD_RANGE * radius)),
+            depth: skin + snap.max(guarded).max(perched) + substep,
             skin: config.skin_width(),
             walkable,
             gradient: (1.0 - walkable * walkable).sqrt() / walkable,
             max_step,
             min_width,
-            snap: setting(config.snap_distance()),
+            snap,
             substep,
-            lookahead: min_width.max(shape.radius() / 2.0),
+            lookahead,
             max_lift: max_step + shape.reach() + substep,
         }
     }

@@ -25,7 +25,7 @@ pub use capture::StepSets;
 pub use charctl_core::backend::{BodyId, ColliderId, MAX_PIECES, Types};
 pub use charctl_core::capture::{Rejection, Release, SearchBound};
 pub use charctl_core::{CrowdError, Error, GrabRefusal, Limit, Snapshot, self_hit_skip};
-pub use charctl_core::{DebugKind, GroundState};
+pub use charctl_core::{DebugKind, GroundState, Jump, Mode, MotorEvent};
 pub use sets::Sets;
 pub use types::Rapier;
 pub use world::{CharacterExt, RapierWorld};
@@ -56,7 +56,11 @@ pub type Ground = charctl_core::Ground<Rapier>;
 pub type Contact = charctl_core::Contact<Rapier>;
 /// Something that happened in a move.
 pub type Event = charctl_core::Event<Rapier>;
-/// What a ray from the eye met.
+/// A ledge that a character has room to climb onto.
+pub type Ledge = charctl_core::Ledge<Rapier>;
+/// Where to draw a character.
+pub type DrawnPose = charctl_core::DrawnPose<Rapier>;
+/// What a ray or a sweep met.
 pub type RayHit = charctl_core::RayHit<Rapier>;
 /// A capsule in the world, for [`self_hit_skip`].
 pub type Capsule = charctl_core::Capsule<Rapier>;

@@ -135,12 +135,17 @@ impl Sets<'_> {
         }
         let margin = self.integration_parameters.prediction_distance() / 2.0;
         let half = (pose.rotation * wanted.segment.b).abs() + (wanted.radius + margin);
+        let (has_more, handle) = (body.colliders().len() > 1, Rapier::body(avatar.body));
         self.keep_in_tree(
             collider,
             Aabb::from_half_extents(pose.translation, half),
             moved,
             wanted.radius,
         );
+        // The game's own colliders, such as hit boxes, would otherwise wait for the step.
+        if has_more {
+            self.show_colliders(handle);
+        }
     }
 
     #[inline]

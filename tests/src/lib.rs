@@ -17,6 +17,14 @@ mod readme {}
 mod guide {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/moves.md")]
+mod moves {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/recipes.md")]
+mod recipes {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/from-rapier.md")]
 mod from_rapier {}
 

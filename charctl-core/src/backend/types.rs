@@ -79,6 +79,14 @@ pub enum Surface<T: Types = Plain> {
     Conveyor(T::Vector),
     /// A wall however low it is. Its walkable faces are still ground.
     NotSteppable,
+    /// A sensor that is swum in. It must be made of convex shapes, because a mesh has no inside. On
+    /// a solid collider it means [`Solid`](Self::Solid).
+    Water,
+    /// Its walls are ladders.
+    Climbable,
+    /// Ice, with this grip from 0 to 1. That scales `acceleration` and `braking`, and is the
+    /// gradient above which the character slides.
+    Slippery(f32),
 }
 
 impl Touch {
@@ -100,6 +108,10 @@ impl<T: Types> Surface<T> {
             Self::OneWay => Surface::OneWay,
             Self::Conveyor(velocity) => Surface::Conveyor(velocity.into()),
             Self::NotSteppable => Surface::NotSteppable,
+            Self::Water => Surface::Water,
+            Self::Climbable => Surface::Climbable,
+            Self::Slippery(grip) if grip < 1.0 => Surface::Slippery(grip.max(0.0)),
+            Self::Slippery(_) => Surface::Solid,
         }
     }
 }

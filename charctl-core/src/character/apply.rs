@@ -1,12 +1,13 @@
 //! Writes a solved move to the character and the world.
 
-use super::events::Event;
+use super::events::{Event, MotorChanges};
+use super::moving::Solved;
 use super::state::Character;
 use super::weight::Ride;
 use crate::backend::{Backend, BodyChange, Types};
 use crate::grab::{self, Hands};
 use crate::math::V3;
-use crate::mover::{Lists, Plan, Request, Work, share};
+use crate::mover::{Lists, Plan, Work, share};
 
 impl<T: Types> Character<T> {
     /// `IS_PLACED` says that its body is already where `plan` ends.
@@ -14,11 +15,12 @@ impl<T: Types> Character<T> {
     pub(super) fn apply<const IS_PLACED: bool>(
         &mut self,
         world: &mut impl Backend<T>,
-        request: &Request,
+        Solved { request, motor }: &Solved,
         plan: &Plan,
         lists: &Lists,
         work: &mut Work,
     ) {
+        self.motor_changes = MotorChanges::of(&self.state.stance, plan.jumped);
         if request.is_pause(&self.state.stance) {
             return self.events.clear();
         }
@@ -45,7 +47,8 @@ impl<T: Types> Character<T> {
         state.history.update(before, request, plan, lists, events);
         let ground_velocity = before.ground.as_ref().map(|ground| ground.velocity);
 
-        state.stance = plan.stance;
+        self.trail.advance(&state.config, plan, request.dt);
+        (state.stance, state.motor) = (plan.stance, *motor);
         self.take_blow(world);
         if !IS_PLACED {
             self.place(world);

@@ -2,7 +2,7 @@
 
 use crate::backend::{ColliderId, Plain, Types};
 use crate::math::across;
-use crate::mover::{Lists, Plan, Request, Stance, Touched, share};
+use crate::mover::{Jump, Lists, Mode, Plan, Request, Stance, Touched, share};
 
 /// Room for a corner's colliders, so that a warm move does not allocate.
 const RESERVED_CONTACTS: usize = 3;
@@ -33,6 +33,49 @@ pub enum Event<T: Types = Plain> {
     SensorLeft(T::Collider),
     /// It lost a held body that was stuck, squeezed into it, or removed.
     LostGrip(T::Body),
+}
+
+/// Something that happened in a move, for animation and sound.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum MotorEvent {
+    /// It jumped.
+    Jumped(Jump),
+    /// Its mode is not what it was after the move before.
+    #[non_exhaustive]
+    ModeChanged {
+        /// The mode that ended.
+        from: Mode,
+        /// The mode that began.
+        to: Mode,
+    },
+}
+
+/// What the last move's [`MotorEvent`]s follow from.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct MotorChanges {
+    jumped: Option<Jump>,
+    mode_before: Mode,
+}
+
+impl MotorChanges {
+    /// For a move from `before`.
+    #[inline]
+    pub(super) fn of(before: &Stance, jumped: Option<Jump>) -> Self {
+        Self {
+            jumped,
+            mode_before: before.mode,
+        }
+    }
+
+    pub(super) fn events(self, to: Mode) -> impl Iterator<Item = MotorEvent> {
+        let from = self.mode_before;
+        let change = (from != to).then_some(MotorEvent::ModeChanged { from, to });
+        self.jumped
+            .map(MotorEvent::Jumped)
+            .into_iter()
+            .chain(change)
+    }
 }
 
 impl Event {

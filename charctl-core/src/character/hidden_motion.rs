@@ -22,7 +22,7 @@ impl<'a> Mended<'a> {
         state: &State,
         dt: f32,
     ) -> Option<Self> {
-        let id = state.stance.ground.as_ref()?.footing.body?;
+        let (id, _) = state.stance.carrier()?;
         if !world.may_hide_velocity(id) {
             return None;
         }
@@ -36,7 +36,7 @@ impl<'a> Mended<'a> {
 /// The ground with the motion that its poses show, if it was told as at rest.
 #[cold]
 fn as_it_moved(told: BodyState, state: &State, dt: f32) -> Option<BodyState> {
-    let before = state.stance.ground?.pose?;
+    let before = *state.stance.carrier()?.1;
     let centre = widen(told.centre_of_mass);
     let earlier = Affine::of(&before).apply(Affine::of(&told.pose).undo(centre));
     let turn = told.pose.rotation * before.rotation.inverse();

@@ -2,13 +2,14 @@
 
 use std::marker::PhantomData;
 
+use super::drawing::Trail;
 use super::events::ContactHistory;
 use super::state::{Character, State, placement};
 use crate::backend::{Avatar, Backend, Types};
 use crate::check::{self, MAX_COORDINATE};
 use crate::grab::Hands;
 use crate::math::V3;
-use crate::mover::{self, Scratch, Stance};
+use crate::mover::{self, Mode, Scratch, Stance};
 use crate::tuning::Tuning;
 use crate::{Config, Error};
 
@@ -31,7 +32,7 @@ impl<T: Types> Character<T> {
     }
 
     /// Spawns another character at `feet` (metres), at rest and empty-handed, with this one's
-    /// config, `up`, height, look, filters, surface hook and user data.
+    /// config, `up`, facing, height, look, filters, surface hook and user data.
     ///
     /// # Errors
     ///
@@ -39,7 +40,10 @@ impl<T: Types> Character<T> {
     pub fn duplicate(&self, world: &mut impl Backend<T>, feet: T::Vector) -> Result<Self, Error> {
         self.check_present(world)?;
         let state = &self.state;
-        let stance = Stance::new(checked(feet)?, state.stance.up, state.stance.height);
+        let stance = Stance {
+            mode: Mode::Falling,
+            ..state.stance.put_at(checked(feet)?)
+        };
         let mut twin = Self::insert(world, state.config.clone(), stance, Some(state.avatar));
         twin.state.ignored.clone_from(&state.ignored);
         twin.state.look = state.look;
@@ -56,11 +60,8 @@ impl<T: Types> Character<T> {
     /// If a coordinate is not finite or is beyond 1e9 m, or the character's body has been removed.
     pub fn teleport(&mut self, world: &mut impl Backend<T>, feet: T::Vector) -> Result<(), Error> {
         self.check_present(world)?;
-        self.state.stance = Stance::new(
-            checked(feet)?,
-            self.state.stance.up,
-            self.state.stance.height,
-        );
+        self.state.stance = self.state.stance.put_at(checked(feet)?);
+        self.trail = Trail::at(&self.state.stance);
         self.state.motor.stop();
         self.state.hands = Hands::Empty;
         self.unload(world);

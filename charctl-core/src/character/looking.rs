@@ -1,17 +1,16 @@
-//! The look, the eye, and rays from it.
+//! The facing, the look, the eye, and rays from it.
 
 use std::marker::PhantomData;
 
+use super::drawing::Trail;
+use super::queries::range;
 use super::state::Character;
-use crate::backend::{Backend, Types, length_unit};
+use crate::backend::{Backend, Types};
 use crate::look::{RayHit, eye};
 use crate::math::narrow;
 use crate::mover::{Scratch, Subject};
 use crate::shape::Capsule;
 use crate::{Error, check};
-
-/// The longest ray, in metres.
-const MAX_RAY: f32 = 10_000.0;
 
 impl<T: Types> Character<T> {
     /// Looks along `look`, of any length. Until this is called, it looks along -Z.
@@ -28,6 +27,32 @@ impl<T: Types> Character<T> {
     /// The unit vector that it looks along.
     pub fn look(&self) -> T::Vector {
         self.state.look.direction.into()
+    }
+
+    /// Faces along the part of `facing` across `up`, of any length. From then on its body in the
+    /// engine has that turn, as do the colliders that you attach to it. The look is separate.
+    ///
+    /// # Errors
+    ///
+    /// If `facing` is not finite or has no part across `up`, or the character's body has been removed.
+    pub fn set_facing(
+        &mut self,
+        world: &mut impl Backend<T>,
+        facing: T::Vector,
+    ) -> Result<(), Error> {
+        let facing = self.level_direction("facing", facing)?;
+        self.check_present(world)?;
+        (self.state.stance.facing, self.state.stance.is_faced) = (facing, true);
+        self.place_drifted(world, self.drift(world));
+        if self.state.stance.just_placed {
+            self.trail = Trail::at(&self.state.stance);
+        }
+        Ok(())
+    }
+
+    /// The unit vector across `up` that it faces: -Z at first. It turns with the ground.
+    pub fn facing(&self) -> T::Vector {
+        self.state.stance.facing.into()
     }
 
     /// The eye, in metres: `eye_height_factor` of its present height above the feet.
@@ -58,13 +83,7 @@ impl<T: Types> Character<T> {
         world: &impl Backend<T>,
         max_distance: f32,
     ) -> Result<Option<RayHit<T>>, Error> {
-        let longest = MAX_RAY * length_unit(world);
-        let length = if max_distance > longest {
-            longest
-        } else {
-            max_distance
-        };
-        check::number("max_distance", length, 0.0, longest)?;
+        let length = range(world, "max_distance", max_distance)?;
         self.check_present(world)?;
         let subject = Subject {
             stance: &self.drifted(self.drift(world)),

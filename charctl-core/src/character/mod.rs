@@ -2,6 +2,7 @@
 
 mod apply;
 mod crowd;
+mod drawing;
 mod drive;
 mod events;
 mod grabbing;
@@ -10,14 +11,16 @@ mod life;
 mod looking;
 mod moving;
 mod outcome;
+mod queries;
 mod settings;
 mod snapshot;
 mod state;
 mod weight;
 
 pub use crowd::{Crowd, CrowdError};
+pub use drawing::DrawnPose;
 pub(crate) use events::ContactHistory;
-pub use events::Event;
+pub use events::{Event, MotorEvent};
 pub use outcome::{Contact, Ground, Outcome};
 pub(crate) use settings::MAX_HEIGHT;
 pub use snapshot::Snapshot;

@@ -4,17 +4,32 @@ use std::marker::PhantomData;
 
 use super::hidden_motion::Mended;
 use super::outcome::Outcome;
-use super::state::Character;
+use super::state::{Character, State};
 use crate::backend::{Backend, Source, Types};
+use crate::motor::{Input, Motor};
 use crate::mover::{self, Lists, Plan, Request, Scratch, Work};
 use crate::{Error, check};
+
+/// What the game wants of one move.
+pub(super) enum Order<'a, T: Types> {
+    By(T::Vector),
+    Drive(&'a Input<T>),
+}
+
+/// What a move gives besides its plan.
+#[derive(Debug)]
+pub(super) struct Solved {
+    pub request: Request,
+    /// As it is after the move.
+    pub motor: Motor,
+}
 
 impl<T: Types> Character<T> {
     /// Moves by `translation` (metres) as far as the world allows, over a tick of `dt` seconds.
     ///
     /// On the ground the translation is relative to the ground, and in the air to the world. So
-    /// gravity is yours to add to it, and so is the velocity of ground that was left. A `dt` of 0 is a paused game: with no
-    /// translation either, nothing changes, and the outcome lists no contacts.
+    /// gravity is yours to add to it, and so is the velocity of ground that was left. A `dt` of 0 is
+    /// a paused game: with no translation either, nothing changes, and the outcome lists no contacts.
     ///
     /// # Errors
     ///
@@ -26,13 +41,11 @@ impl<T: Types> Character<T> {
         translation: T::Vector,
         dt: f32,
     ) -> Result<Outcome<T>, Error> {
-        let request = self.request(translation, dt)?;
-        self.run(world, &request, |this, _, plan, _| {
-            this.follow_script(&request, plan)
-        })
+        self.run(world, &Order::By(translation), dt)
     }
 
     /// What [`move_by`](Self::move_by) would return, with no change to the character or the world.
+    /// A move that is long enough to cross a pit is not grounded at its end.
     ///
     /// # Errors
     ///
@@ -43,70 +56,70 @@ impl<T: Types> Character<T> {
         translation: T::Vector,
         dt: f32,
     ) -> Result<Outcome<T>, Error> {
-        let request = self.request(translation, dt)?;
-        Scratch::with(|scratch| {
-            scratch.lists.clear();
-            let plan = self.plan(world, &request, &mut scratch.work, &mut scratch.lists)?;
-            Ok(Outcome::new(&plan, &scratch.lists))
+        Scratch::with(|Scratch { work, lists }| {
+            lists.clear();
+            let mut plan = Plan::staying(&self.state.stance, lists);
+            self.plan(world, (&Order::By(translation), dt), work, &mut plan, lists)?;
+            Ok(Outcome::new(&plan, lists))
         })
     }
 
+    /// Solves a move and applies it.
     #[inline]
-    pub(super) fn request(&self, translation: T::Vector, dt: f32) -> Result<Request, Error> {
-        let (state, translation) = (&self.state, check::finite("translation", translation)?);
-        Ok(state
-            .motor
-            .script(&state.stance, translation, check::dt(dt)?))
-    }
-
-    #[inline]
-    pub(super) fn follow_script(&mut self, request: &Request, plan: &Plan) {
-        let state = &mut self.state;
-        state
-            .motor
-            .follow_script(&state.config, &state.stance, plan, request.dt);
-    }
-
-    /// Solves a move and applies it. `solved` sees the plan just before that.
-    #[inline]
-    pub(super) fn run<B: Backend<T>>(
+    pub(super) fn run(
         &mut self,
-        world: &mut B,
-        request: &Request,
-        solved: impl FnOnce(&mut Self, &B, &Plan, &Lists),
+        world: &mut impl Backend<T>,
+        order: &Order<'_, T>,
+        dt: f32,
     ) -> Result<Outcome<T>, Error> {
         if self.state.stance.just_placed {
             self.check_present(world)?;
             world.refresh();
         }
-        Scratch::with(|scratch| {
-            scratch.lists.clear();
+        Scratch::with(|Scratch { work, lists }| {
+            lists.clear();
             // A plan is large, so it is solved in place.
-            let mut plan = Plan::staying(&self.state.stance, &scratch.lists);
-            self.solve(
-                world,
-                request,
-                &mut scratch.work,
-                &mut plan,
-                &mut scratch.lists,
-            )?;
-            solved(self, world, &plan, &scratch.lists);
-            self.apply::<false>(world, request, &plan, &scratch.lists, &mut scratch.work);
-            Ok(Outcome::new(&plan, &scratch.lists))
+            let mut plan = Plan::staying(&self.state.stance, lists);
+            let solved = self.plan(world, (order, dt), work, &mut plan, lists)?;
+            self.apply::<false>(world, &solved, &plan, lists, work);
+            Ok(Outcome::new(&plan, lists))
         })
     }
 
+    /// Solves an order for `dt` seconds into `plan`, which starts as [`Plan::staying`].
     #[inline]
     pub(super) fn plan(
         &self,
         world: &impl Backend<T>,
-        request: &Request,
+        (order, dt): (&Order<'_, T>, f32),
         work: &mut Work,
+        plan: &mut Plan,
         lists: &mut Lists,
-    ) -> Result<Plan, Error> {
-        let mut plan = Plan::staying(&self.state.stance, lists);
-        self.solve(world, request, work, &mut plan, lists)?;
-        Ok(plan)
+    ) -> Result<Solved, Error> {
+        let State {
+            config,
+            stance,
+            motor,
+            ..
+        } = &self.state;
+        match *order {
+            Order::By(translation) => {
+                let translation = check::finite("translation", translation)?;
+                let request = motor.script(stance, translation, check::dt(dt)?);
+                self.solve(world, &request, work, plan, lists)?;
+                let mut motor = *motor;
+                motor.follow_script(config, stance, plan, dt);
+                Ok(Solved { request, motor })
+            }
+            Order::Drive(input) => {
+                let decision =
+                    motor.decide(config, stance, world.gravity(), input, check::dt(dt)?)?;
+                let (request, source) = (decision.request, (world, PhantomData));
+                self.solve(world, &request, work, plan, lists)?;
+                let motor = decision.follow(&source, self.subject(), plan, lists, &mut work.memory);
+                Ok(Solved { request, motor })
+            }
+        }
     }
 
     #[inline]

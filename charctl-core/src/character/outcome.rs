@@ -3,7 +3,7 @@
 use crate::Limit;
 use crate::backend::{BodyId, ColliderId, Plain, Types};
 use crate::math::{V3, narrow};
-use crate::mover::{Lists, Plan, Stance, share};
+use crate::mover::{Lists, Mode, Plan, Stance, share};
 
 const MAX_CONTACTS: usize = 8;
 
@@ -13,6 +13,12 @@ const MAX_CONTACTS: usize = 8;
 pub struct Outcome<T: Types = Plain> {
     /// How far the feet really went, in metres, with what the ground and other bodies added.
     pub translation: T::Vector,
+    /// The velocity that it really had in the world, in m/s: `translation` over `dt`.
+    pub velocity: T::Vector,
+    /// The same, relative to the ground, or in the air to the ground that it left. Animate by this.
+    pub relative_velocity: T::Vector,
+    /// What it was doing.
+    pub mode: Mode,
     /// It stands on something walkable, or is wedged so that it cannot slide further.
     pub grounded: bool,
     /// What it stands on; `Some` exactly when grounded.
@@ -23,11 +29,13 @@ pub struct Outcome<T: Types = Plain> {
     pub head_hit: bool,
     /// How far steps raised it, in metres; negative going down. Smooth the camera by this much.
     pub stepped: f32,
-    /// How far the ground turned about `up`, in radians, anticlockwise from above. Add it to the
-    /// character's facing.
+    /// How far the ground turned about `up`, in radians, anticlockwise from above. Its facing
+    /// has turned by as much. Add it to the camera's yaw.
     pub turned: f32,
     /// It is between solids with no room for it, and overlaps one of them.
     pub crushed: bool,
+    /// `max_drop` held it back from an edge.
+    pub at_edge: bool,
     /// The bound that cut the move short, if one did.
     pub limit: Option<Limit>,
     contacts: [Contact; MAX_CONTACTS],
@@ -102,6 +110,10 @@ impl<T: Types> Outcome<T> {
         }
         Self {
             translation: plan.translation.into(),
+            velocity: (plan.translation * plan.rate).into(),
+            relative_velocity: ((plan.translation - plan.carried) * plan.rate).into(),
+            mode: plan.stance.mode,
+            at_edge: plan.at_edge,
             grounded: plan.stance.ground.is_some(),
             ground: Ground::of(&plan.stance),
             sliding: plan.sliding,

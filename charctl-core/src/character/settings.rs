@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
+use super::drawing::Trail;
 use super::state::Character;
 use crate::backend::{Backend, Surface, Touch, Types};
 use crate::math::{V3, widen};
@@ -33,7 +34,7 @@ impl<T: Types> Character<T> {
             MAX_HEIGHT,
         )?;
         self.check_present(world)?;
-        let fits = self.has_room(world, height)?;
+        let fits = self.can_grow_to(world, height)?;
         if fits {
             self.reshape(
                 world,
@@ -67,7 +68,7 @@ impl<T: Types> Character<T> {
         self.state
             .motor
             .turn(stance.up, up, stance.ground.is_some());
-        self.reshape(world, Stance { up, ..stance });
+        self.reshape(world, stance.with_up(up));
         Ok(())
     }
 
@@ -86,7 +87,7 @@ impl<T: Types> Character<T> {
         self.check_present(world)?;
         let mut height = self.height();
         let is_standing = height == self.state.config.height();
-        if (is_standing || height > config.height()) && self.has_room(world, config.height())? {
+        if (is_standing || height > config.height()) && self.can_grow_to(world, config.height())? {
             height = config.height();
         }
         let height = height.max(CharacterShape::min_height(&config));
@@ -155,9 +156,12 @@ impl<T: Types> Character<T> {
             self.board(world);
         }
         self.place_drifted(world, drift);
+        if wanted.just_placed {
+            self.trail = Trail::at(&self.state.stance);
+        }
     }
 
-    fn has_room(&self, world: &mut impl Backend<T>, height: f32) -> Result<bool, Error> {
+    fn can_grow_to(&self, world: &mut impl Backend<T>, height: f32) -> Result<bool, Error> {
         if height <= self.height() {
             return Ok(true);
         }

@@ -1,5 +1,7 @@
 //! Saving and restoring a character, for rollback and for saved games.
 
+use super::drawing::Trail;
+use super::events::MotorChanges;
 use super::state::{Character, State};
 use crate::Error;
 use crate::backend::{Backend, BodyKind, Types};
@@ -36,6 +38,8 @@ impl<T: Types> Character<T> {
         snapshot.check_present(world)?;
         self.state.copy_from(&snapshot.character);
         self.events.clear();
+        self.motor_changes = MotorChanges::of(&self.state.stance, None);
+        self.trail = Trail::at(&self.state.stance);
         Ok(())
     }
 

@@ -6,13 +6,14 @@ use std::sync::Arc;
 
 use nalgebra::Isometry3;
 
-use super::events::{ContactHistory, Event};
+use super::drawing::Trail;
+use super::events::{ContactHistory, Event, MotorChanges};
 use super::outcome::Ground;
 use super::weight::Load;
 use crate::backend::{Avatar, Backend, BodyId, Placement, Plain, SurfaceHook, Types};
 use crate::grab::Hands;
 use crate::look::Look;
-use crate::math::{V3, narrow, turn_from_y, widen};
+use crate::math::{V3, narrow, widen};
 use crate::motor::Motor;
 use crate::mover::{self, Stance, Subject};
 use crate::surroundings::Filter;
@@ -34,6 +35,8 @@ pub struct Character<T: Types = Plain> {
     pub(super) state: State,
     pub(super) hook: Option<Arc<SurfaceHook>>,
     pub(super) events: Vec<Event>,
+    pub(super) motor_changes: MotorChanges,
+    pub(super) trail: Trail,
     types: PhantomData<T>,
 }
 
@@ -106,6 +109,8 @@ impl<T: Types> Character<T> {
     pub(super) fn with_state(mut state: State) -> Self {
         state.history.reserve();
         Self {
+            motor_changes: MotorChanges::of(&state.stance, None),
+            trail: Trail::at(&state.stance),
             state,
             hook: None,
             events: Vec::with_capacity(RESERVED_EVENTS),
@@ -173,7 +178,7 @@ pub(super) fn placement(config: &Config, stance: &Stance) -> Placement {
     let centre = narrow(stance.centre());
     let ground = stance.ground.as_ref();
     Placement {
-        pose: Isometry3::from_parts(centre.into(), turn_from_y(stance.up)),
+        pose: Isometry3::from_parts(centre.into(), stance.rotation()),
         half_height: (stance.height / 2.0 - config.radius()).max(0.0),
         radius: config.radius(),
         // A conveyor's share is walked, so other characters must not see it early.

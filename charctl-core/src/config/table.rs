@@ -84,6 +84,48 @@ super::generate::from_table! {
     /// sinking platform rises in full; at 1 a jump in a falling lift is as on the ground.
     downward_carry: f32 = 0.0, None, 0.0 => 1.0;
 
+    /// How long the drawn pose takes to make up most of a step or a crouch, in seconds. At 0 the
+    /// camera jolts on stairs; too long leaves the model sunk in them.
+    smoothing_time: f32 = 0.08, Seconds, 0.0 => 10.0;
+
+    // The moves.
+
+    /// How many more jumps there are in the air; 1 is a double jump. Too many clears any wall.
+    air_jumps: u32 = 0, None, 0.0 => 1000.0;
+    /// The speed of a dash, in m/s; 0 turns dashing off. Too slow is no more than a run; too fast
+    /// cannot be followed.
+    dash_speed: f32 = 0.0, MetresPerSecond, 0.0 => 100_000.0;
+    /// How long a dash lasts, in seconds. Too short is a teleport; too long takes the controls away.
+    dash_time: f32 = 0.2, Seconds, 0.0 => 10.0;
+    /// The wait from the end of one dash to the next, in seconds. Too short lets it fly; too long
+    /// drops presses.
+    dash_cooldown: f32 = 0.5, Seconds, 0.0 => 3600.0;
+    /// The top falling speed while it presses into a wall, in m/s, or `None` for no wall slide. At
+    /// 0 it clings; too high makes no difference.
+    wall_slide_speed: Option<f32> = None, MetresPerSecond, 0.0 => 100_000.0;
+    /// The speed at which a wall jump leaves the wall, in m/s; 0 turns wall jumps off. Too slow
+    /// climbs one wall for ever; too fast overshoots.
+    wall_jump_speed: f32 = 0.0, MetresPerSecond, 0.0 => 100_000.0;
+    /// How far above the feet a ledge is caught from the air, in metres; 0 turns mantling off. Too
+    /// low misses what a jump nearly made; too high climbs the level's walls.
+    mantle_height: f32 = 0.0, Metres, 0.0 => 100_000.0;
+    /// How long a mantle takes, in seconds. Too short is a teleport; too long takes the controls
+    /// away.
+    mantle_time: f32 = 0.4, Seconds, 0.0 => 10.0;
+    /// The swimming speed, in m/s. Too slow drags; too fast feels like flying.
+    swim_speed: f32 = 2.5, MetresPerSecond, 0.0 => 100_000.0;
+    /// How deep it floats, as a share of its height. It wades in less water. Too little swims in
+    /// puddles; at 1 the head is under.
+    float_depth: f32 = 0.75, None, 0.05 => 1.0;
+    /// The speed on a ladder, in m/s. Too slow drags; too fast misses the landings.
+    climb_speed: f32 = 2.0, MetresPerSecond, 0.0 => 100_000.0;
+    /// The greatest drop that it walks off, in metres, or `None` for any. Under a step's height it
+    /// cannot go down stairs.
+    max_drop: Option<f32> = None, Metres, 0.0 => 100_000.0;
+    /// How far past an edge its axis may be before it slides off, in metres, or `None` for as far
+    /// as the edge still holds it. Too short misses jumps that look made.
+    perch_distance: Option<f32> = None, Metres, 0.0 => 10_000.0;
+
     // Looking and grabbing.
 
     /// The eye's height above the feet as a share of the current height. Too low looks from the

@@ -136,6 +136,13 @@ impl Key<f32> {
     }
 }
 
+impl Key<u32> {
+    /// Drops the type.
+    pub const fn value(self, value: u32) -> Value {
+        Value::Number(value as f32)
+    }
+}
+
 impl Key<Option<f32>> {
     /// Drops the type.
     pub const fn value(self, value: Option<f32>) -> Value {

@@ -1,10 +1,11 @@
 //! The downward part of a substep, and the footing at its end.
 
 use super::footing::Walker;
+use super::perch::overhangs;
 use super::support::{bears, ledge_below, resting_support};
 use crate::math::V3;
-use crate::solver::{self, Place};
-use crate::surroundings::{Contact, Contacts, Surroundings};
+use crate::solver::{self, Hold, Place};
+use crate::surroundings::{Contact, Contacts, Role, Surroundings};
 
 /// How far a stalled fall is pressed to see if it holds, in units of the touching distance.
 const PRESS: f32 = 4.0;
@@ -55,6 +56,16 @@ pub(crate) fn slide_down<'m>(
     drop: f32,
     highest_ledge: f32,
 ) -> Place<'m> {
-    let is_ledge = |contact: &Contact| ledge_below(around, contact, highest_ledge).is_some();
-    solver::slide_vertically(around, &walker.shape, walker.feet, -drop, &is_ledge)
+    let holds = |contact: &Contact| {
+        if overhangs(around, contact) {
+            Hold::Never
+        } else if contact.role == Role::Wall
+            && ledge_below(around, contact, highest_ledge).is_some()
+        {
+            Hold::Always
+        } else {
+            Hold::BySlope
+        }
+    };
+    solver::slide_vertically(around, &walker.shape, walker.feet, -drop, &holds)
 }

@@ -28,6 +28,8 @@ pub(crate) struct Footing {
     /// The height above the feet from which steps are measured.
     pub base: f32,
     pub conveyor: V3,
+    /// 1, or less on ice.
+    pub grip: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,6 +69,10 @@ impl Walker {
                         around.frame().vector_in(velocity)
                     }
                     _ => V3::zeros(),
+                },
+                grip: match owner.surface {
+                    Surface::Slippery(grip) => grip,
+                    _ => 1.0,
                 },
             }
         });

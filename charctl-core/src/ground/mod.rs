@@ -6,7 +6,9 @@
 
 mod fall;
 mod footing;
+mod guard;
 mod one_way;
+mod perch;
 mod probe;
 mod rehearsal;
 mod step;
@@ -15,6 +17,7 @@ mod walk;
 
 pub(crate) use fall::{fall, slide_down};
 pub(crate) use footing::{Footing, FootingKind, Walker};
+pub(crate) use guard::guarded;
 pub(crate) use one_way::one_way_holds;
 pub(crate) use step::Verdicts;
-pub(crate) use walk::{give_way, stand, walk};
+pub(crate) use walk::{Walked, give_way, stand, walk};

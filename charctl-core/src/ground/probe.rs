@@ -6,12 +6,12 @@
 
 use std::f32::consts::SQRT_2;
 
-use crate::backend::{BodyKind, Owner};
+use crate::backend::{BodyKind, Owner, Surface};
 use crate::geometry::capsule::Proximity;
 use crate::geometry::pieces::Tag;
 use crate::math::{V3, across, level, unit};
 use crate::shape::{CharacterShape, Volume};
-use crate::surroundings::{Contact, Surroundings, Top};
+use crate::surroundings::{Contact, Hit, Surroundings, Top};
 use crate::tolerance::{SIDEWAYS, Tolerance};
 
 /// The probe reaches at most this many times as far up and down as it does along.
@@ -22,6 +22,34 @@ const BALL: f32 = 4.0;
 const ROLL: f32 = 0.9;
 /// Enough to roll up the highest step that a config can allow.
 const MAX_ROLLS: usize = 1024;
+
+/// How many of its radii a dropped ball may go aside, down a steep bank.
+const MAX_HOPS: usize = 6;
+
+/// The ground, no lower than `lowest`, that a ball of `radius` comes to if dropped from `centre`.
+pub(super) fn ground_under(
+    around: &Surroundings<'_, '_>,
+    mut centre: V3,
+    radius: f32,
+    lowest: f32,
+) -> Option<Proximity> {
+    // A one-way platform is an obstacle only once the feet are near it.
+    let can_bear =
+        |_, owner: &Owner| owner.solid || (!owner.sensor && owner.surface == Surface::OneWay);
+    let mut last_hop = V3::zeros();
+    for _ in 0..=MAX_HOPS {
+        let ball = Volume::ball(centre, radius);
+        let fall = V3::y() * (lowest + radius - centre.y).min(0.0);
+        let Hit { share, at, .. } = around.sweep_against(&ball, fall, can_bear)?;
+        let is_in_a_ditch = at.normal.dot(&last_hop) < 0.0;
+        if is_in_a_ditch || (at.normal.y >= around.limits.walkable && !ball.is_deep_in(&at)) {
+            return Some(at);
+        }
+        last_hop = unit(level(at.normal)).filter(|_| !ball.is_deep_in(&at))? * radius;
+        centre += fall * share + last_hop;
+    }
+    None
+}
 
 /// The walkable top that `contact` leads up to, and a point on it, if that is no higher than
 /// `highest`, for a character that comes from ground at `base`.

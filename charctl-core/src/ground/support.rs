@@ -3,10 +3,11 @@
 //! `highest_ledge` is the height above which an edge is no ground. Without it, a character could
 //! fall onto a step that it was refused.
 
+use super::perch::overhangs;
 use super::probe::ledge_top;
 use crate::solver::{is_hidden, wedge_floor};
 use crate::surroundings::{Contact, Role, Surroundings, Top};
-use crate::tolerance::{SIDEWAYS, Tolerance};
+use crate::tolerance::{SAME_CONTACT, SIDEWAYS, Tolerance};
 
 /// A floor among `contacts`, or else a ledge, or else a wedge.
 pub(super) fn resting_support(
@@ -22,16 +23,24 @@ pub(super) fn resting_support(
     let rank = |contact: &Contact| contact.gap - if contact.at.on_face { slop } else { 0.0 };
     let floor = touching
         .clone()
-        .filter(|contact| contact.at.normal.y >= around.limits.walkable)
+        .filter(|contact| {
+            contact.at.normal.y >= around.limits.walkable && !overhangs(around, contact)
+        })
         .min_by(|a, b| rank(a).total_cmp(&rank(b)))
         .map(|floor| (floor, Role::Floor));
     let ledge = || {
-        let mut edges = touching.clone().filter(|contact| bears(around, contact));
+        let mut edges = touching
+            .clone()
+            .filter(|contact| bears(around, contact) && !overhangs(around, contact));
         edges.find_map(|edge| Some((edge, Role::Step(ledge_below(around, edge, highest_ledge)?))))
     };
     match floor.or_else(ledge) {
         Some((contact, role)) => Some(Contact { role, ..*contact }),
-        None => wedge_floor(around, touching),
+        // One edge that it slides off makes no wedge by itself.
+        None => wedge_floor(around, touching.clone()).filter(|floor| {
+            let is_alone = |edge: &Contact| edge.at.normal.dot(&floor.at.normal) > SAME_CONTACT;
+            !(touching.clone()).any(|edge| is_alone(edge) && overhangs(around, edge))
+        }),
     }
 }
 

@@ -1,6 +1,7 @@
 //! The level part of a substep, and the footing at its end.
 
 use super::footing::{Footing, FootingKind, Walker};
+use super::perch::overhangs;
 use super::rehearsal::Rehearsal;
 use super::step::{StepRules, Verdicts};
 use super::support::resting_support;
@@ -121,6 +122,9 @@ pub(crate) fn walk<'m>(
                 stepped,
             };
         };
+        // Going toward an edge is stepping onto it, as from the bottom of a gap.
+        let support =
+            support.filter(|edge| edge.at.normal.dot(&motion) < 0.0 || !overhangs(around, edge));
         let was_on_step = walker.footing.as_ref().is_some_and(Footing::is_on_step);
         walker.arrive(around, feet, support.as_ref());
         let footing = walker.footing.as_ref();
@@ -203,7 +207,10 @@ fn solve<'m>(
             pushback,
             margin: around.tolerance.contact_margin,
         };
-        let role = |contact: &Contact| contact.role;
+        let role = |contact: &Contact| match contact.role {
+            Role::Floor if overhangs(around, contact) => Role::Wall,
+            role => role,
+        };
         return solver::walk(around, shape, &walk, &mut Rehearsal { around, role });
     };
     let guess = expected_height(around, walker, footing, motion).max(lowest);

@@ -1,27 +1,20 @@
 //! What walls, ceilings and steep slopes do to the velocity. Each acts by the velocity relative to
 //! its own surface.
 
+use super::aftermath::Aftermath;
 use super::state::Motor;
-use crate::backend::{BodyKind, Source};
 use crate::geometry::planes::Planes;
-use crate::math::{V3, across, is_finite, unit};
-use crate::mover::{Plan, Touched};
+use crate::math::{V3, across, unit};
+use crate::mover::Touched;
 use crate::tolerance::{CEILING, MIN_WALL_HEADING, NO_HEADING, SPEED_SLOP};
 
-/// The surfaces that blocked a move.
-pub(super) struct Blockers<'a> {
-    pub world: &'a dyn Source,
-    pub plan: &'a Plan,
-    pub touches: &'a [Touched],
-}
-
-impl Blockers<'_> {
+impl Aftermath<'_> {
     fn iter(&self) -> impl Iterator<Item = &Touched> {
         self.touches.iter().filter(|touch| touch.blocks)
     }
 
     /// Each contact whose normal has more than `least` across `up`, with the direction of that part.
-    fn headings(&self, least: f32) -> impl Iterator<Item = (&Touched, V3)> {
+    pub(super) fn headings(&self, least: f32) -> impl Iterator<Item = (&Touched, V3)> {
         self.iter().filter_map(move |touch| {
             let level = across(touch.normal, self.plan.stance.up);
             Some((touch, unit(level).filter(|_| level.norm() > least)?))
@@ -33,13 +26,11 @@ impl Blockers<'_> {
     /// Loose bodies and other characters can stop a character, but never speed it up: the mover has
     /// shared any hit by mass already.
     fn bound(&self, touch: &Touched, normal: V3) -> Bound {
-        let body = touch.body().and_then(|id| self.world.body(id));
-        let velocity = body.map_or(V3::zeros(), |body| body.velocity_at(touch.point));
-        let surface = Some(velocity - self.plan.start_velocity).filter(|v| is_finite(*v));
-        let surface = surface.unwrap_or_default();
-        let least = match body.map(|body| body.kind) {
-            Some(BodyKind::Dynamic | BodyKind::Character) => surface.dot(&normal).min(0.0),
-            _ => surface.dot(&normal),
+        let surface = self.velocity_of(touch, self.plan.start_velocity);
+        let least = if touch.is_loose || touch.is_character {
+            surface.dot(&normal).min(0.0)
+        } else {
+            surface.dot(&normal)
         };
         Bound {
             normal,
@@ -79,10 +70,10 @@ fn change_within(velocity: V3, bounds: impl Iterator<Item = Bound>) -> V3 {
 impl Motor {
     /// Notes the wall that input presses hardest on. Input keeps its speed into that wall, so that
     /// the character slides along at its pace, and clears the top with it.
-    pub(super) fn lean_on_wall(&mut self, up: V3, blockers: &Blockers<'_>) {
+    pub(super) fn lean_on_wall(&mut self, up: V3, after: &Aftermath<'_>) {
         let steered = self.steered(up);
         self.wall = V3::zeros();
-        for (_, normal) in blockers.headings(MIN_WALL_HEADING) {
+        for (_, normal) in after.headings(MIN_WALL_HEADING) {
             if normal.dot(&steered) < self.wall.dot(&steered) {
                 self.wall = normal;
             }
@@ -90,14 +81,14 @@ impl Motor {
     }
 
     /// Takes away the momentum that goes into walls, and adds what a wall that comes on gives.
-    pub(super) fn stop_at_walls(&mut self, up: V3, blockers: &Blockers<'_>) {
-        self.stop_level_momentum(up, blockers, MIN_WALL_HEADING);
+    pub(super) fn stop_at_walls(&mut self, up: V3, after: &Aftermath<'_>) {
+        self.stop_level_momentum(up, after, MIN_WALL_HEADING);
     }
 
-    fn stop_level_momentum(&mut self, up: V3, blockers: &Blockers<'_>, least_heading: f32) {
+    fn stop_level_momentum(&mut self, up: V3, after: &Aftermath<'_>, least_heading: f32) {
         let steered = self.steered(up);
-        let bounds = blockers.headings(least_heading).map(|(touch, normal)| {
-            let mut bound = blockers.bound(touch, normal);
+        let bounds = after.headings(least_heading).map(|(touch, normal)| {
+            let mut bound = after.bound(touch, normal);
             bound.least -= steered.dot(&normal).max(0.0);
             bound
         });
@@ -105,27 +96,23 @@ impl Motor {
     }
 
     /// Makes it rise no faster than any ceiling that it touched.
-    pub(super) fn stop_at_ceilings(&mut self, up: V3, blockers: &Blockers<'_>) {
-        let ceilings = blockers
-            .iter()
-            .filter(|touch| touch.normal.dot(&up) < CEILING);
-        let rises = ceilings.map(|touch| -blockers.bound(touch, -up).least);
+    pub(super) fn stop_at_ceilings(&mut self, up: V3, after: &Aftermath<'_>) {
+        let ceilings = after.iter().filter(|touch| touch.normal.dot(&up) < CEILING);
+        let rises = ceilings.map(|touch| -after.bound(touch, -up).least);
         self.set_rise(up, rises.fold(self.rise(up), f32::min));
     }
 
     /// Turns a fall along the steep surfaces that bear it, as the mover turned the move.
-    pub(super) fn slide(&mut self, up: V3, blockers: &Blockers<'_>) {
+    pub(super) fn slide(&mut self, up: V3, after: &Aftermath<'_>) {
         // A steep surface is a wall to a level move, so input into it holds nothing up.
         let (steered, mut walls) = (self.steered(up), Planes::default());
-        for (_, normal) in blockers.headings(NO_HEADING) {
+        for (_, normal) in after.headings(NO_HEADING) {
             walls.push(normal, 0.0);
         }
         self.velocity += walls.nearest(steered, SPEED_SLOP).unwrap_or_default() - steered;
-        self.stop_level_momentum(up, blockers, NO_HEADING);
+        self.stop_level_momentum(up, after, NO_HEADING);
 
-        let bounds = blockers
-            .iter()
-            .map(|touch| blockers.bound(touch, touch.normal));
+        let bounds = after.iter().map(|touch| after.bound(touch, touch.normal));
         self.add_momentum(up, change_within(self.velocity, bounds));
     }
 }

@@ -1,39 +1,35 @@
 //! Before a move: from a tick's input to what is asked of the mover.
 
 use super::input::Input;
-use super::jump::gravity_on;
-use super::state::Motor;
-use super::steer::pace;
+use super::moves::{air_jump, dash, ice, ladder, mantle, swim, wall};
+use super::state::{Action, Motor};
+use super::tick::Tick;
 use crate::backend::Types;
-use crate::math::{V3, across, capped};
-use crate::mover::{Request, Stance};
+use crate::math::{V3, across};
+use crate::mover::{Jump, Request, Stance};
 use crate::shape::CharacterShape;
-use crate::{Config, Error, check};
+use crate::{Config, Error};
 
 /// The motor's state for this tick, and the move that it asks for.
-pub(crate) struct Decision {
+pub(crate) struct Decision<'a> {
     pub(super) motor: Motor,
-    pub(super) gravity: f32,
+    pub(super) tick: Tick<'a>,
+    pub(super) jumped: Option<Jump>,
     pub request: Request,
 }
 
 impl Motor {
     /// What to ask of the mover for `dt` seconds of `input`, under the world's `gravity`.
-    pub(crate) fn decide<T: Types>(
+    pub(crate) fn decide<'a, T: Types>(
         &self,
-        config: &Config,
-        stance: &Stance,
+        config: &'a Config,
+        stance: &'a Stance,
         gravity: V3,
         input: &Input<T>,
         dt: f32,
-    ) -> Result<Decision, Error> {
-        let direction = capped(check::finite("direction", input.direction)?, 1.0);
-        let gravity = if input.free {
-            0.0
-        } else {
-            gravity_on(config, check::finite("gravity", gravity)?)
-        };
-        let mut motor = *self;
+    ) -> Result<Decision<'a>, Error> {
+        let tick = Tick::new(config, stance, gravity, input, dt)?;
+        let (mut motor, mut jumped) = (*self, None);
         let mut request = Request {
             translation: V3::zeros(),
             air_velocity: stance.frame_velocity,
@@ -43,24 +39,55 @@ impl Motor {
             snaps: !input.free,
         };
         if dt > 0.0 {
-            let pace = pace(config, stance, input);
             request.height = wanted_height(config, input.crouch);
-            request.translation = if input.free {
-                motor.fly(config, direction * pace, dt);
-                motor.velocity * dt
+            (request.translation, jumped) = if input.free {
+                (motor.fly(&tick), None)
             } else {
-                motor.walk(config, stance, direction, pace, dt);
-                let level = across(motor.velocity, stance.up);
-                motor.jump(config, stance, input.jump, gravity, dt);
-                level * dt + stance.up * motor.fall(config, stance, gravity, dt)
+                motor.advance(&tick)
             };
-            motor.jump_was_down = input.jump;
+            request.snaps &= matches!(motor.action, Action::None | Action::Dash { .. });
+            (motor.jump_was_down, motor.dash_was_down) = (input.jump, input.dash);
         }
         Ok(Decision {
             motor,
-            gravity,
+            tick,
+            jumped,
             request,
         })
+    }
+
+    /// The tick's translation, by the action that is under way or else on foot.
+    fn advance(&mut self, tick: &Tick<'_>) -> (V3, Option<Jump>) {
+        self.time_jump(tick);
+        dash::start(self, tick);
+        let jumped = swim::jump(self, tick);
+        ladder::let_go(self, tick);
+        match self.action {
+            Action::Dash { direction, left } => (dash::advance(self, tick, direction, left), None),
+            Action::Mantle(way) => (mantle::advance(self, tick, way), None),
+            Action::Climb { normal } => (ladder::advance(self, tick, normal), None),
+            Action::Swim => (swim::advance(self, tick), None),
+            Action::None => self.on_foot(tick, jumped),
+        }
+    }
+
+    fn on_foot(&mut self, tick: &Tick<'_>, jumped: Option<Jump>) -> (V3, Option<Jump>) {
+        self.drift(tick, ice::pull(tick));
+        self.walk(tick);
+        let jumped = jumped
+            .or_else(|| self.jump(tick))
+            .or_else(|| wall::jump(self, tick))
+            .or_else(|| air_jump::jump(self, tick));
+        if jumped.is_none() {
+            self.cut_jump(tick);
+        }
+        let level = across(self.velocity, tick.up) * tick.dt;
+        let animated = tick
+            .input
+            .root_motion
+            .map_or(0.0, |motion| motion.dot(&tick.up));
+        let rise = self.fall(tick, wall::slowest_fall(self, tick)) + animated;
+        (level + tick.up * rise, jumped)
     }
 
     /// What to ask of the mover for a game's own `translation`, which in the air is the world's.
@@ -74,7 +101,8 @@ impl Motor {
             dt,
             ..Request::none(stance.height)
         };
-        if stance.ground.is_none() && stance.frame_velocity != V3::zeros() && !stance.just_placed {
+        let is_adrift = stance.ground.is_none() && stance.anchor.is_none();
+        if is_adrift && stance.frame_velocity != V3::zeros() && !stance.just_placed {
             let (carried, change) = (stance.frame_velocity * dt, translation - self.velocity * dt);
             if (change - carried).norm() <= change.norm() {
                 request.translation -= carried;

@@ -1,56 +1,78 @@
 //! After a move: the motor takes in what became of it.
 
-use super::contacts::Blockers;
+use super::aftermath::Aftermath;
 use super::decide::Decision;
+use super::moves::{self, ice};
 use super::state::{MAX_SPEED, Motor};
 use crate::Config;
 use crate::backend::Source;
 use crate::math::{V3, across, capped};
-use crate::mover::{Lists, Plan, Stance, share};
+use crate::mover::{Lists, Mode, Plan, Stance, Subject, share};
+use crate::surroundings::Memory;
+
+impl Decision<'_> {
+    /// The motor after the move, corrected by what that met. Its moves may change the `plan`'s mode
+    /// and frame.
+    pub(crate) fn follow(
+        &self,
+        world: &dyn Source,
+        subject: Subject<'_>,
+        plan: &mut Plan,
+        lists: &Lists,
+        memory: &mut Memory,
+    ) -> Motor {
+        let mut motor = self.motor;
+        if self.request.dt == 0.0 {
+            return motor;
+        }
+        plan.jumped = self.jumped;
+        let after = &mut Aftermath {
+            world,
+            subject,
+            tick: &self.tick,
+            asked: self.request.translation,
+            touches: share(&lists.touches, &plan.touches),
+            plan,
+            memory,
+        };
+        motor.take_contacts(after);
+        if self.tick.input.free {
+            after.plan.stance.mode = Mode::Flying;
+        } else {
+            moves::follow(&mut motor, after);
+        }
+        moves::release(&motor, after.plan);
+        motor
+    }
+}
 
 impl Motor {
-    /// Takes on the decision, corrected by what the move from `before` met.
-    pub(crate) fn follow(
-        &mut self,
-        world: &dyn Source,
-        decision: &Decision,
-        before: &Stance,
-        plan: &Plan,
-        lists: &Lists,
-    ) {
-        if decision.request.dt == 0.0 {
-            return;
-        }
-        *self = decision.motor;
-        let (up, is_grounded) = (before.up, plan.stance.ground.is_some());
-        let touches = share(&lists.touches, &plan.touches);
-        let blockers = Blockers {
-            world,
-            plan,
-            touches,
-        };
+    fn take_contacts(&mut self, after: &Aftermath<'_>) {
+        let (tick, plan, is_grounded) = (after.tick, &*after.plan, after.is_grounded());
+        let (before, up) = (tick.stance, tick.up);
         let rise = self.rise(up);
         if rise > 0.0 {
             // Height that a ramp gave comes out of the jump.
-            let given = (plan.travelled - decision.request.translation)
-                .dot(&up)
-                .max(0.0);
-            let left = rise * rise - 2.0 * decision.gravity * given;
+            let given = (plan.travelled - after.asked).dot(&up).max(0.0);
+            let left = rise * rise - 2.0 * tick.downward_pull().max(0.0) * given;
             self.set_rise(up, left.max(0.0).sqrt());
         }
-        if before.ground.is_none() || !is_grounded || rise > 0.0 {
-            self.stop_at_walls(up, &blockers);
-            self.stop_at_ceilings(up, &blockers);
+        let is_driven = across(tick.input.acceleration, up) + ice::pull(tick) != V3::zeros();
+        if before.ground.is_none() || !is_grounded || rise > 0.0 || is_driven {
+            self.stop_at_walls(up, after);
+            self.stop_at_ceilings(up, after);
         }
         if plan.sliding {
-            self.slide(up, &blockers);
+            self.slide(up, after);
             self.coyote = None;
         }
-        self.lean_on_wall(up, &blockers);
+        self.lean_on_wall(up, after);
 
         self.add_momentum(up, change_of_frame(before, plan));
         if is_grounded {
-            self.neutral = V3::zeros();
+            if !is_driven {
+                self.neutral = V3::zeros();
+            }
             self.set_rise(up, self.rise(up).max(0.0));
         }
         self.is_jumping &= self.rise(up) > 0.0;
@@ -58,14 +80,23 @@ impl Motor {
 
     /// Carries on from a move of `dt` seconds that the game made by itself.
     #[inline]
-    pub(crate) fn follow_script(&mut self, config: &Config, before: &Stance, plan: &Plan, dt: f32) {
+    pub(crate) fn follow_script(
+        &mut self,
+        config: &Config,
+        before: &Stance,
+        plan: &mut Plan,
+        dt: f32,
+    ) {
         if dt == 0.0 {
             return;
         }
         self.stop();
+        moves::release(self, plan);
+        self.dash_wait = (self.dash_wait - dt).max(0.0);
         let mut velocity = plan.travelled * dt.recip() + change_of_frame(before, plan);
         if plan.stance.ground.is_some() {
             velocity = across(velocity, before.up);
+            self.air_jumps_used = 0;
         }
         // A move that is faster than the motor can run or fall only put the character somewhere.
         let fastest = (config.walk_speed() * config.run_factor()).max(config.max_fall_speed());

@@ -21,8 +21,20 @@ pub struct Input<T: Types = Plain> {
     pub jump: bool,
     /// Crouch. Once released, the character stands up as soon as there is room.
     pub crouch: bool,
-    /// Move in any direction with no gravity, jumping or snapping: ladders, swimming and flying.
+    /// Move in any direction with no gravity, jumping or snapping: flying, and a game's own moves.
     pub free: bool,
+    /// The dash button is down. It does nothing until `dash_speed` is set.
+    pub dash: bool,
+    /// An acceleration for this tick that braking does not cancel, such as wind, in m/s². On the
+    /// ground, in water and in free mode, a steady one adds up for one second and then levels off.
+    pub acceleration: T::Vector,
+    /// Multiplies the walking, swimming and climbing speeds for this tick. From 0 to 1,000.
+    pub speed_scale: f32,
+    /// Multiplies gravity for this tick. A jump takes off as fast as ever. From -1,000 to 1,000.
+    pub gravity_scale: f32,
+    /// How far an animation moves it in this tick, in metres, relative to the ground. The part
+    /// across `up` takes the place of steering, and the rest is added to the rise or the fall.
+    pub root_motion: Option<T::Vector>,
 }
 
 impl<T: Types> Input<T> {
@@ -34,6 +46,11 @@ impl<T: Types> Input<T> {
             jump: false,
             crouch: false,
             free: false,
+            dash: false,
+            acceleration: V3::zeros().into(),
+            speed_scale: 1.0,
+            gravity_scale: 1.0,
+            root_motion: None,
         }
     }
 
@@ -59,6 +76,48 @@ impl<T: Types> Input<T> {
     #[must_use]
     pub fn free(self, free: bool) -> Self {
         Self { free, ..self }
+    }
+
+    /// Sets [`dash`](field@Self::dash).
+    #[must_use]
+    pub fn dash(self, dash: bool) -> Self {
+        Self { dash, ..self }
+    }
+
+    /// Sets [`acceleration`](field@Self::acceleration).
+    #[must_use]
+    pub fn acceleration(self, acceleration: T::Vector) -> Self {
+        Self {
+            acceleration,
+            ..self
+        }
+    }
+
+    /// Sets [`speed_scale`](field@Self::speed_scale).
+    #[must_use]
+    pub fn speed_scale(self, speed_scale: f32) -> Self {
+        Self {
+            speed_scale,
+            ..self
+        }
+    }
+
+    /// Sets [`gravity_scale`](field@Self::gravity_scale).
+    #[must_use]
+    pub fn gravity_scale(self, gravity_scale: f32) -> Self {
+        Self {
+            gravity_scale,
+            ..self
+        }
+    }
+
+    /// Sets [`root_motion`](field@Self::root_motion).
+    #[must_use]
+    pub fn root_motion(self, root_motion: T::Vector) -> Self {
+        Self {
+            root_motion: Some(root_motion),
+            ..self
+        }
     }
 }
 

@@ -1,59 +1,67 @@
 //! Jumping and falling.
 
 use super::state::{MAX_SPEED, Motor};
-use crate::Config;
-use crate::math::{V3, across};
-use crate::mover::Stance;
+use super::tick::Tick;
+use crate::math::across;
+use crate::mover::{Jump, Stance};
 use crate::tolerance::MIN_SUPPORT_Y;
 
-/// Lets a time limit that is a whole number of ticks include its last tick, in seconds.
-const TIME_TOLERANCE: f32 = 1e-5;
 /// A jump leaves a rising slope by at least this share of a flat jump's speed.
 const LEAST_CLEARANCE: f32 = 0.5;
 
-/// The strength of the `world`'s gravity on a character, in m/s².
-pub(crate) fn gravity_on(config: &Config, world: V3) -> f32 {
-    config
-        .gravity()
-        .unwrap_or_else(|| world.norm().min(MAX_SPEED))
-}
-
 impl Motor {
-    /// Starts a jump or cuts one short, by whether the button `is_down`.
-    pub(super) fn jump(
-        &mut self,
-        config: &Config,
-        stance: &Stance,
-        is_down: bool,
-        gravity: f32,
-        dt: f32,
-    ) {
-        let count_down = |left: Option<f32>| left.map(|t| t - dt).filter(|&t| t >= -TIME_TOLERANCE);
-        let rise = self.rise(stance.up);
-        self.coyote = if stance.ground.is_some() && rise <= 0.0 {
-            Some(config.coyote_time())
+    /// Keeps the two timers that say whether a jump is allowed, and whether one is wanted.
+    pub(super) fn time_jump(&mut self, tick: &Tick<'_>) {
+        self.coyote = if tick.stance.ground.is_some() && self.rise(tick.up) <= 0.0 {
+            Some(tick.config.coyote_time())
         } else {
-            count_down(self.coyote)
+            tick.count_down(self.coyote)
         };
-        self.buffered = if is_down && !self.jump_was_down {
-            Some(config.jump_buffer())
+        self.buffered = if self.is_jump_pressed(tick) {
+            Some(tick.config.jump_buffer())
         } else {
-            count_down(self.buffered)
+            tick.count_down(self.buffered)
         };
+    }
 
-        if self.coyote.is_some() && self.buffered.is_some() {
-            let flat = (2.0 * gravity * config.jump_height()).sqrt();
-            // With no jump to make, a slope is no reason to hop.
-            let climb = if flat > 0.0 {
-                self.rate_of_climb(stance)
-            } else {
-                0.0
-            };
-            let speed = flat.max(climb + LEAST_CLEARANCE * flat);
-            self.set_rise(stance.up, (rise.max(0.0) + speed).min(MAX_SPEED));
-            (self.coyote, self.buffered, self.is_jumping) = (None, None, true);
-        } else if self.is_jumping && !is_down {
-            self.set_rise(stance.up, rise * config.jump_cut());
+    /// Whether the button went down in this tick.
+    pub(super) fn is_jump_pressed(&self, tick: &Tick<'_>) -> bool {
+        tick.input.jump && !self.jump_was_down
+    }
+
+    /// Makes the jump that the game asked for, or one from the ground.
+    pub(super) fn jump(&mut self, tick: &Tick<'_>) -> Option<Jump> {
+        if !self.must_jump && (self.coyote.is_none() || self.buffered.is_none()) {
+            return None;
+        }
+        let flat = tick.jump_speed();
+        // With no jump to make, a slope is no reason to hop.
+        let climb = if flat > 0.0 {
+            self.rate_of_climb(tick.stance)
+        } else {
+            0.0
+        };
+        let speed = flat.max(climb + LEAST_CLEARANCE * flat);
+        if std::mem::take(&mut self.must_jump) {
+            self.take_off(tick, speed);
+            // With no button down, there is none to let go of.
+            self.is_jumping = tick.input.jump;
+            return Some(Jump::Forced);
+        }
+        self.take_off(tick, self.rise(tick.up).max(0.0) + speed);
+        Some(Jump::Ground)
+    }
+
+    /// Sets the rise to `speed`, as a jump that can be cut. It uses up the press.
+    pub(super) fn take_off(&mut self, tick: &Tick<'_>, speed: f32) {
+        self.set_rise(tick.up, speed.min(MAX_SPEED));
+        (self.coyote, self.buffered, self.is_jumping) = (None, None, true);
+    }
+
+    /// Cuts a jump short once the button is up.
+    pub(super) fn cut_jump(&mut self, tick: &Tick<'_>) {
+        if self.is_jumping && !tick.input.jump {
+            self.set_rise(tick.up, self.rise(tick.up) * tick.config.jump_cut());
             self.is_jumping = false;
         }
     }
@@ -70,12 +78,15 @@ impl Motor {
     }
 
     /// Applies gravity, and returns the distance along `up`, which is exact at any tick rate.
-    pub(super) fn fall(&mut self, config: &Config, stance: &Stance, gravity: f32, dt: f32) -> f32 {
+    /// A wall may hold the fall to `slowest`.
+    pub(super) fn fall(&mut self, tick: &Tick<'_>, slowest: Option<f32>) -> f32 {
+        let (up, gravity, dt) = (tick.up, tick.downward_pull(), tick.dt);
         // Otherwise it would never come down after leaving a lift that rises faster than it can fall.
-        let fastest = config.max_fall_speed() + stance.frame_velocity.dot(&stance.up).max(0.0);
-        let before = self.rise(stance.up);
-        let after = (before - gravity * dt).max(-fastest);
-        self.set_rise(stance.up, after);
+        let fastest = tick.config.max_fall_speed() + tick.stance.frame_velocity.dot(&up).max(0.0);
+        let fastest = slowest.map_or(fastest, |slowest| slowest.min(fastest));
+        let before = self.rise(up);
+        let after = (before - gravity * dt).min(MAX_SPEED).max(-fastest);
+        self.set_rise(up, after);
         if before > 0.0 && after < 0.0 && gravity > 0.0 {
             // This tick ends at the peak, so that a slow tick rate does not skip it.
             return before * before / (2.0 * gravity);

@@ -1,8 +1,9 @@
 //! What the motor keeps between ticks, and what a game can do to it then.
 
-use crate::math::{V3, across, capped, unit};
+use crate::Config;
+use crate::math::{V3, across, capped, heading, unit};
 use crate::mover::Stance;
-use crate::tolerance::{LEVEL_VELOCITY, SPEED_SLOP};
+use crate::tolerance::{LEVEL_VELOCITY, SAME_PACE, SPEED_SLOP};
 
 /// The motor's velocity never grows past this, in m/s.
 pub(crate) const MAX_SPEED: f32 = 1e6;
@@ -12,8 +13,9 @@ pub(crate) const MAX_SPEED: f32 = 1e6;
 pub(crate) struct Motor {
     /// In m/s, relative to the stance's frame.
     pub velocity: V3,
-    /// The level velocity that input steers from and brakes to. It is zero on the ground. In the
-    /// air, a knock, a slide or a moving wall changes it with `velocity`, so input cannot undo them.
+    /// The level velocity that input steers from and brakes to. In the air, a knock, a slide or a
+    /// moving wall changes it with `velocity`, so input cannot undo them. On the ground only wind
+    /// and an icy slope do.
     pub neutral: V3,
     /// The level normal of the wall that it last leant on, or zero.
     pub wall: V3,
@@ -23,6 +25,55 @@ pub(crate) struct Motor {
     pub jump_was_down: bool,
     /// The rise is a jump's, which letting go cuts short.
     pub is_jumping: bool,
+    /// The game has asked for a jump in the next tick.
+    pub must_jump: bool,
+
+    pub action: Action,
+    pub air_jumps_used: u32,
+    pub dash_was_down: bool,
+    /// Seconds until the next dash.
+    pub dash_wait: f32,
+    pub wall_contact: Option<WallContact>,
+    /// It jumped off a ladder, and the button is still down.
+    pub has_let_go: bool,
+}
+
+/// A move that takes the place of walking and falling while it lasts.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Action {
+    #[default]
+    None,
+    /// Along a level unit vector, for so many more seconds.
+    Dash {
+        direction: V3,
+        left: f32,
+    },
+    Mantle(Mantle),
+    /// On a surface with this normal.
+    Climb {
+        normal: V3,
+    },
+    Swim,
+}
+
+/// What is left of a mantle: straight up, and then forward. In metres and m/s.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Mantle {
+    pub rise: f32,
+    pub rise_speed: f32,
+    pub forward: V3,
+    pub forward_speed: f32,
+}
+
+/// A wall that it touched in the air, and can slide on or jump from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct WallContact {
+    /// A level unit vector.
+    pub normal: V3,
+    /// Of its surface, relative to the stance's frame.
+    pub velocity: V3,
+    /// Seconds since the touch.
+    pub age: f32,
 }
 
 impl Motor {
@@ -41,7 +92,7 @@ impl Motor {
     }
 
     /// Adds a velocity that input does not brake in the air.
-    pub(super) fn add_momentum(&mut self, up: V3, change: V3) {
+    pub(crate) fn add_momentum(&mut self, up: V3, change: V3) {
         self.velocity = capped(self.velocity + change, MAX_SPEED);
         self.neutral = capped(self.neutral + across(change, up), MAX_SPEED);
     }
@@ -53,7 +104,7 @@ impl Motor {
 
     pub(crate) fn knock_back(&mut self, stance: &Stance, velocity: V3) {
         self.add_momentum(stance.up, velocity);
-        self.is_jumping = false;
+        self.interrupt();
         if self.rise(stance.up) <= 0.0 {
             if stance.ground.is_some() {
                 self.neutral = V3::zeros();
@@ -64,9 +115,52 @@ impl Motor {
         }
     }
 
+    pub(crate) fn coyote_time_left(&self, config: &Config, stance: &Stance) -> Option<f32> {
+        if stance.ground.is_some() && self.rise(stance.up) <= 0.0 {
+            Some(config.coyote_time())
+        } else {
+            self.coyote.map(|left| left.max(0.0))
+        }
+    }
+
+    /// Replaces the velocity. The part of it that input had given stays input's to take back, so
+    /// that changing only the rise leaves the steering as it was.
+    pub(crate) fn set_velocity(&mut self, stance: &Stance, velocity: V3) {
+        let (up, level) = (stance.up, across(velocity, stance.up));
+        let is_kept =
+            (level - across(self.velocity, up)).norm() <= SPEED_SLOP.max(SAME_PACE * level.norm());
+        let way = unit(level).unwrap_or_default();
+        let steered = way * self.steered(up).dot(&way).clamp(0.0, level.norm());
+        let (rise, before) = (rise_of(velocity, up), self.rise(up));
+        // A game that changes only the level part, as on every tick, must not end the jump.
+        let is_same_rise = (rise - before).abs() <= SPEED_SLOP.max(SAME_PACE * velocity.norm());
+        let is_jumping = self.is_jumping && is_same_rise;
+        self.interrupt();
+        if stance.ground.is_some() && rise <= 0.0 && !is_kept {
+            self.neutral = V3::zeros();
+        } else if !is_kept {
+            self.neutral = level - steered;
+        }
+        (self.velocity, self.is_jumping) = (velocity, is_jumping);
+        self.coyote = self.coyote.filter(|_| rise <= 0.0);
+    }
+
+    /// Ends what the game's own velocity would fight with. Water goes on slowing it.
+    pub(crate) fn interrupt(&mut self) {
+        self.is_jumping = false;
+        if self.action != Action::Swim {
+            self.action = Action::None;
+        }
+    }
+
+    /// Leaves it at rest, with the buttons and what it has used up as they were.
+    #[inline]
     pub(crate) fn stop(&mut self) {
         *self = Self {
             jump_was_down: self.jump_was_down,
+            dash_was_down: self.dash_was_down,
+            dash_wait: self.dash_wait,
+            air_jumps_used: self.air_jumps_used,
             ..Self::default()
         };
     }
@@ -85,7 +179,14 @@ impl Motor {
         } else {
             self.neutral = across(self.neutral + from * rise, to);
         }
-        self.wall = V3::zeros();
+        (self.wall, self.wall_contact) = (V3::zeros(), None);
+        match &mut self.action {
+            Action::Dash { direction, .. } => {
+                *direction = heading(*direction, to).unwrap_or_default()
+            }
+            Action::Mantle(mantle) => mantle.forward = across(mantle.forward, to),
+            _ => {}
+        }
     }
 }
 

@@ -39,7 +39,7 @@ fn carry_among_convoys(mover: &mut Mover<'_, '_, '_>, carried: V3, wanted: V3) -
         mover.around.set_carried(carried);
         mover.cover_both_ways(carried, wanted)?;
     }
-    if mover.subject.stance.just_placed {
+    if mover.subject.stance.just_placed && mover.plan.stance.anchor.is_none() {
         mover.plan.start_velocity = frame::first_velocity(mover, carried);
         if mover.plan.start_velocity == V3::zeros() && carried != V3::zeros() {
             mover.put_at(mover.subject.stance.feet);
@@ -78,12 +78,12 @@ fn first_in_the_way(
     met: &[Option<Convoy>],
     only_fixed: bool,
 ) -> Option<Convoy> {
-    let (around, walker, dt) = (&*mover.around, &mover.walker, mover.request.dt);
+    let (around, dt) = (&*mover.around, mover.request.dt);
     let convoy = |velocity, leader| Convoy {
         velocity,
         spread: mover.convoy_spread(),
         leader,
-        ground: walker.footing.and_then(|footing| footing.body),
+        ground: mover.carrier(),
     };
     let fixed = convoy(V3::zeros(), None);
     let is_fixed_open = !met.iter().flatten().any(Convoy::is_at_rest);

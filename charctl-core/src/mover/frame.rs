@@ -1,11 +1,14 @@
-//! The frame that a move is made in: the ground, or in the air the ground that was left.
+//! The frame that a move is made in: the ground, or in the air an anchor or the ground that was left.
 //!
 //! Everything else in a move is relative to it, which is why steady motion changes nothing.
 
+use nalgebra::Isometry3;
+
 use super::plan::{Subject, share};
+use super::stance::Anchor;
 use super::state::Mover;
-use crate::backend::{BodyKind, Owner, Source, Surface};
-use crate::math::{Affine, V3, across, is_finite, narrow, widen};
+use crate::backend::{BodyId, BodyKind, BodyState, Owner, Source, Surface};
+use crate::math::{Affine, V3, across, heading, is_finite, narrow, spun, widen};
 use crate::surroundings::is_immovable;
 use crate::tolerance::SIDEWAYS;
 
@@ -17,6 +20,9 @@ const DECK_RANGE: f32 = 12.0;
 pub(super) fn motion(mover: &mut Mover<'_, '_, '_>) -> V3 {
     let (stance, request) = (mover.subject.stance, mover.request);
     let Some(ground) = &stance.ground else {
+        if let Some(motion) = stance.anchor.and_then(|anchor| with_anchor(mover, anchor)) {
+            return motion;
+        }
         if stance.just_placed {
             return along_axes(mover, drift(mover.around.world(), mover.subject));
         }
@@ -34,35 +40,65 @@ pub(super) fn motion(mover: &mut Mover<'_, '_, '_>) -> V3 {
     let (Some(id), Some(before)) = (ground.footing.body, &ground.pose) else {
         return coast(mover);
     };
-    let is_ignored = mover.subject.filter.ignored.binary_search(&id).is_ok();
-    let Some(body) = mover.around.world().body(id).filter(|_| !is_ignored) else {
+    let Some(body) = carrier(mover, id) else {
         mover.walker.footing = None;
         return coast(mover);
     };
-    mover.plan.start_velocity = ground.footing.conveyor;
-    if body.pose == *before {
-        return V3::zeros();
-    }
     // Ground that has been taken out of play may have been parked anywhere.
-    if !mover.around.world().has_solid(id, ground.footing.collider) {
+    let is_parked =
+        body.pose != *before && !(mover.around.world()).has_solid(id, ground.footing.collider);
+    if is_parked || mover.is_tumbling_debris(&body) {
         mover.walker.footing = None;
         return coast(mover);
+    }
+    mover.plan.start_velocity = ground.footing.conveyor;
+    with_body(mover, before, &body).unwrap_or_else(|| {
+        mover.walker.footing = None;
+        V3::zeros()
+    })
+}
+
+#[inline]
+fn carrier(mover: &Mover<'_, '_, '_>, id: BodyId) -> Option<BodyState> {
+    let is_ignored = mover.subject.filter.ignored.binary_search(&id).is_ok();
+    mover.around.world().body(id).filter(|_| !is_ignored)
+}
+
+/// How far the anchor has taken the feet. One that is out of play is let go of.
+fn with_anchor(mover: &mut Mover<'_, '_, '_>, anchor: Anchor) -> Option<V3> {
+    mover.plan.stance.anchor = None;
+    let body = carrier(mover, anchor.body).filter(|body| body.enabled)?;
+    let motion = with_body(mover, &anchor.pose, &body)?;
+    let pose = body.pose;
+    mover.plan.stance.anchor = Some(Anchor { pose, ..anchor });
+    Some(motion)
+}
+
+/// How far `body` has taken the feet since it was at `before`, if that is a finite way.
+#[inline]
+fn with_body(
+    mover: &mut Mover<'_, '_, '_>,
+    before: &Isometry3<f32>,
+    body: &BodyState,
+) -> Option<V3> {
+    let stance = mover.subject.stance;
+    if body.pose == *before {
+        return Some(V3::zeros());
     }
     let feet = Affine::of(&body.pose).apply(Affine::of(before).undo(stance.feet));
     let (motion, velocity) = (narrow(feet - stance.feet), body.velocity_at(narrow(feet)));
     if !(is_finite(motion) && is_finite(velocity)) {
-        mover.walker.footing = None;
-        return V3::zeros();
-    }
-    if mover.is_tumbling_debris(&body) {
-        mover.walker.footing = None;
-        return coast(mover);
+        return None;
     }
     let turn = body.pose.rotation * before.rotation.inverse();
     let (sine, cosine) = (turn.imag().dot(&stance.up) * turn.w.signum(), turn.w.abs());
     mover.plan.turned = 2.0 * libm::atan2f(sine, cosine);
+    if mover.plan.turned != 0.0 {
+        let facing = spun(stance.facing, stance.up, mover.plan.turned);
+        mover.plan.stance.facing = heading(facing, stance.up).unwrap_or(stance.facing);
+    }
     mover.plan.start_velocity += velocity;
-    along_axes(mover, motion)
+    Some(along_axes(mover, motion))
 }
 
 #[inline]
@@ -128,7 +164,10 @@ pub(super) fn velocity_after(mover: &mut Mover<'_, '_, '_>) -> V3 {
     } else if before.ground.is_some() {
         let sinking = velocity.dot(&before.up).min(0.0);
         velocity - before.up * (sinking * (1.0 - mover.request.downward_carry))
-    } else if mover.request.dt == 0.0 || (velocity == V3::zeros() && !mover.around.has_motion()) {
+    } else if mover.request.dt == 0.0
+        || mover.plan.stance.anchor.is_some()
+        || (velocity == V3::zeros() && !mover.around.has_motion())
+    {
         velocity
     } else if mover.request.snaps {
         after_touches(mover)

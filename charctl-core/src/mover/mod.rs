@@ -13,6 +13,7 @@
 mod bounce;
 mod carry;
 mod frame;
+mod mode;
 mod plan;
 mod push;
 mod recover;
@@ -23,12 +24,14 @@ mod stance;
 mod state;
 mod touches;
 mod travel;
+mod water;
 
 pub(crate) use frame::drift;
+pub use mode::{Jump, Mode};
 pub(crate) use plan::{Lists, Plan, Request, Subject, Touched, share};
 pub(crate) use reshape::reshaped;
 pub(crate) use scratch::{Scratch, Work};
-pub(crate) use stance::{Stance, Standing};
+pub(crate) use stance::{Anchor, Stance, Standing};
 
 use self::state::Mover;
 use crate::Error;
@@ -44,6 +47,8 @@ fn run(mover: &mut Mover<'_, '_, '_>) -> Result<(), Stop> {
     let mut wanted = mover.around.frame().vector_in(wanted);
     let conveyor = mover.walker.footing.map_or(V3::zeros(), |f| f.conveyor);
     let conveyed = mover.limited(level(conveyor * mover.request.dt));
+
+    mover.plan.carried = mover.around.frame().vector_out(carried + conveyed);
 
     // 1. Go along with the frame, and gather the pieces that the move can meet.
     // 2. Give way to the fixed and kinematic bodies that move otherwise.
@@ -83,6 +88,7 @@ pub(crate) fn solve(
             Err(Stop::Limit(limit)) => mover.plan.limit = Some(limit),
             Err(Stop::Error(error)) => return Err(error),
         }
+        water::note_water(mover);
         mover.finish();
         mover.plan.stance.frame_velocity = frame::velocity_after(mover);
         Ok(())
@@ -129,7 +135,7 @@ fn ask<R>(
         &mut Plan::staying(subject.stance, lists),
     );
     Mover::with(world, subject, &request, work, plan, lists, |mover| {
-        mover.walker.feet = match subject.stance.ground.and_then(|ground| ground.pose) {
+        mover.walker.feet = match subject.stance.carrier() {
             Some(_) => frame::motion(mover),
             None => mover.around.frame().vector_in(drift(world, subject)),
         };

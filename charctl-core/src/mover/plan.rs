@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::mode::Jump;
 use super::stance::Stance;
 use crate::backend::{BodyId, ColliderId};
 use crate::math::V3;
@@ -40,7 +41,7 @@ pub(crate) struct Request {
     pub dt: f32,
     /// The height to take first, if there is room.
     pub height: f32,
-    /// It follows the ground down. Only a character in free mode does not.
+    /// It follows the ground down, as it does not while it flies, swims or climbs.
     pub snaps: bool,
 }
 
@@ -53,6 +54,14 @@ pub(crate) struct Plan {
     pub travelled: V3,
     /// The velocity of the frame that the move was made in.
     pub start_velocity: V3,
+    /// How far that frame and a conveyor took it.
+    pub carried: V3,
+    /// One over the length of the tick, or 0.
+    pub rate: f32,
+    pub jumped: Option<Jump>,
+    /// The body of the water that it ended in.
+    pub water: Option<BodyId>,
+    pub at_edge: bool,
     pub stepped: f32,
     pub turned: f32,
     pub sliding: bool,
@@ -88,6 +97,8 @@ pub(crate) struct Touched {
     /// It is a wall or a ceiling, not something to stand on.
     pub blocks: bool,
     pub is_loose: bool,
+    pub is_character: bool,
+    pub is_climbable: bool,
 }
 
 /// Brings a loose body up to `speed` along `direction`, and moves it by `shift`.
@@ -141,6 +152,11 @@ impl Plan {
             translation: V3::zeros(),
             travelled: V3::zeros(),
             start_velocity: V3::zeros(),
+            carried: V3::zeros(),
+            rate: 0.0,
+            jumped: None,
+            water: None,
+            at_edge: false,
             stepped: 0.0,
             turned: 0.0,
             sliding: false,

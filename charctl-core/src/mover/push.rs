@@ -33,11 +33,7 @@ pub(super) fn push(mover: &mut Mover<'_, '_, '_>) {
             continue;
         };
         let pushes = &mover.lists.pushes[mover.plan.pushes.start as usize..];
-        let is_ground = mover
-            .walker
-            .footing
-            .is_some_and(|footing| footing.body == Some(body));
-        if is_ground || pushes.iter().any(|push| push.body == body) {
+        if mover.carrier() == Some(body) || pushes.iter().any(|push| push.body == body) {
             continue;
         }
         let inward = mover.lists.touches[touches.clone()]

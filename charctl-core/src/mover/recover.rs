@@ -57,7 +57,7 @@ fn leave_the_firmest(mover: &mut Mover<'_, '_, '_>) -> Result<bool, Stop> {
         velocity: (mover.around.frame()).vector_in(mover.plan.start_velocity)
             - mover.walker.footing.map_or(V3::zeros(), |f| f.conveyor),
         spread: mover.convoy_spread(),
-        leader: mover.walker.footing.and_then(|footing| footing.body),
+        leader: mover.carrier(),
         ground: None,
     };
     for obstacles in [Obstacles::Immovable, Obstacles::FixedAnd(vehicle)] {

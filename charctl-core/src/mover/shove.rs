@@ -75,9 +75,8 @@ impl Shoves {
 
 fn impact_of(mover: &Mover<'_, '_, '_>, owner: &Owner) -> Option<Impact> {
     let (around, walker, dt) = (&*mover.around, &mover.walker, mover.request.dt);
-    let ground = walker.footing.and_then(|footing| footing.body);
     if owner.sensor
-        || [ground, mover.subject.released].contains(&owner.body)
+        || [mover.carrier(), mover.subject.released].contains(&owner.body)
         || around.is_shoving(owner.body)
     {
         return None;

@@ -1,10 +1,11 @@
 //! What the mover keeps from one move to the next.
 
-use nalgebra::Isometry3;
+use nalgebra::{Isometry3, UnitQuaternion};
 
-use crate::backend::Frame;
+use super::mode::Mode;
+use crate::backend::{BodyId, BodyState, Frame};
 use crate::ground::Footing;
-use crate::math::{V3, V3d, turn_from_y, widen};
+use crate::math::{V3, V3d, heading, is_finite, narrow, turn_from_y, turn_to, unit, widen};
 
 /// Where a character is and what it stands on. Vectors are along the world's axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,9 +14,20 @@ pub(crate) struct Stance {
     pub feet: V3d,
     pub up: V3,
     pub height: f32,
+    /// A unit vector across `up`.
+    pub facing: V3,
+    /// The game has set the facing, so the body in the engine takes it.
+    pub is_faced: bool,
     pub ground: Option<Standing>,
+    /// Never set together with `ground`.
+    pub anchor: Option<Anchor>,
+    pub mode: Mode,
+    /// How far the surface of water is above the feet, or 0.
+    pub water_depth: f32,
+    /// It is in the air because it walked off something, so `max_drop` still guards it.
+    pub walked_off: bool,
     /// The velocity that the character's own is relative to: that of the ground, or in the air of
-    /// the ground that it left.
+    /// its anchor or the ground that it left.
     pub frame_velocity: V3,
     /// After walking off the ground, the height above the feet of the highest edge that it could
     /// have stepped onto. Falling does not make a higher one ground.
@@ -35,6 +47,15 @@ pub(crate) struct Standing {
     pub velocity: V3,
 }
 
+/// A body that carries the character in the air, as the ground would.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Anchor {
+    pub body: BodyId,
+    pub pose: Isometry3<f32>,
+    /// The game set it, so the motor's moves do not let go of it.
+    pub is_games: bool,
+}
+
 impl Stance {
     /// Of a character that has just been put at `feet`.
     pub(crate) fn new(feet: V3, up: V3, height: f32) -> Self {
@@ -42,7 +63,13 @@ impl Stance {
             feet: widen(feet),
             up,
             height,
+            facing: turn_from_y(up) * -V3::z(),
+            is_faced: false,
             ground: None,
+            anchor: None,
+            mode: Mode::Falling,
+            water_depth: 0.0,
+            walked_off: false,
             frame_velocity: V3::zeros(),
             catch_height: None,
             shove_velocity: V3::zeros(),
@@ -50,10 +77,64 @@ impl Stance {
         }
     }
 
+    /// The same character, just put at `feet`.
+    pub(crate) fn put_at(&self, feet: V3) -> Self {
+        Self {
+            facing: self.facing,
+            is_faced: self.is_faced,
+            mode: self.mode,
+            ..Self::new(feet, self.up, self.height)
+        }
+    }
+
+    /// The same with another `up`. The facing goes along by the shortest turn.
+    pub(crate) fn with_up(self, up: V3) -> Self {
+        let halfway = unit(self.up + up).unwrap_or_default();
+        let turned = self.facing - halfway * (2.0 * self.facing.dot(&halfway));
+        let facing = heading(turned, up).unwrap_or_else(|| turn_from_y(up) * -V3::z());
+        Self { up, facing, ..self }
+    }
+
+    /// The body that carries it, and where that was.
+    #[inline]
+    pub(crate) fn carrier(&self) -> Option<(BodyId, &Isometry3<f32>)> {
+        match (&self.ground, &self.anchor) {
+            (Some(ground), _) => ground.footing.body.zip(ground.pose.as_ref()),
+            (None, anchor) => anchor.as_ref().map(|anchor| (anchor.body, &anchor.pose)),
+        }
+    }
+
+    /// Takes `body` as its frame while it is in the air, or with none the fixed world. Returns what
+    /// keeps a velocity that is relative to the frame as it is in the world.
+    pub(crate) fn hang_from(&mut self, body: Option<(BodyId, BodyState)>, is_games: bool) -> V3 {
+        let velocity = body.map_or(V3::zeros(), |(_, state)| {
+            state.velocity_at(narrow(self.feet))
+        });
+        if self.ground.is_some() || !is_finite(velocity) {
+            return V3::zeros();
+        }
+        self.anchor = body.map(|(body, state)| Anchor {
+            body,
+            pose: state.pose,
+            is_games,
+        });
+        std::mem::replace(&mut self.frame_velocity, velocity) - velocity
+    }
+
     /// The frame with its origin at the feet and Y along `up`.
     #[inline]
     pub(crate) fn frame(&self) -> Frame {
         Frame::new(self.feet, &turn_from_y(self.up))
+    }
+
+    /// The turn of its body in the engine.
+    #[inline]
+    pub(crate) fn rotation(&self) -> UnitQuaternion<f32> {
+        if self.is_faced {
+            turn_to(self.up, self.facing)
+        } else {
+            turn_from_y(self.up)
+        }
     }
 
     /// The middle of the character.

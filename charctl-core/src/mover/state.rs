@@ -1,9 +1,10 @@
 //! What the phases of a move share, and keeping the pieces gathered as the character goes.
 
+use super::mode::Mode;
 use super::plan::{Lists, Plan, Request, Subject};
 use super::scratch::Work;
 use super::stance::Standing;
-use crate::backend::{BodyKind, BodyState, ColliderId, Owner, Region, Source};
+use crate::backend::{BodyId, BodyKind, BodyState, ColliderId, Owner, Region, Source};
 use crate::ground::{Verdicts, Walker, one_way_holds};
 use crate::math::{V3, V3d, across, capped, is_finite, narrow};
 use crate::surroundings::{Filter, Limit, Obstacles, Stop, Surroundings};
@@ -13,6 +14,10 @@ const MAX_MOVE: f32 = 2000.0;
 /// One gather reaches this many substeps ahead. A longer move gathers again, so that its cost
 /// follows its length and not its bounding box.
 const SUBSTEPS_AHEAD: f32 = 8.0;
+/// A shorter tick has no velocity, in seconds. Dividing by it could overflow.
+const SHORTEST_TICK: f32 = 1e-12;
+/// Under this many radii a second, it is standing.
+const STILL: f32 = 0.1;
 /// Loose ground of under this share of `push_mass` is debris.
 const DEBRIS: f32 = 0.05;
 /// Ground that tips faster than this, in rad/s, is tumbling.
@@ -77,6 +82,14 @@ impl<'w> Mover<'_, '_, 'w> {
     pub(super) fn put_at(&mut self, feet: V3d) {
         let frame = self.around.frame();
         self.walker.feet = frame.vector_in(narrow(feet - frame.origin));
+    }
+
+    /// The body that it stands on or hangs from.
+    pub(super) fn carrier(&self) -> Option<BodyId> {
+        match (&self.walker.footing, &self.plan.stance.anchor) {
+            (Some(footing), _) => footing.body,
+            (None, anchor) => anchor.as_ref().map(|anchor| anchor.body),
+        }
     }
 
     pub(super) fn owner_of(&self, collider: ColliderId) -> Option<&Owner> {
@@ -203,9 +216,9 @@ impl<'w> Mover<'_, '_, 'w> {
     fn range(&self, feet: V3) -> Region {
         let (limits, shape) = (&self.around.limits, &self.walker.shape);
         let height = shape.height().max(self.request.height);
-        let side = shape.radius() + limits.skin + limits.lookahead;
+        let side = limits.side;
         Region::new(
-            feet - V3::new(side, limits.skin + limits.snap + limits.substep, side),
+            feet - V3::new(side, limits.depth, side),
             feet + V3::new(side, height + limits.skin + limits.max_lift, side),
         )
     }
@@ -248,9 +261,32 @@ impl<'w> Mover<'_, '_, 'w> {
             self.plan.stance.height = self.walker.shape.height();
             self.plan.stance.ground = self.standing(narrow(feet));
         }
+        if self.plan.stance.ground.is_some() {
+            (self.plan.stance.anchor, self.plan.stance.walked_off) = (None, false);
+        }
+        self.plan.rate = if self.request.dt > SHORTEST_TICK {
+            self.request.dt.recip()
+        } else {
+            0.0
+        };
+        self.plan.stance.mode = self.mode();
         self.plan.touches.end = self.lists.touches.len() as u32;
         self.plan.pushes.end = self.lists.pushes.len() as u32;
         self.plan.sensors.end = self.lists.sensors.len() as u32;
+    }
+
+    #[inline]
+    fn mode(&self) -> Mode {
+        let plan = &*self.plan;
+        let least = STILL * self.walker.shape.radius() * self.request.dt;
+        match plan.stance.ground {
+            None if plan.sliding => Mode::Sliding,
+            None => Mode::Falling,
+            Some(_) if across(plan.travelled, plan.stance.up).norm_squared() > least * least => {
+                Mode::Walking
+            }
+            Some(_) => Mode::Standing,
+        }
     }
 
     /// What to remember of the ground until the next move.

@@ -2,7 +2,7 @@
 
 use super::plan::Touched;
 use super::state::Mover;
-use crate::backend::{BodyId, BodyKind, Owner};
+use crate::backend::{BodyId, BodyKind, Owner, Surface};
 use crate::math::narrow;
 use crate::surroundings::{Contacts, Obstacles, Role};
 use crate::tolerance::{CEILING, SAME_CONTACT};
@@ -26,6 +26,8 @@ pub(super) fn note_touches(mover: &mut Mover<'_, '_, '_>, contacts: Contacts<'_>
             is_tight: contact.gap <= tolerance.slop,
             blocks: contact.role == Role::Wall,
             is_loose: owner.kind == BodyKind::Dynamic,
+            is_character: owner.kind == BodyKind::Character,
+            is_climbable: owner.surface == Surface::Climbable,
         };
         let known = &mut touches[mover.plan.touches.start as usize..];
         let count = known.len();

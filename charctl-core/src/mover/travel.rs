@@ -2,7 +2,7 @@
 
 use super::state::Mover;
 use super::touches::{note_sensors, note_touches};
-use crate::ground::{self, Walker};
+use crate::ground::{self, Walked, Walker};
 use crate::math::{V3, level};
 use crate::solver::{self, NO_LEDGES};
 use crate::surroundings::{Contacts, Obstacles, Stop};
@@ -18,18 +18,54 @@ pub(super) fn travel(mover: &mut Mover<'_, '_, '_>, motion: V3) -> Result<(), St
         V3::y() * motion.y
     };
     let began_grounded = mover.walker.footing.is_some();
-    in_substeps(mover, motion, |mover, part| {
+    let mut flight = Flight::default();
+    let result = in_substeps(mover, motion, |mover, part| {
         let contacts = if rises {
             (mover.walker.footing, mover.plan.stance.catch_height) = (None, None);
+            mover.plan.stance.walked_off = false;
             // Rise first, so that a ramp lifts only by what the jump has not.
             let contacts = rise(mover, part.y);
             note_touches(mover, contacts);
             walk(mover, level(part), 0.0).0
         } else {
-            descend(mover, level(part), (-part.y).max(0.0), began_grounded)
+            let from = mover.walker.feet;
+            let contacts = descend(mover, level(part), (-part.y).max(0.0), began_grounded);
+            if began_grounded {
+                flight.add(mover, from);
+            }
+            contacts
         };
         note_touches(mover, contacts);
-    })
+    });
+    // The next move lands it. Otherwise nothing would tell that it had left the ground.
+    if flight.has_crossed_a_pit {
+        mover.walker.footing = None;
+    }
+    result
+}
+
+/// The part of a move from the ground that was made with nothing underfoot.
+#[derive(Default)]
+struct Flight {
+    motion: V3,
+    /// It came down about as high as it left, beyond a gap that is wider than it.
+    has_crossed_a_pit: bool,
+}
+
+impl Flight {
+    /// Takes in a substep that began at `from`.
+    #[inline]
+    fn add(&mut self, mover: &Mover<'_, '_, '_>, from: V3) {
+        let (walker, limits) = (&mover.walker, &mover.around.limits);
+        if walker.footing.is_none() {
+            self.motion += walker.feet - from;
+        } else if self.motion != V3::zeros() {
+            let flown = std::mem::take(&mut self.motion);
+            // It had sunk off the near edge before the flight began.
+            self.has_crossed_a_pit |=
+                flown.xz().norm() > walker.shape.radius() && -flown.y <= limits.snap;
+        }
+    }
 }
 
 /// A motion that the character did not ask for, which only `obstacles` block. It takes no steps,
@@ -115,10 +151,17 @@ fn descend<'m>(
     {
         return contacts;
     }
-    let (contacts, is_held) = walk(mover, motion, drop);
+    let is_guarded = mover.request.snaps && (footing.is_some() || mover.plan.stance.walked_off);
+    let (contacts, is_held) = match mover.around.limits.max_drop {
+        Some(max_drop) if is_guarded && motion != V3::zeros() => {
+            walk_guarded(mover, motion, drop, max_drop)
+        }
+        _ => walk(mover, motion, drop),
+    };
     if is_held {
         return contacts;
     }
+    mover.plan.stance.walked_off = is_guarded;
     let (slop, walked) = (mover.around.tolerance.slop, mover.walker.feet);
     let step_height = footing.map(|footing| footing.base + mover.around.limits.max_step);
     let highest = step_height.or(catch_height).map(|height| from.y + height);
@@ -154,6 +197,28 @@ fn walk<'m>(mover: &mut Mover<'_, 'm, '_>, motion: V3, drop: f32) -> (Contacts<'
     };
     let walker = &mut mover.walker;
     let walked = ground::walk(mover.around, walker, mover.verdicts, motion, snap, drop);
+    note_walk(mover, walked)
+}
+
+/// As [`walk`], but it keeps off a drop of over `max_drop`.
+#[inline(never)]
+fn walk_guarded<'m>(
+    mover: &mut Mover<'_, 'm, '_>,
+    motion: V3,
+    drop: f32,
+    max_drop: f32,
+) -> (Contacts<'m>, bool) {
+    let (around, verdicts) = (&*mover.around, &mut *mover.verdicts);
+    let walk = |walker: &mut Walker, motion| {
+        ground::walk(around, walker, verdicts, motion, around.limits.snap, drop)
+    };
+    let (walked, at_edge) = ground::guarded(around, &mut mover.walker, (motion, max_drop), walk);
+    mover.plan.at_edge |= at_edge;
+    note_walk(mover, walked)
+}
+
+#[inline]
+fn note_walk<'m>(mover: &mut Mover<'_, 'm, '_>, walked: Walked<'m>) -> (Contacts<'m>, bool) {
     mover.plan.stepped += walked.stepped;
     mover.plan.sliding &= !walked.is_held;
     (walked.contacts, walked.is_held)

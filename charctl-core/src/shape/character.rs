@@ -159,6 +159,11 @@ impl CharacterShape {
         (room > 0.0).then(|| point.y + room.sqrt() - self.radius)
     }
 
+    /// How far above a plane with this `normal` the feet rest.
+    pub(crate) fn height_on_plane(&self, normal: V3) -> f32 {
+        self.reach / normal.y - self.radius
+    }
+
     /// How far the feet rise in a level `motion`, resting on an edge that they touch with `normal`.
     /// It is 0 if they leave the edge.
     #[inline]

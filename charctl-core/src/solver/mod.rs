@@ -13,6 +13,6 @@ mod retry;
 mod walk;
 
 pub(crate) use crease::{is_hidden, wedge, wedge_floor};
-pub(crate) use project::{NO_LEDGES, Place, nearest_free, slide_vertically};
+pub(crate) use project::{Hold, NO_LEDGES, Place, nearest_free, slide_vertically};
 pub(crate) use retry::or_shorter;
 pub(crate) use walk::{Landing, Roles, Walk, walk};

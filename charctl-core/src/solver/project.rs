@@ -16,16 +16,25 @@ use super::retry::or_shorter;
 use crate::geometry::planes::Planes;
 use crate::math::{V3, capped};
 use crate::shape::CharacterShape;
-use crate::surroundings::{Contact, Contacts, Role, Surroundings};
+use crate::surroundings::{Contact, Contacts, Surroundings};
 
 /// Iterations besides those spent on covering distance.
 const MAX_CORRECTIONS: usize = 12;
 /// The most iterations that a long way out may add.
 const MAX_HOPS: f32 = 256.0;
 
-/// Whether a steep contact is the edge of a ledge, which holds the character up as ground does.
-pub(crate) type IsLedge<'a> = &'a dyn Fn(&Contact) -> bool;
-pub(crate) const NO_LEDGES: IsLedge<'static> = &|_| false;
+/// Whether a contact holds the character up as ground does, where its slope alone does not tell.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Hold {
+    BySlope,
+    /// The edge of a ledge, however steep the contact.
+    Always,
+    /// An edge that the character is too far past.
+    Never,
+}
+
+pub(crate) type Holds<'a> = &'a dyn Fn(&Contact) -> Hold;
+pub(crate) const NO_LEDGES: Holds<'static> = &|_| Hold::BySlope;
 
 /// A position of the feet, and the contacts there.
 pub(crate) struct Place<'m> {
@@ -39,14 +48,14 @@ pub(crate) fn slide_vertically<'m>(
     shape: &CharacterShape,
     feet: V3,
     height: f32,
-    is_ledge: IsLedge<'_>,
+    holds: Holds<'_>,
 ) -> Place<'m> {
     let (margin, hop) = (2.0 * around.tolerance.slop, shape.radius() / 2.0);
     // Sliding past a bulge must neither reverse the motion nor add to it.
     let allowed = -margin..=height.abs() + margin;
     let solve = |share: f32| {
         let (target, range) = (feet + V3::y() * (height * share), (height * share).abs());
-        nearest_free(around, shape, target, range + margin, hop, is_ledge)
+        nearest_free(around, shape, target, range + margin, hop, holds)
             .filter(|place| allowed.contains(&((place.feet.y - feet.y) * height.signum())))
     };
     or_shorter(solve).unwrap_or_else(|| Place {
@@ -63,7 +72,7 @@ pub(crate) fn nearest_free<'m>(
     target: V3,
     range: f32,
     hop: f32,
-    is_ledge: IsLedge<'_>,
+    holds: Holds<'_>,
 ) -> Option<Place<'m>> {
     let slop = around.tolerance.slop;
     let mut constraints = Constraints::default();
@@ -73,7 +82,7 @@ pub(crate) fn nearest_free<'m>(
         let contacts = around.contacts_within(shape, feet, margin);
         let is_free = contacts.iter().all(|contact| contact.gap >= -slop);
         if !is_free {
-            constraints.activate(&contacts, [slop, hop, hop, hop], is_ledge);
+            constraints.activate(&contacts, [slop, hop, hop, hop], holds);
         } else if constraints.active.is_empty() {
             return Some(Place { feet, contacts });
         } else {
@@ -105,12 +114,14 @@ struct Constraints {
     active: Active,
     /// The active pieces that hold the character up, although they are steep.
     ledges: Active,
+    /// Those that do not, although they are walkable.
+    slips: Active,
 }
 
 impl Constraints {
     /// Activates the deepest new penetration past each of `depths` in turn. Shallow ones wait,
     /// because they are often a seam's inner edges, which go away with the deepest.
-    fn activate(&mut self, contacts: &[Contact], depths: [f32; 4], is_ledge: IsLedge<'_>) {
+    fn activate(&mut self, contacts: &[Contact], depths: [f32; 4], holds: Holds<'_>) {
         for depth in depths {
             let new = contacts
                 .iter()
@@ -119,8 +130,10 @@ impl Constraints {
                 return;
             };
             self.active.add(deepest.piece);
-            if deepest.role == Role::Wall && is_ledge(deepest) {
-                self.ledges.add(deepest.piece);
+            match holds(deepest) {
+                Hold::BySlope => {}
+                Hold::Always => self.ledges.add(deepest.piece),
+                Hold::Never => self.slips.add(deepest.piece),
             }
         }
     }
@@ -134,7 +147,7 @@ impl Constraints {
     ) -> Planes {
         let active = || contacts.iter().filter(|c| self.active.contains(c.piece));
         let is_ground = |contact: &Contact| {
-            contact.at.normal.y >= walkable
+            (contact.at.normal.y >= walkable && !self.slips.contains(contact.piece))
                 || (self.ledges.contains(contact.piece) && contact.at.normal.y > 0.0)
         };
         let only_ground = active().all(is_ground);

@@ -40,6 +40,16 @@ pub(crate) enum Stop {
     Error(Error),
 }
 
+impl Stop {
+    /// For a query, which has no way to stop short.
+    pub(crate) fn into_error(self) -> Error {
+        match self {
+            Self::Limit(_) => Error::TooManyPieces,
+            Self::Error(error) => error,
+        }
+    }
+}
+
 /// What a gather takes.
 #[derive(Clone, Copy)]
 pub(crate) struct Filter<'a> {

@@ -12,4 +12,4 @@ pub(crate) use contacts::{Contact, Contacts, Role, Top};
 pub(crate) use convoy::{Convoy, is_immovable};
 pub use gathered::Limit;
 pub(crate) use gathered::{Filter, Memory, Obstacles, Stop, Surroundings};
-pub(crate) use queries::Hit;
+pub(crate) use queries::{Hit, is_solid};

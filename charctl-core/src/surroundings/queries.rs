@@ -21,7 +21,7 @@ pub(crate) struct Hit {
     pub at: Proximity,
 }
 
-fn is_solid(_: usize, owner: &Owner) -> bool {
+pub(crate) fn is_solid(_: usize, owner: &Owner) -> bool {
     owner.solid
 }
 
@@ -109,6 +109,27 @@ impl Surroundings<'_, '_> {
             share += free;
         }
         None
+    }
+
+    /// As [`Self::sweep_against`], but it goes on until it converges, as it must over a floor of
+    /// many seams.
+    pub(crate) fn sweep_fully(
+        &self,
+        volume: &Volume,
+        motion: V3,
+        wanted: impl Fn(usize, &Owner) -> bool,
+    ) -> Option<Hit> {
+        let mut done = 0.0;
+        loop {
+            let rest = motion * (1.0 - done);
+            let mut hit = self.sweep_against(&volume.shifted(motion * done), rest, &wanted)?;
+            hit.share = done + hit.share * (1.0 - done);
+            let is_touching = hit.at.distance <= volume.radius() + self.tolerance.slop;
+            if is_touching || hit.share <= done || self.is_spent() {
+                return Some(hit);
+            }
+            done = hit.share;
+        }
     }
 
     /// The share of `motion` that a character's `centre` can go and stay on its side of every fixed

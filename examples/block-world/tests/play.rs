@@ -4,7 +4,7 @@ use block_world::{Block, BlockWorld};
 use charctl_core::backend::BodyId;
 use charctl_core::backend::BodyKind::{Dynamic, Fixed, Kinematic};
 use charctl_core::nalgebra::Vector3;
-use charctl_core::{Character, Config, ControllerConfig, Crowd, GrabRefusal, Input};
+use charctl_core::{Character, Config, ControllerConfig, Crowd, GrabRefusal, Input, Surface};
 
 const DT: f32 = 1.0 / 60.0;
 const SKIN: f32 = 0.02;
@@ -189,4 +189,20 @@ fn a_derived_config_decides_what_it_steps_onto() {
         let found = game.hero.feet().y - SKIN;
         assert!((found - height).abs() < 2e-3, "{knee} m: {found} m");
     }
+}
+
+#[test]
+fn it_climbs_a_ladder_and_then_mantles_a_ledge() {
+    let mut game = Game::new(Config::builder().mantle_height(1.0).build().unwrap());
+    let ladder = (game.world).insert(Block::new(Fixed, [11.0, 1.5, 0.0], [10.0, 1.5, 5.0]));
+    game.world
+        .insert(Block::new(Fixed, [13.0, 4.0, 0.0], [10.0, 1.0, 5.0]));
+    game.hero.set_surfaces(move |touch| match touch.body {
+        Some(body) if body == ladder => Surface::Climbable,
+        _ => Surface::Solid,
+    });
+    game.play(Input::new(Vector3::x()), 180);
+    assert!((game.hero.feet().y - 3.0 - SKIN).abs() < 1e-3);
+    game.play(Input::new(Vector3::x()).jump(true), 90);
+    assert!((game.hero.feet().y - 5.0 - SKIN).abs() < 1e-3);
 }

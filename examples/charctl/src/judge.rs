@@ -174,6 +174,11 @@ impl Run<'_> {
         misses.same("grounded", &line.grounded, &expected.grounded);
         misses.same("holding", &line.holding, &expected.holding);
         misses.axes("feet", self.feet(tick), expected.feet);
+        misses.axes(
+            "facing",
+            line.facing.map_or(DVec3::NAN, DVec3::from),
+            expected.facing,
+        );
         let heights = expected
             .height
             .map(|height| [height - HEIGHT_TOLERANCE, height + HEIGHT_TOLERANCE]);

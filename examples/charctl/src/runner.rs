@@ -95,6 +95,10 @@ impl Walker {
             .map_err(|error| Fault::new("character", error))?;
         (character.set_up(&mut stage.world, scene.unit_up().as_vec3()))
             .map_err(|error| Fault::new("up", error))?;
+        if let Some(facing) = capsule.facing {
+            (character.set_facing(&mut stage.world, vector(facing)))
+                .map_err(|error| Fault::new("character.facing", error))?;
+        }
         if let Some(surfaces) = stage.surfaces(scene) {
             character.set_surfaces(surfaces);
         }
@@ -116,6 +120,12 @@ impl Walker {
         first: bool,
     ) -> Fallible {
         let (character, dt) = (&mut self.character, scene.dt as f32);
+        if let (true, Some(facing)) = (first, step.facing) {
+            character.set_facing(world, vector(facing))?;
+        }
+        if let (true, Some(velocity)) = (first, step.set_velocity) {
+            character.set_own_velocity(vector(velocity))?;
+        }
         if let (true, Some(velocity)) = (first, step.knock_back) {
             character.knock_back(vector(velocity))?;
         }
@@ -150,6 +160,7 @@ fn input(buttons: Buttons) -> Input {
         .run(buttons.run)
         .jump(buttons.jump)
         .crouch(buttons.crouch)
+        .dash(buttons.dash)
         .free(buttons.free)
 }
 
@@ -187,6 +198,7 @@ impl<'a> Runner<'a> {
                         feet,
                         radius: size.radius,
                         height,
+                        facing: None,
                     },
                 )
                 .map_err(|fault| Fault::new(format!("bodies[{index}]"), fault))?;
@@ -361,6 +373,7 @@ impl<'a> Runner<'a> {
             feet: hero.feet().as_dvec3().into(),
             grounded: self.hero.grounded,
             height: hero.height().into(),
+            facing: (self.scene.character.facing).map(|_| hero.facing().as_dvec3().into()),
             holding: hero
                 .held()
                 .and_then(|held| body_of(self.scene, &self.stage.handles, held)?.name.clone()),

@@ -69,6 +69,13 @@ impl Stage {
         for (body, handle) in scene.bodies.iter().zip(&self.handles) {
             let surface = match body {
                 Body { one_way: true, .. } => Surface::OneWay,
+                Body { water: true, .. } => Surface::Water,
+                Body {
+                    climbable: true, ..
+                } => Surface::Climbable,
+                Body {
+                    grip: Some(grip), ..
+                } if *grip < 1.0 => Surface::Slippery(*grip as f32),
                 Body {
                     surface_velocity: [0.0, 0.0, 0.0],
                     ..

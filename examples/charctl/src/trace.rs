@@ -16,6 +16,9 @@ pub struct Line {
     pub grounded: bool,
     /// The capsule's whole length.
     pub height: f64,
+    /// The way that it really faces, if the scene gives it a facing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub facing: Option<Triple>,
     /// The name of the body that the character holds.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub holding: Option<String>,
@@ -65,6 +68,7 @@ impl Line {
             feet: scene.character.feet,
             grounded: false,
             height: scene.character.height,
+            facing: scene.character.facing,
             holding: None,
             bodies: BTreeMap::new(),
         }
@@ -73,6 +77,9 @@ impl Line {
     /// The same state, turned and shifted by `motion`.
     pub fn moved(mut self, motion: Rigid) -> Self {
         self.feet = motion.point(self.feet.into()).into();
+        self.facing = self
+            .facing
+            .map(|facing| (motion.rotation * DVec3::from(facing)).into());
         for body in self.bodies.values_mut() {
             let pose = motion * body.pose();
             (body.position, body.rotation) = (pose.translation.into(), pose.quaternion());

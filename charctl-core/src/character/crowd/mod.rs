@@ -14,13 +14,14 @@ use rayon::prelude::*;
 use thiserror::Error;
 
 use self::clashes::{Grid, Spot};
+use super::moving::{Order, Solved};
 use super::outcome::Outcome;
 use super::state::{Character, placement};
 use crate::Error;
 use crate::backend::{Backend, Plain, Types};
 use crate::math::V3;
-use crate::motor::{Decision, Input};
-use crate::mover::{Lists, Plan, Request, Scratch};
+use crate::motor::Input;
+use crate::mover::{Lists, Plan, Scratch};
 use crate::shape::CharacterShape;
 
 /// Characters solved as one task.
@@ -69,14 +70,12 @@ pub enum CrowdError {
 #[derive(Debug, Default)]
 struct Batch {
     plans: Vec<Plan>,
+    solved: Vec<Solved>,
     lists: Lists,
     /// The greatest height, skin included, in metres.
     longest: f32,
     error: Option<Error>,
 }
-
-/// A character's move and, if a motor chose it, that motor's decision.
-type Intent = Result<(Request, Option<Decision>), Error>;
 
 impl<T: Types> Default for Crowd<T> {
     fn default() -> Self {
@@ -108,13 +107,9 @@ impl<T: Types> Crowd<T> {
         translations: &[T::Vector],
         dt: f32,
     ) -> Result<(), CrowdError> {
-        self.run(
-            world,
-            characters,
-            translations.len(),
-            dt,
-            |index, character| Ok((character.request(translations[index], dt)?, None)),
-        )
+        self.run(world, characters, translations.len(), dt, |index| {
+            Order::By(translations[index])
+        })
     }
 
     /// [`Character::drive`] for each character, with the input at the same index.
@@ -129,10 +124,8 @@ impl<T: Types> Crowd<T> {
         inputs: &[Input<T>],
         dt: f32,
     ) -> Result<(), CrowdError> {
-        let gravity = world.gravity();
-        self.run(world, characters, inputs.len(), dt, |index, character| {
-            let decision = character.decide(gravity, &inputs[index], dt)?;
-            Ok((decision.request, Some(decision)))
+        self.run(world, characters, inputs.len(), dt, |index| {
+            Order::Drive(&inputs[index])
         })
     }
 
@@ -146,13 +139,13 @@ impl<T: Types> Crowd<T> {
         })
     }
 
-    fn run(
+    fn run<'i>(
         &mut self,
         world: &mut (impl Backend<T> + Sync),
         characters: &mut [Character<T>],
         moves: usize,
         dt: f32,
-        intent: impl Fn(usize, &Character<T>) -> Intent + Sync,
+        order: impl Fn(usize) -> Order<'i, T> + Sync,
     ) -> Result<(), CrowdError> {
         if moves != characters.len() {
             self.batches.clear();
@@ -167,24 +160,25 @@ impl<T: Types> Crowd<T> {
         {
             world.refresh();
         }
-        self.solve(world, characters, &intent)?;
+        self.solve(world, characters, dt, &order)?;
         self.find_waits(characters, dt);
-        if let Err(error) = self.place(world, characters, dt, &intent) {
+        if let Err(error) = self.place(world, characters, dt, &order) {
             for (character, &drift) in characters.iter().zip(&self.drifts) {
                 character.place_drifted(world, drift);
             }
             self.batches.clear();
             return Err(error);
         }
-        self.apply(world, characters, &intent);
+        self.apply(world, characters);
         Ok(())
     }
 
-    fn solve(
+    fn solve<'i>(
         &mut self,
         world: &(impl Backend<T> + Sync),
         characters: &[Character<T>],
-        intent: impl Fn(usize, &Character<T>) -> Intent + Sync,
+        dt: f32,
+        order: impl Fn(usize) -> Order<'i, T> + Sync,
     ) -> Result<(), CrowdError> {
         self.batches
             .resize_with(characters.len().div_ceil(BATCH), Batch::default);
@@ -194,7 +188,7 @@ impl<T: Types> Crowd<T> {
                 .enumerate()
                 .skip(number * BATCH)
                 .take(BATCH);
-            batch[0].solve(world, members, &intent);
+            batch[0].solve(world, members, dt, &order);
         });
         let mut batches = self.batches.iter().enumerate();
         if let Some(error) = batches.find_map(|(number, batch)| batch.failure(number)) {
@@ -207,10 +201,7 @@ impl<T: Types> Crowd<T> {
     /// Marks each character that would end where an earlier one has planned to be.
     fn find_waits(&mut self, characters: &[Character<T>], dt: f32) {
         let plan = |index: usize| &self.batches[index / BATCH].plans[index % BATCH];
-        let centre = |index: usize| {
-            let stance = &plan(index).stance;
-            stance.above_feet(stance.height / 2.0)
-        };
+        let centre = |index: usize| plan(index).stance.centre();
         let spot = |index: usize| {
             let (config, stance) = (characters[index].config(), &plan(index).stance);
             Spot {
@@ -243,12 +234,12 @@ impl<T: Types> Crowd<T> {
     }
 
     /// Puts each body where its plan ends. Those that wait go last, and are solved again first.
-    fn place(
+    fn place<'i>(
         &mut self,
         world: &mut impl Backend<T>,
         characters: &[Character<T>],
         dt: f32,
-        intent: impl Fn(usize, &Character<T>) -> Intent,
+        order: impl Fn(usize) -> Order<'i, T>,
     ) -> Result<(), CrowdError> {
         self.drifts.resize(characters.len(), V3::zeros());
         Scratch::with(|Scratch { work, .. }| {
@@ -260,21 +251,23 @@ impl<T: Types> Crowd<T> {
                     if self.waits[index] != waiting {
                         continue;
                     }
-                    let Batch { plans, lists, .. } = &mut self.batches[index / BATCH];
-                    let (plan, state) = (&mut plans[index % BATCH], &character.state);
-                    if waiting || dt == 0.0 {
-                        let refused = |cause| CrowdError::Character { index, cause };
-                        let (request, _) = intent(index, character).map_err(refused)?;
-                        if request.is_pause(&state.stance) {
-                            continue;
-                        }
-                        if waiting {
-                            lists.make_room();
-                            // Its new path may come near a shape that cannot be read.
-                            *plan = character
-                                .plan(world, &request, work, lists)
-                                .map_err(refused)?;
-                        }
+                    let Batch {
+                        plans,
+                        solved,
+                        lists,
+                        ..
+                    } = &mut self.batches[index / BATCH];
+                    let (plan, solved) = (&mut plans[index % BATCH], &mut solved[index % BATCH]);
+                    let state = &character.state;
+                    if solved.request.is_pause(&state.stance) {
+                        continue;
+                    }
+                    if waiting {
+                        lists.make_room();
+                        *plan = Plan::staying(&state.stance, lists);
+                        // Its new path may come near a shape that cannot be read.
+                        *solved = (character.plan(world, (&order(index), dt), work, plan, lists))
+                            .map_err(|cause| CrowdError::Character { index, cause })?;
                     }
                     world.place_avatar(state.avatar, &placement(&state.config, &plan.stance));
                 }
@@ -283,46 +276,39 @@ impl<T: Types> Crowd<T> {
         })
     }
 
-    fn apply(
-        &mut self,
-        world: &mut impl Backend<T>,
-        characters: &mut [Character<T>],
-        intent: impl Fn(usize, &Character<T>) -> Intent,
-    ) {
+    fn apply(&mut self, world: &mut impl Backend<T>, characters: &mut [Character<T>]) {
         Scratch::with(|Scratch { work, .. }| {
             for (index, character) in characters.iter_mut().enumerate() {
-                let Batch { plans, lists, .. } = &self.batches[index / BATCH];
-                let plan = &plans[index % BATCH];
-                // Asking again is cheaper than keeping the answer. It cannot fail this time.
-                let Ok((request, decision)) = &intent(index, character) else {
-                    continue;
-                };
-                match decision {
-                    Some(decision) => character.follow(world, decision, plan, lists),
-                    None => character.follow_script(request, plan),
-                }
-                character.apply::<true>(world, request, plan, lists, work);
+                let (batch, place) = (&self.batches[index / BATCH], index % BATCH);
+                let (solved, plan) = (&batch.solved[place], &batch.plans[place]);
+                character.apply::<true>(world, solved, plan, &batch.lists, work);
             }
         });
     }
 }
 
 impl Batch {
-    fn solve<'a, T: Types>(
+    fn solve<'a, 'i, T: Types>(
         &mut self,
         world: &impl Backend<T>,
         members: impl ExactSizeIterator<Item = (usize, &'a Character<T>)>,
-        intent: impl Fn(usize, &Character<T>) -> Intent,
+        dt: f32,
+        order: impl Fn(usize) -> Order<'i, T>,
     ) {
         self.plans.clear();
         self.plans.reserve_exact(members.len());
+        self.solved.clear();
+        self.solved.reserve_exact(members.len());
         self.lists.clear();
         self.longest = 0.0;
         let solved = Scratch::with(|scratch| {
             for (index, character) in members {
                 self.lists.make_room();
-                let (request, _) = intent(index, character)?;
-                let plan = character.plan(world, &request, &mut scratch.work, &mut self.lists)?;
+                let mut plan = Plan::staying(&character.state.stance, &self.lists);
+                let (order, work) = (order(index), &mut scratch.work);
+                let solved =
+                    character.plan(world, (&order, dt), work, &mut plan, &mut self.lists)?;
+                self.solved.push(solved);
                 self.longest = self
                     .longest
                     .max(plan.stance.height + character.config().skin_width());

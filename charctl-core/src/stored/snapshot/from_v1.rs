@@ -1,7 +1,7 @@
 //! Migrates format version 1 to version 2.
 
 use super::{v1, v2};
-use crate::math::{V3, V3d};
+use crate::math::{V3, V3d, turn_from_y};
 use crate::stored::exact::Exact;
 
 pub(super) fn state(old: v1::State) -> v2::State {
@@ -31,6 +31,17 @@ fn stance(old: v1::Stance) -> v2::Stance {
         catch_height: old.catch_height,
         shove_velocity: old.shoved,
         just_placed: old.fresh,
+        grip: 1.0,
+        facing: (turn_from_y(old.up.into()) * -V3::z()).into(),
+        is_faced: false,
+        anchor: None,
+        mode: if ground_velocity.is_some() {
+            v2::Mode::Standing
+        } else {
+            v2::Mode::Falling
+        },
+        water_depth: 0.0,
+        walked_off: false,
     }
 }
 
@@ -43,5 +54,6 @@ fn motor(old: v1::Motor, up: V3) -> v2::Motor {
         buffered: old.buffered,
         jump_was_down: old.jump_was_down,
         is_jumping: old.is_jumping,
+        moves: v2::Moves::default(),
     }
 }

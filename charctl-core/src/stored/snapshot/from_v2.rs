@@ -8,8 +8,8 @@ use crate::character::{ContactHistory, Load, State, Wrench};
 use crate::grab::{Hands, Hold};
 use crate::ground::{Footing, FootingKind};
 use crate::look::Look;
-use crate::motor::Motor;
-use crate::mover::{Stance, Standing};
+use crate::motor::{Action, Mantle, Motor, WallContact};
+use crate::mover::{Anchor, Mode, Stance, Standing};
 use crate::stored::exact::Exact;
 use crate::stored::plain::all;
 use crate::tuning::Tuning;
@@ -33,23 +33,29 @@ fn stance(stored: v2::Stance) -> Stance {
         feet: Vector3::from(stored.feet).map(|Exact(number)| number),
         up: stored.up.into(),
         height: stored.height,
-        ground: stored.ground.map(standing),
+        ground: stored.ground.map(|ground| standing(ground, stored.grip)),
         frame_velocity: stored.frame_velocity.into(),
         catch_height: stored.catch_height,
         shove_velocity: stored.shove_velocity.into(),
         just_placed: stored.just_placed,
+        facing: stored.facing.into(),
+        is_faced: stored.is_faced,
+        anchor: stored.anchor.map(anchor),
+        mode: mode(stored.mode),
+        water_depth: stored.water_depth,
+        walked_off: stored.walked_off,
     }
 }
 
-fn standing(stored: v2::Standing) -> Standing {
+fn standing(stored: v2::Standing, grip: f32) -> Standing {
     Standing {
-        footing: footing(stored.footing),
+        footing: footing(stored.footing, grip),
         pose: stored.pose.map(Into::into),
         velocity: stored.velocity.into(),
     }
 }
 
-fn footing(stored: v2::Footing) -> Footing {
+fn footing(stored: v2::Footing, grip: f32) -> Footing {
     Footing {
         collider: stored.collider.into(),
         body: stored.body.map(Into::into),
@@ -59,6 +65,7 @@ fn footing(stored: v2::Footing) -> Footing {
         normal: stored.normal.into(),
         base: stored.base,
         conveyor: stored.conveyor.into(),
+        grip,
     }
 }
 
@@ -95,6 +102,13 @@ fn motor(stored: v2::Motor) -> Motor {
         buffered: stored.buffered,
         jump_was_down: stored.jump_was_down,
         is_jumping: stored.is_jumping,
+        must_jump: stored.moves.must_jump,
+        action: action(stored.moves.action),
+        air_jumps_used: stored.moves.air_jumps_used,
+        dash_was_down: stored.moves.dash_was_down,
+        dash_wait: stored.moves.dash_wait,
+        wall_contact: stored.moves.wall_contact.map(wall_contact),
+        has_let_go: stored.moves.has_let_go,
     }
 }
 
@@ -130,5 +144,61 @@ fn hands(stored: v2::Hands) -> Hands {
         v2::Hands::Empty => Hands::Empty,
         v2::Hands::Holding(held) => Hands::Holding(hold(held)),
         v2::Hands::Threw(body) => Hands::Threw(body.into()),
+    }
+}
+
+fn anchor(stored: v2::Anchor) -> Anchor {
+    Anchor {
+        body: stored.body.into(),
+        pose: stored.pose.into(),
+        is_games: stored.is_games,
+    }
+}
+
+fn mode(stored: v2::Mode) -> Mode {
+    match stored {
+        v2::Mode::Standing => Mode::Standing,
+        v2::Mode::Walking => Mode::Walking,
+        v2::Mode::Falling => Mode::Falling,
+        v2::Mode::Sliding => Mode::Sliding,
+        v2::Mode::Flying => Mode::Flying,
+        v2::Mode::Dashing => Mode::Dashing,
+        v2::Mode::WallSliding => Mode::WallSliding,
+        v2::Mode::Mantling => Mode::Mantling,
+        v2::Mode::Swimming => Mode::Swimming,
+        v2::Mode::Climbing => Mode::Climbing,
+    }
+}
+
+fn wall_contact(stored: v2::WallContact) -> WallContact {
+    WallContact {
+        normal: stored.normal.into(),
+        velocity: stored.velocity.into(),
+        age: stored.age,
+    }
+}
+
+fn action(stored: v2::Action) -> Action {
+    match stored {
+        v2::Action::None => Action::None,
+        v2::Action::Dash { direction, left } => Action::Dash {
+            direction: direction.into(),
+            left,
+        },
+        v2::Action::Mantle {
+            rise,
+            rise_speed,
+            forward,
+            forward_speed,
+        } => Action::Mantle(Mantle {
+            rise,
+            rise_speed,
+            forward: forward.into(),
+            forward_speed,
+        }),
+        v2::Action::Climb { normal } => Action::Climb {
+            normal: normal.into(),
+        },
+        v2::Action::Swim => Action::Swim,
     }
 }

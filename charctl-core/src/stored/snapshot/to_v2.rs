@@ -5,8 +5,8 @@ use crate::character::{ContactHistory, Load, State, Wrench};
 use crate::grab::{Hands, Hold};
 use crate::ground::{Footing, FootingKind};
 use crate::look::Look;
-use crate::motor::Motor;
-use crate::mover::{Stance, Standing};
+use crate::motor::{Action, Mantle, Motor, WallContact};
+use crate::mover::{Anchor, Mode, Stance, Standing};
 use crate::stored::exact::Exact;
 use crate::stored::plain::all;
 
@@ -37,6 +37,13 @@ fn stance(live: Stance) -> v2::Stance {
         catch_height: live.catch_height,
         shove_velocity: live.shove_velocity.into(),
         just_placed: live.just_placed,
+        grip: live.ground.map_or(1.0, |ground| ground.footing.grip),
+        facing: live.facing.into(),
+        is_faced: live.is_faced,
+        anchor: live.anchor.map(anchor),
+        mode: mode(live.mode),
+        water_depth: live.water_depth,
+        walked_off: live.walked_off,
     }
 }
 
@@ -94,6 +101,15 @@ fn motor(live: Motor) -> v2::Motor {
         buffered: live.buffered,
         jump_was_down: live.jump_was_down,
         is_jumping: live.is_jumping,
+        moves: v2::Moves {
+            must_jump: live.must_jump,
+            action: action(live.action),
+            air_jumps_used: live.air_jumps_used,
+            dash_was_down: live.dash_was_down,
+            dash_wait: live.dash_wait,
+            wall_contact: live.wall_contact.map(wall_contact),
+            has_let_go: live.has_let_go,
+        },
     }
 }
 
@@ -129,5 +145,61 @@ fn hands(live: Hands) -> v2::Hands {
         Hands::Empty => v2::Hands::Empty,
         Hands::Holding(held) => v2::Hands::Holding(hold(held)),
         Hands::Threw(body) => v2::Hands::Threw(body.into()),
+    }
+}
+
+fn anchor(live: Anchor) -> v2::Anchor {
+    v2::Anchor {
+        body: live.body.into(),
+        pose: live.pose.into(),
+        is_games: live.is_games,
+    }
+}
+
+fn mode(live: Mode) -> v2::Mode {
+    match live {
+        Mode::Standing => v2::Mode::Standing,
+        Mode::Walking => v2::Mode::Walking,
+        Mode::Falling => v2::Mode::Falling,
+        Mode::Sliding => v2::Mode::Sliding,
+        Mode::Flying => v2::Mode::Flying,
+        Mode::Dashing => v2::Mode::Dashing,
+        Mode::WallSliding => v2::Mode::WallSliding,
+        Mode::Mantling => v2::Mode::Mantling,
+        Mode::Swimming => v2::Mode::Swimming,
+        Mode::Climbing => v2::Mode::Climbing,
+    }
+}
+
+fn wall_contact(live: WallContact) -> v2::WallContact {
+    v2::WallContact {
+        normal: live.normal.into(),
+        velocity: live.velocity.into(),
+        age: live.age,
+    }
+}
+
+fn action(live: Action) -> v2::Action {
+    match live {
+        Action::None => v2::Action::None,
+        Action::Dash { direction, left } => v2::Action::Dash {
+            direction: direction.into(),
+            left,
+        },
+        Action::Mantle(Mantle {
+            rise,
+            rise_speed,
+            forward,
+            forward_speed,
+        }) => v2::Action::Mantle {
+            rise,
+            rise_speed,
+            forward: forward.into(),
+            forward_speed,
+        },
+        Action::Climb { normal } => v2::Action::Climb {
+            normal: normal.into(),
+        },
+        Action::Swim => v2::Action::Swim,
     }
 }

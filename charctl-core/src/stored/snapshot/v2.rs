@@ -9,7 +9,7 @@ pub(super) use super::v1::{
 };
 use crate::Config;
 use crate::stored::exact::Exact;
-use crate::stored::plain::{BodyId, Vector};
+use crate::stored::plain::{BodyId, Isometry, Vector};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -36,6 +36,37 @@ pub(super) struct Stance {
     pub catch_height: Option<f32>,
     pub shove_velocity: Vector,
     pub just_placed: bool,
+    /// Of the ground, or 1.
+    pub grip: f32,
+    pub facing: Vector,
+    pub is_faced: bool,
+    pub anchor: Option<Anchor>,
+    pub mode: Mode,
+    pub water_depth: f32,
+    pub walked_off: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Anchor {
+    pub body: BodyId,
+    pub pose: Isometry,
+    pub is_games: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Mode {
+    Standing,
+    Walking,
+    Falling,
+    Sliding,
+    Flying,
+    Dashing,
+    WallSliding,
+    Mantling,
+    Swimming,
+    Climbing,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -48,4 +79,46 @@ pub(super) struct Motor {
     pub buffered: Option<f32>,
     pub jump_was_down: bool,
     pub is_jumping: bool,
+    pub moves: Moves,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Moves {
+    pub must_jump: bool,
+    pub action: Action,
+    pub air_jumps_used: u32,
+    pub dash_was_down: bool,
+    pub dash_wait: f32,
+    pub wall_contact: Option<WallContact>,
+    pub has_let_go: bool,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub(super) enum Action {
+    #[default]
+    None,
+    Dash {
+        direction: Vector,
+        left: f32,
+    },
+    Mantle {
+        rise: f32,
+        rise_speed: f32,
+        forward: Vector,
+        forward_speed: f32,
+    },
+    Climb {
+        normal: Vector,
+    },
+    Swim,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct WallContact {
+    pub normal: Vector,
+    pub velocity: Vector,
+    pub age: f32,
 }

@@ -1,12 +1,13 @@
 //! Checks a loaded state, so that a damaged file cannot put NaN into a game.
 
+use nalgebra::Isometry3;
 use thiserror::Error;
 
 use crate::character::{MAX_HEIGHT, State};
 use crate::check::{self, MAX_COORDINATE};
 use crate::grab::{Hands, Hold};
 use crate::math::{V3, narrow};
-use crate::motor::{MAX_SPEED, Motor};
+use crate::motor::{Action, MAX_SPEED, Motor};
 use crate::mover::{Stance, Standing};
 use crate::shape::CharacterShape;
 use crate::{Config, Error};
@@ -25,6 +26,7 @@ pub(super) fn state(state: &State) -> Result<(), Invalid> {
         return Err(Error::NotFinite { name: "load" }.into());
     }
     motor(&state.motor)?;
+    moves(&state.motor)?;
     check::unit_length("look", state.look.direction.norm())?;
     check::unit_length("heading", state.look.last_heading.norm())?;
     if let Hands::Holding(held) = &state.hands {
@@ -44,6 +46,17 @@ fn stance(config: &Config, stance: &Stance) -> Result<(), Error> {
     check::finite("frame_velocity", stance.frame_velocity)?;
     let catch_height = stance.catch_height.unwrap_or_default();
     check::finite("catch_height", V3::repeat(catch_height))?;
+    check::unit_length("facing", stance.facing.norm())?;
+    check::number(
+        "facing along up",
+        stance.facing.dot(&stance.up),
+        -0.01,
+        0.01,
+    )?;
+    check::number("water_depth", stance.water_depth, 0.0, 2.0 * MAX_HEIGHT)?;
+    if let Some(anchor) = &stance.anchor {
+        pose("anchor.pose", &anchor.pose)?;
+    }
     stance.ground.iter().try_for_each(ground)
 }
 
@@ -55,11 +68,37 @@ fn ground(ground: &Standing) -> Result<(), Error> {
     check::finite("ground.base", V3::repeat(footing.base))?;
     check::finite("ground.conveyor", footing.conveyor)?;
     check::finite("ground.velocity", ground.velocity)?;
-    if let Some(pose) = &ground.pose {
-        check::finite("ground.pose", pose.translation.vector)?;
-        check::unit_length("ground.pose", pose.rotation.coords.norm())?;
+    check::number("grip", footing.grip, 0.0, 1.0)?;
+    (ground.pose.iter()).try_for_each(|known| pose("ground.pose", known))
+}
+
+fn pose(name: &'static str, pose: &Isometry3<f32>) -> Result<(), Error> {
+    check::finite(name, pose.translation.vector)?;
+    check::unit_length(name, pose.rotation.coords.norm())
+}
+
+fn moves(motor: &Motor) -> Result<(), Error> {
+    let amount = |name, value| check::number(name, value, 0.0, MAX_COORDINATE).map(drop);
+    amount("dash_wait", motor.dash_wait)?;
+    if let Some(wall) = &motor.wall_contact {
+        check::unit_length("wall_contact.normal", wall.normal.norm())?;
+        check::bounded("wall_contact.velocity", wall.velocity, 4.0 * MAX_SPEED)?;
+        amount("wall_contact.age", wall.age)?;
     }
-    Ok(())
+    match motor.action {
+        Action::None | Action::Swim => Ok(()),
+        Action::Climb { normal } => check::unit_length("climb", normal.norm()),
+        Action::Dash { direction, left } => {
+            check::bounded("dash", direction, 2.0).and(amount("dash", left))
+        }
+        Action::Mantle(way) => {
+            check::bounded("mantle", way.forward, MAX_COORDINATE)?;
+            let amounts = [way.rise, way.rise_speed, way.forward_speed];
+            amounts
+                .into_iter()
+                .try_for_each(|value| amount("mantle", value))
+        }
+    }
 }
 
 fn motor(motor: &Motor) -> Result<(), Error> {

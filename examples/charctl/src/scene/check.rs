@@ -44,6 +44,7 @@ impl Scene {
         )?;
         (self.config.others.keys()).try_for_each(|name| check_option(name))?;
         bounded("character.feet", &self.character.feet)?;
+        (self.character.facing).map_or(Ok(()), |facing| direction("character.facing", &facing))?;
         at_most(
             "bodies",
             self.bodies.len() as u64,
@@ -108,12 +109,32 @@ fn check_body(body: &Body) -> Checked {
     bounded("velocity", &body.velocity)?;
     bounded("spin", &body.spin)?;
     bounded("surface_velocity", &body.surface_velocity)?;
+    check_surface(body)?;
     body.mass.map_or(Ok(()), |mass| positive("mass", &[mass]))?;
     body.friction
         .map_or(Ok(()), |friction| not_negative("friction", friction))?;
     body.tip.map_or(Ok(()), |tip| {
         bounded("tip.point", &tip.point).and(direction("tip.axis", &tip.axis))
     })
+}
+
+fn check_surface(body: &Body) -> Checked {
+    require(
+        "water",
+        body.sensor || !body.water,
+        "water must be a sensor",
+    )?;
+    let grip = body.grip.unwrap_or(1.0);
+    not_negative("grip", grip)?;
+    // Released scenes may have both of the first two, and then the belt does not run.
+    let is_old_kind = body.one_way || body.surface_velocity != [0.0; 3];
+    let kinds = [is_old_kind, body.water, body.climbable, grip < 1.0];
+    let count = kinds.iter().filter(|&&kind| kind).count();
+    require(
+        "surface",
+        count <= 1,
+        "a body may have one of one_way, surface_velocity, water, climbable and grip",
+    )
 }
 
 /// Returns how many pieces the shape has.
@@ -220,6 +241,9 @@ fn check_step(step: &Step, kinds: &Kinds) -> Checked {
     step.throw
         .map_or(Ok(()), |speed| not_negative("throw", speed))?;
     step.look.map_or(Ok(()), |look| direction("look", &look))?;
+    step.facing
+        .map_or(Ok(()), |facing| direction("facing", &facing))?;
+    bounded("set_velocity", &step.set_velocity.unwrap_or_default())?;
     bounded("knock_back", &step.knock_back.unwrap_or_default())?;
     bounded("input.direction", &step.input.unwrap_or_default().direction)?;
     for (name, input) in &step.others {

@@ -35,6 +35,9 @@ pub struct Expectation {
     /// Where the feet are.
     #[serde(skip_serializing_if = "is_default")]
     pub feet: AxisRanges,
+    /// The way that it faces.
+    #[serde(skip_serializing_if = "is_default")]
+    pub facing: AxisRanges,
     /// Whether the character is grounded.
     #[serde(skip_serializing_if = "is_default")]
     pub grounded: Option<bool>,

@@ -123,6 +123,9 @@ pub struct Capsule {
     pub radius: f64,
     /// Its whole length.
     pub height: f64,
+    /// The way that it faces, of any length.
+    #[serde(skip_serializing_if = "is_default")]
+    pub facing: Option<Triple>,
 }
 
 impl Default for Capsule {
@@ -131,6 +134,7 @@ impl Default for Capsule {
             feet: [0.0, 0.02, 0.0],
             radius: 0.3,
             height: 1.8,
+            facing: None,
         }
     }
 }
@@ -230,6 +234,15 @@ pub struct Body {
     /// Blocks only feet that come from above.
     #[serde(default, skip_serializing_if = "is_default")]
     pub one_way: bool,
+    /// A sensor that is swum in.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub water: bool,
+    /// Its walls are ladders.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub climbable: bool,
+    /// Under 1, its surface is slippery.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub grip: Option<f64>,
     /// May be picked up.
     #[serde(default, skip_serializing_if = "is_default")]
     pub grabbable: bool,
@@ -258,6 +271,9 @@ impl Body {
             ignored: false,
             surface_velocity: [0.0; 3],
             one_way: false,
+            water: false,
+            climbable: false,
+            grip: None,
             grabbable: false,
             penetrable: false,
             tip: None,
@@ -354,6 +370,13 @@ pub struct Step {
     /// A velocity to add to the motor's, on the first tick.
     #[serde(default, skip_serializing_if = "is_default")]
     pub knock_back: Option<Triple>,
+    /// A velocity to replace the motor's, on the first tick. It is relative to the ground, or to the
+    /// ground that was left.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub set_velocity: Option<Triple>,
+    /// The facing from now on, of any length.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub facing: Option<Triple>,
     /// What the motors of other characters play from now on, by name, in place of their walk.
     #[serde(default, skip_serializing_if = "is_default")]
     pub others: BTreeMap<String, Buttons>,
@@ -375,6 +398,9 @@ pub struct Buttons {
     /// Crouch.
     #[serde(skip_serializing_if = "is_default")]
     pub crouch: bool,
+    /// Dash.
+    #[serde(skip_serializing_if = "is_default")]
+    pub dash: bool,
     /// Move in any direction, with no gravity.
     #[serde(skip_serializing_if = "is_default")]
     pub free: bool,

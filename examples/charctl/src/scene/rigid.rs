@@ -82,6 +82,7 @@ impl Scene {
         scene.expect.clear();
         scene.character.feet = motion.point(self.character.feet.into()).into();
         turn(&mut scene.up);
+        scene.character.facing.iter_mut().for_each(turn);
         for body in &mut scene.bodies {
             let pose = motion * body.pose();
             (body.position, body.rotation) = (pose.translation.into(), pose.quaternion());
@@ -98,7 +99,12 @@ impl Scene {
             step.drive.values_mut().chain(&mut step.look).for_each(turn);
             let inputs = step.input.iter_mut().chain(step.others.values_mut());
             let directions = inputs.map(|input| &mut input.direction);
-            directions.chain(&mut step.knock_back).for_each(turn);
+            let once = [
+                &mut step.knock_back,
+                &mut step.set_velocity,
+                &mut step.facing,
+            ];
+            directions.chain(once.into_iter().flatten()).for_each(turn);
         }
         scene
     }

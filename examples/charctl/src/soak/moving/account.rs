@@ -9,6 +9,7 @@
 
 use std::collections::BTreeMap;
 
+use charctl_rapier::Mode;
 use charctl_rapier::prelude::*;
 use charctl_rapier::rapier3d::parry::bounding_volume::BoundingVolume;
 use glam::DVec3;
@@ -156,9 +157,13 @@ impl Account {
     pub(super) fn update(&mut self, runner: &Runner<'_>, tick: u64) -> Option<Gain> {
         let world = &runner.stage().world;
         let frame = Frame::of(world, self.room);
-        // Standing up when there is room at last is the end of a crouch's input.
+        // Standing up when there is room at last is the end of a crouch's input. A dash and a mantle
+        // run to their end from one press.
+        let is_busy =
+            |character: &Character| matches!(character.mode(), Mode::Dashing | Mode::Mantling);
         let mut pairs = runner.characters().zip(&self.characters);
-        if pairs.any(|(character, entry)| character.height() != entry.height) {
+        if pairs.any(|(character, entry)| character.height() != entry.height || is_busy(character))
+        {
             (self.last_input, self.is_open) = (tick, false);
         }
         let seconds = (tick - self.last_input) as f64 * self.dt;

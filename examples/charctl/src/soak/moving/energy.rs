@@ -111,8 +111,8 @@ impl<'a> Play<'a> {
             ..Step::default()
         };
         for body in &mut scene.bodies {
-            // A belt cannot be switched off, so it never runs.
-            body.surface_velocity = DVec3::ZERO.into();
+            // A belt cannot be switched off, so it never runs. Nor is there water, which lifts.
+            (body.surface_velocity, body.water) = (DVec3::ZERO.into(), false);
             match (body.kind, body.name.clone()) {
                 (Kind::Character, Some(name)) => _ = quiet.others.insert(name, Buttons::default()),
                 (Kind::Kinematic, Some(name)) if name != ROOM => {

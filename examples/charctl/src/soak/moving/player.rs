@@ -56,6 +56,12 @@ impl Player<'_> {
         if random.chance(0.08) {
             step.knock_back = Some((random.direction() * random.range(1.0, 12.0)).into());
         }
+        if random.chance(0.04) {
+            step.set_velocity = Some((random.direction() * random.range(0.0, 8.0)).into());
+        }
+        if random.chance(0.2) {
+            step.facing = Some(random.direction().reject_from_normalized(self.up).into());
+        }
         self.use_hands(&mut step, eye, random);
         for body in &self.scene.bodies {
             let Some(name) = body.name.clone() else {
@@ -87,6 +93,7 @@ impl Player<'_> {
             run: random.chance(0.3),
             jump: random.chance(0.4),
             crouch: random.chance(0.1),
+            dash: random.chance(0.2),
             free,
         }
     }

@@ -6,7 +6,8 @@ use crate::scene::{Buttons, Scene, Step};
 use crate::soak::Failure;
 
 /// Each makes a step plainer.
-const SIMPLER: [fn(&mut Step); 3] = [
+const SIMPLER: [fn(&mut Step); 4] = [
+    |step| (step.set_velocity, step.facing) = (None, None),
     |step| (step.knock_back, step.look, step.throw, step.grab) = (None, None, None, false),
     |step| {
         step.others

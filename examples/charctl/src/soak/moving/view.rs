@@ -1,7 +1,7 @@
 //! What can be seen of a play after a tick, from inside its room.
 
-use charctl_rapier::Release;
 use charctl_rapier::prelude::*;
+use charctl_rapier::{Mode, Release};
 use glam::DVec3;
 
 use crate::runner::Runner;
@@ -24,6 +24,9 @@ struct CharacterView {
     feet: DVec3,
     height: f32,
     grounded: bool,
+    facing: DVec3,
+    /// Standing and walking are one, as only a threshold parts them.
+    mode: Option<Mode>,
     held: Option<RigidBodyHandle>,
     events: Vec<Event>,
 }
@@ -47,6 +50,9 @@ impl View {
             feet: character.feet().as_dvec3() - origin,
             height: character.height(),
             grounded: character.is_grounded(),
+            facing: character.facing().as_dvec3(),
+            mode: Some(character.mode())
+                .filter(|mode| !matches!(mode, Mode::Standing | Mode::Walking)),
             held: character.held(),
             events: character.events().collect(),
         });
@@ -113,6 +119,8 @@ impl CharacterView {
             && (self.events.iter()).all(|a| rest.events.iter().any(|b| is_same_event(a, b)));
         apart("is at", self.feet, rest.feet, most)
             .or_else(|| unequal("has grounded", self.grounded, rest.grounded))
+            .or_else(|| unequal("has the mode", self.mode, rest.mode))
+            .or_else(|| apart("faces", self.facing, rest.facing, PLACE))
             .or_else(|| unequal("has the height", self.height, rest.height))
             .or_else(|| unequal("holds", self.held, rest.held))
             .or_else(|| (!has_events).then(|| words("has the events", &self.events, &rest.events)))

@@ -12,6 +12,8 @@ const MAX_SPEED: f64 = 100.0;
 const CELL: f64 = 1.6;
 /// The share of rooms whose props and knives start on, under and aimed at the characters.
 const PILED_SHARE: f64 = 0.4;
+/// The share of rooms with some of the moves turned on.
+const MOVES_SHARE: f64 = 0.5;
 const RATES: [f64; 6] = [20.0, 30.0, 60.0, 60.0, 120.0, 240.0];
 
 /// A room, and a velocity at which it must play the same. Its first body is at the origin.
@@ -30,6 +32,10 @@ pub(super) fn generate(random: &mut Random) -> (Scene, DVec3) {
         random,
     };
     room.options();
+    let has_moves = room.random.chance(MOVES_SHARE);
+    if has_moves {
+        room.moves();
+    }
     room.shell(half);
     room.scene.character.feet = room.standing_place().unwrap_or_default().into();
     room.some(3, Room::character);
@@ -37,6 +43,9 @@ pub(super) fn generate(random: &mut Random) -> (Scene, DVec3) {
     room.some(4, Room::prop);
     room.some(2, Room::knife);
     room.some(6, Room::fitting);
+    if has_moves {
+        room.surfaces(half);
+    }
     if room.random.chance(PILED_SHARE) {
         pile_up(&mut room.scene, room.random);
     }
@@ -84,6 +93,51 @@ impl Room<'_> {
                 let value = self.random.range(low, high);
                 self.set(option, value);
             }
+        }
+    }
+
+    fn moves(&mut self) {
+        if self.random.chance(0.5) {
+            let count = 1 + self.random.below(2);
+            (self.scene.config.others).insert("air_jumps".to_owned(), count.into());
+        }
+        for (option, low, high) in [
+            ("dash_speed", 5.0, 25.0),
+            ("wall_slide_speed", 0.0, 3.0),
+            ("wall_jump_speed", 1.0, 7.0),
+            ("mantle_height", 0.4, 2.0),
+            ("max_drop", 0.1, 0.8),
+            ("perch_distance", 0.0, 0.25),
+        ] {
+            if self.random.chance(0.5) {
+                let value = self.random.range(low, high);
+                self.set(option, value);
+            }
+        }
+    }
+
+    /// Makes ladders and ice of some plain bodies, and may flood the room.
+    fn surfaces(&mut self, half: f64) {
+        for body in &mut self.scene.bodies {
+            let is_plain = !body.one_way && !body.sensor && body.surface_velocity == [0.0; 3];
+            match self.random.below(5) {
+                _ if !is_plain || body.kind == Kind::Character => {}
+                0 => body.climbable = true,
+                1 => body.grip = Some(self.random.range(0.0, 0.5)),
+                _ => {}
+            }
+        }
+        if self.random.chance(0.3) {
+            let size = DVec3::new(
+                half * self.random.range(0.3, 1.0),
+                self.random.range(0.6, 2.5),
+                half,
+            );
+            self.scene.bodies.push(Body {
+                sensor: true,
+                water: true,
+                ..Body::new(cuboid(size), Rigid::IDENTITY)
+            });
         }
     }
 

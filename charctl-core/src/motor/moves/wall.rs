@@ -1,0 +1,69 @@
+//! `wall_slide_speed` and `wall_jump_speed`.
+
+use crate::math::{V3, across};
+use crate::motor::aftermath::Aftermath;
+use crate::motor::state::{Action, Motor, WallContact};
+use crate::motor::tick::Tick;
+use crate::mover::Jump;
+
+/// A wall's normal has more than this across `up`: it leans by under 20°.
+const UPRIGHT: f32 = 0.94;
+
+/// Remembers the wall that it touches in the air, and for `coyote_time` after that.
+pub(crate) fn notice(motor: &mut Motor, after: &Aftermath<'_>) {
+    let (tick, config) = (after.tick, after.tick.config);
+    let is_on = config.wall_slide_speed().is_some() || config.wall_jump_speed() > 0.0;
+    if !is_on || after.is_grounded() || !matches!(motor.action, Action::None | Action::Dash { .. })
+    {
+        motor.wall_contact = None;
+        return;
+    }
+    let into = |normal: &V3| normal.dot(&tick.input.direction);
+    let walls = after
+        .headings(UPRIGHT)
+        .filter(|(touch, _)| !touch.is_character);
+    let touched = walls.min_by(|a, b| into(&a.1).total_cmp(&into(&b.1)));
+    let frame = after.plan.stance.frame_velocity;
+    let new = touched.map(|(touch, normal)| WallContact {
+        normal,
+        velocity: after.velocity_of(touch, frame),
+        age: 0.0,
+    });
+    let old = motor.wall_contact.map(|wall| WallContact {
+        velocity: wall.velocity + after.plan.start_velocity - frame,
+        age: wall.age + tick.dt,
+        ..wall
+    });
+    // The move that leaves a wall still touches it, and must not give a second jump.
+    let is_leaving = after.plan.jumped == Some(Jump::Wall);
+    motor.wall_contact = new
+        .or(old)
+        .filter(|wall| wall.age <= config.coyote_time() && !is_leaving);
+}
+
+/// The fastest that it may fall, if it is pressing into a wall.
+pub(crate) fn slowest_fall(motor: &Motor, tick: &Tick<'_>) -> Option<f32> {
+    let wall = motor
+        .wall_contact
+        .filter(|wall| wall.age == 0.0 && tick.presses_on(wall.normal))?;
+    Some(tick.config.wall_slide_speed()? - wall.velocity.dot(&tick.up))
+}
+
+pub(crate) fn is_sliding(motor: &Motor, tick: &Tick<'_>) -> bool {
+    let is_falling = |wall: WallContact| motor.rise(tick.up) <= wall.velocity.dot(&tick.up);
+    slowest_fall(motor, tick).is_some() && motor.wall_contact.is_some_and(is_falling)
+}
+
+pub(crate) fn jump(motor: &mut Motor, tick: &Tick<'_>) -> Option<Jump> {
+    let speed = tick.config.wall_jump_speed();
+    let wall = motor
+        .wall_contact
+        .take_if(|_| speed > 0.0 && motor.buffered.is_some())?;
+    // Input may take back the push, as it may a run-up, but not what the wall's own motion gives.
+    let (normal, steered) = (wall.normal, motor.steered(tick.up));
+    motor.neutral = across(motor.neutral, normal) + normal * wall.velocity.dot(&normal);
+    motor.velocity = across(steered, normal) + normal * speed + motor.neutral;
+    motor.take_off(tick, tick.jump_speed() + wall.velocity.dot(&tick.up));
+    (motor.wall, motor.air_jumps_used) = (V3::zeros(), 0);
+    Some(Jump::Wall)
+}

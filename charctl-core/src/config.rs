@@ -2,6 +2,7 @@
 
 mod capture_model;
 mod check;
+mod choice;
 pub mod derive;
 mod error;
 mod field;

@@ -133,6 +133,8 @@ pub enum Rule {
     Choice(&'static [&'static str]),
     /// One of the game's own types, which a `with` function converts. It cannot be set by name.
     Opaque,
+    /// A [`Value::Bool`].
+    Bool,
 }
 
 impl Rule {
@@ -144,7 +146,8 @@ impl Rule {
             }
             (Self::Number { optional, .. }, Value::Unset) => optional,
             // An enum's type already keeps it to its names.
-            (Self::Choice(_), Value::Choice(_)) | (Self::Opaque, Value::Opaque) => true,
+            (Self::Choice(_), Value::Choice(_)) => true,
+            (Self::Bool, Value::Bool(_)) | (Self::Opaque, Value::Opaque) => true,
             _ => false,
         }
     }
@@ -182,6 +185,7 @@ impl fmt::Display for Rule {
             }
             Self::Choice(names) => f.write_str(&names.join(" or ")),
             Self::Opaque => f.write_str("of the game's own type"),
+            Self::Bool => f.write_str("true or false"),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use super::derive::Probe;
-use super::{CaptureModel, Field, Rule};
+use super::{Field, Rule};
 
 /// The value of a [`Field`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,6 +18,8 @@ pub enum Value {
     Choice(&'static str),
     /// A value of one of the game's own types. See [`Rule::Opaque`].
     Opaque,
+    /// On or off.
+    Bool(bool),
 }
 
 impl fmt::Display for Value {
@@ -28,6 +30,7 @@ impl fmt::Display for Value {
             Self::Unset => f.write_str("unset"),
             Self::Choice(name) => f.write_str(name),
             Self::Opaque => f.write_str("a value of the game's own type"),
+            Self::Bool(on) => write!(f, "{on}"),
         }
     }
 }
@@ -69,6 +72,21 @@ macro_rules! editable_numbers {
             }
         }
 
+        impl Editable for Option<$number> {
+            const RULE: Rule = <$number>::RULE.or_unset();
+
+            fn to_value(&self) -> Value {
+                Probe::<Self>::value(*self)
+            }
+
+            fn from_value(value: Value) -> Option<Self> {
+                match value {
+                    Value::Unset => Some(None),
+                    _ => <$number>::from_value(value).map(Some),
+                }
+            }
+        }
+
         impl Probe<$number> {
             /// Drops the type at compile time.
             pub const fn value(value: $number) -> Value {
@@ -91,18 +109,25 @@ macro_rules! editable_numbers {
 editable_numbers!(false: f32, f64);
 editable_numbers!(true: u8, u16, u32, u64, usize, i8, i16, i32, i64, isize);
 
-impl<T: Editable + Into<f64>> Editable for Option<T> {
-    const RULE: Rule = T::RULE.or_unset();
+impl Editable for bool {
+    const RULE: Rule = Rule::Bool;
 
     fn to_value(&self) -> Value {
-        self.as_ref().map_or(Value::Unset, T::to_value)
+        Value::Bool(*self)
     }
 
     fn from_value(value: Value) -> Option<Self> {
         match value {
-            Value::Unset => Some(None),
-            _ => T::from_value(value).map(Some),
+            Value::Bool(on) => Some(on),
+            _ => None,
         }
+    }
+}
+
+impl Probe<bool> {
+    /// Drops the type at compile time.
+    pub const fn value(value: bool) -> Value {
+        Value::Bool(value)
     }
 }
 
@@ -143,9 +168,9 @@ impl Key<Option<f32>> {
     }
 }
 
-impl Key<CaptureModel> {
+impl Key<bool> {
     /// Drops the type.
-    pub const fn value(self, value: CaptureModel) -> Value {
-        value.choice()
+    pub const fn value(self, value: bool) -> Value {
+        Value::Bool(value)
     }
 }

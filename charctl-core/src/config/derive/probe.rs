@@ -20,7 +20,7 @@ pub struct Codec<T> {
 pub struct Probe<T>(PhantomData<T>);
 
 impl<T: Editable> Probe<T> {
-    /// The codec of a number, an optional number or a choice.
+    /// The codec of a number, an optional number, a `bool` or a choice.
     pub const CODEC: Codec<T> = Codec {
         rule: T::RULE,
         to_value: T::to_value,

@@ -117,11 +117,11 @@ fn definition(input: &Input) -> TokenStream {
 fn getter(input: &Input, field: &MarkedField) -> TokenStream {
     let (ident, ty, docs) = (field.ident, field.ty, &field.docs);
     let (vis, checked) = (&input.item.vis, checked_type(input, field));
-    let option = field.option.as_ref().unwrap_or(ident);
-    let fallback = docs
-        .is_empty()
-        .then(|| format!("The `{option}` option."))
-        .into_iter();
+    let fallback = docs.is_empty().then(|| match &field.option {
+        Some(option) => format!("The `{option}` option."),
+        None => format!("The game's own `{}`.", ident.unraw()),
+    });
+    let fallback = fallback.into_iter();
     quote! {
         #(#[doc = #docs])*
         #(#[doc = #fallback])*

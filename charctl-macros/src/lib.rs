@@ -24,11 +24,13 @@ macro_rules! derive_for {
         /// | `#[controller(...)]` on a field | Meaning |
         /// | --- | --- |
         /// | `OPTION`, first | The option of `Config` that it sets. Without it, the field's name |
+        /// | `own`, in its place | It sets no option, but is stored, checked and listed as the rest |
         /// | `default = VALUE` | Its value when a file leaves it out |
-        /// | `default` | The same, with the option's own default |
-        /// | `range = MIN..=MAX` | Narrows the option's range. Either end may be left open |
-        /// | `degrees` | The field is in degrees, and its option in radians |
+        /// | `default` | The same, with the option's default, or an `own` field's type's |
+        /// | `range = MIN..=MAX` | Narrows the range of its option or type. Either end may be left open |
+        /// | `degrees` | The field is in degrees, and its option, if any, in radians |
         /// | `with = FUNCTION` | Converts the field, by value, to the option's type and unit |
+        /// | `unit = "SYMBOL"` | The unit of an `own` field, for editors to show |
         ///
         /// | `#[controller(...)]` on the struct | Meaning |
         /// | --- | --- |

@@ -27,12 +27,12 @@ pub(crate) struct Preset {
     pub(crate) value: Expr,
 }
 
-/// A field that sets an option.
+/// A field that sets an option, or is the game's own.
 pub(crate) struct MarkedField<'a> {
     pub(crate) ident: &'a Ident,
     pub(crate) ty: &'a Type,
     pub(crate) docs: Vec<&'a Expr>,
-    /// `None` if a mistake hides which option was meant.
+    /// `None` if it is the game's own, or a mistake hides which option was meant.
     pub(crate) option: Option<Ident>,
     /// `None` if they have a mistake, after which nothing else about the field can be judged.
     pub(crate) modifiers: Option<Modifiers>,
@@ -45,6 +45,9 @@ pub(crate) struct Modifiers {
     pub(crate) range: Option<syn::ExprRange>,
     pub(crate) degrees: Option<Ident>,
     pub(crate) with: Option<Expr>,
+    pub(crate) own: Option<Ident>,
+    /// The word `unit`, and its symbol.
+    pub(crate) unit: Option<(Ident, Expr)>,
 }
 
 /// A field's `default`.
@@ -52,10 +55,10 @@ pub(crate) enum DefaultValue {
     /// `default = value`.
     Given(Expr),
     /// A bare `default`.
-    OfOption(Ident),
+    Bare(Ident),
 }
 
-const MODIFIERS: [&str; 4] = ["default", "range", "degrees", "with"];
+const MODIFIERS: [&str; 6] = ["own", "default", "range", "degrees", "with", "unit"];
 
 /// Reads all that can be read, and adds an error for all that cannot.
 pub(crate) fn parse<'a>(item: &'a DeriveInput, krate: Path, errors: &mut Vec<Error>) -> Input<'a> {
@@ -142,11 +145,12 @@ fn parse_field<'a>(
         errors.extend(modifiers.add(&entry).err());
     }
     let sound = errors.len() == errors_before;
+    let is_named_after_option = sound && modifiers.own.is_none();
     Some(MarkedField {
         ident,
         ty: &field.ty,
         docs: field.attrs.iter().filter_map(doc_line).collect(),
-        option: option.or_else(|| sound.then(|| ident.clone())),
+        option: option.or_else(|| is_named_after_option.then(|| ident.clone())),
         modifiers: sound.then_some(modifiers),
     })
 }
@@ -160,18 +164,20 @@ impl Modifiers {
     fn add(&mut self, entry: &Entry) -> Result<()> {
         let key = entry.key.clone();
         match (key.to_string().as_str(), &entry.body) {
-            ("default", Body::Bare) => entry.set(&mut self.default, DefaultValue::OfOption(key)),
+            ("default", Body::Bare) => entry.set(&mut self.default, DefaultValue::Bare(key)),
             ("default", _) => entry.set(
                 &mut self.default,
                 DefaultValue::Given(entry.value("default = value")?),
             ),
             ("range", _) => entry.set(&mut self.range, range(entry.value("range = min..=max")?)?),
             ("degrees", Body::Bare) => entry.set(&mut self.degrees, key),
-            ("degrees", _) => Err(entry.error("`degrees` takes no value")),
+            ("own", Body::Bare) => entry.set(&mut self.own, key),
+            ("degrees" | "own", _) => Err(entry.error(format!("`{key}` takes no value"))),
+            ("unit", _) => entry.set(&mut self.unit, (key, entry.value("unit = \"symbol\"")?)),
             ("with", _) => entry.set(&mut self.with, entry.value_as("with = function")?),
             (key, _) => Err(entry.error(format!(
-                "unknown modifier `{key}`; a field takes its option first, then `default`, \
-                 `range`, `degrees` or `with`"
+                "unknown modifier `{key}`; a field takes its option or `own` first, then \
+                 `default`, `range`, `degrees`, `with` or `unit`"
             ))),
         }
     }

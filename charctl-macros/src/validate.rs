@@ -16,6 +16,13 @@ pub(crate) fn validate(input: &mut Input, errors: &mut Vec<Error>) {
     });
     input.fields.retain_mut(|field| {
         let holder = format!("the field `{}`", field.ident.unraw());
+        let clashes = match &field.modifiers {
+            Some(modifiers) if modifiers.own.is_some() => {
+                clashes_with_own(field.option.take(), modifiers)
+            }
+            Some(modifiers) => clashes_with_option(modifiers),
+            None => Vec::new(),
+        };
         let twice = field
             .option
             .as_ref()
@@ -23,11 +30,6 @@ pub(crate) fn validate(input: &mut Input, errors: &mut Vec<Error>) {
         if twice.is_some() {
             field.option = None;
         }
-        let clashes = field
-            .modifiers
-            .as_ref()
-            .map(clashes_with_function)
-            .unwrap_or_default();
         if twice.is_some() || !clashes.is_empty() {
             field.modifiers = None;
         }
@@ -55,8 +57,29 @@ fn claim(option: &Ident, holder: String, mapped: &mut Vec<(Ident, String)>) -> O
     None
 }
 
-fn clashes_with_function(modifiers: &Modifiers) -> Vec<Error> {
+fn clashes_with_own(option: Option<Ident>, modifiers: &Modifiers) -> Vec<Error> {
     let mut errors = Vec::new();
+    if let Some(option) = option {
+        let message = format!("an `own` field sets no option; remove `{option}` or `own`");
+        errors.push(Error::new(option.span(), message));
+    }
+    if let Some(with) = &modifiers.with {
+        let message = "an `own` field has no option for `with` to convert it to";
+        errors.push(Error::new_spanned(with, message));
+    }
+    if let (Some(_), Some((unit, _))) = (&modifiers.degrees, &modifiers.unit) {
+        let message = "`degrees` and `unit` both give the field's unit";
+        errors.push(Error::new(unit.span(), message));
+    }
+    errors
+}
+
+fn clashes_with_option(modifiers: &Modifiers) -> Vec<Error> {
+    let mut errors = Vec::new();
+    if let Some((unit, _)) = &modifiers.unit {
+        let message = "only an `own` field takes `unit`";
+        errors.push(Error::new(unit.span(), message));
+    }
     if modifiers.with.is_none() {
         return errors;
     }
@@ -64,7 +87,7 @@ fn clashes_with_function(modifiers: &Modifiers) -> Vec<Error> {
         let message = "`degrees` and `with` both convert the field; let the function give radians";
         errors.push(Error::new(degrees.span(), message));
     }
-    if let Some(DefaultValue::OfOption(default)) = &modifiers.default {
+    if let Some(DefaultValue::Bare(default)) = &modifiers.default {
         let message = "a field that has `with` needs its own default: `default = value`";
         errors.push(Error::new(default.span(), message));
     }

@@ -106,7 +106,7 @@ impl Check {
         self.field(&OPTIONS[slot], value, || value);
     }
 
-    /// Sets an option from a game's field, and hands the field's value back if it is there.
+    /// Checks a game's field, sets its option if it has one, and hands its value back if it is there.
     pub fn take<T>(
         &mut self,
         field: &'static Field,
@@ -138,17 +138,20 @@ impl Check {
                 },
             );
         }
-        let (converted, rule) = (field.undo_degrees(convert()), OPTIONS[field.slot].rule);
+        let Some(slot) = field.slot else { return };
+        let (converted, rule) = (field.undo_degrees(convert()), OPTIONS[slot].rule);
         setting.converted = (field.unit == Unit::Custom).then_some(converted);
         if !rule.allows(converted) {
             return self.refuse(field, Violation::OutOfRange { setting, rule });
         }
-        self.values[field.slot] = Some(converted);
-        self.settings[field.slot] = setting;
+        self.values[slot] = Some(converted);
+        self.settings[slot] = setting;
     }
 
     fn refuse(&mut self, field: &Field, violation: Violation) {
-        self.values[field.slot] = None;
+        if let Some(slot) = field.slot {
+            self.values[slot] = None;
+        }
         self.violations.push(violation);
     }
 

@@ -13,7 +13,7 @@ pub use super::storage::{Entry, Writer, absent, deserialize, load};
 pub use super::table::options;
 pub use super::value::{Editable, Key};
 pub use super::{Config, ConfigError, Field, Value};
-pub use checked::{Checked, FieldType, Gate};
+pub use checked::{Checked, FieldType, Gate, storable};
 pub use mapping::{Mapping, Part};
 pub use message::Message;
 pub use probe::{Codec, OpaqueType, Probe};
@@ -22,8 +22,8 @@ pub use probe::{Codec, OpaqueType, Probe};
 ///
 /// # Panics
 ///
-/// If a `with` function turns a default into an invalid value. Every other default is checked at
-/// compile time.
+/// If a `with` function turns a default into an invalid value, or an own field with no range hides
+/// a float that is not finite behind a type alias. Every other default is checked at compile time.
 pub fn defaults<D: Draft>() -> D::Valid {
     D::default()
         .finish()

@@ -58,9 +58,9 @@ impl Setting {
 
     /// Degrees given for radians are the likeliest mistake, so that unit is spelled out.
     fn unit_hint(&self) -> &'static str {
-        let unit = match self.converted {
-            Some(_) => OPTIONS[self.field.slot].unit,
-            None => self.field.unit,
+        let unit = match (self.converted, self.field.slot) {
+            (Some(_), Some(slot)) => OPTIONS[slot].unit,
+            _ => self.field.unit,
         };
         if unit == Unit::Radians {
             " radians"

@@ -4,18 +4,21 @@ use std::fmt;
 
 use super::Value;
 
-/// One field of a config: an option of [`Config`](super::Config), or a game's field for one.
+/// One field of a config: an option of [`Config`](super::Config), a game's field for one, or a
+/// game's own field, which has no option behind it.
 ///
-/// It displays as errors name it: `radius`, or `Hero.mass (push_mass)`.
+/// It displays as errors name it: `radius`, `Hero.mass (push_mass)`, or `Hero.rope_length`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Field {
     /// The game's struct, if the field is a game's.
     pub(super) owner: Option<&'static str>,
     pub(super) name: &'static str,
     pub(super) option: &'static str,
-    /// The option's place in the table.
-    pub(super) slot: usize,
+    /// The option's place in the table. A game's own field has none.
+    pub(super) slot: Option<usize>,
     pub(super) unit: Unit,
+    /// What the game wrote after `unit`.
+    pub(super) symbol: Option<&'static str>,
     pub(super) rule: Rule,
     pub(super) doc: &'static str,
 }
@@ -26,14 +29,27 @@ impl Field {
         self.name
     }
 
-    /// The name of the option that the field sets.
+    /// The name of the option that the field sets. It is empty for a game's own field.
     pub const fn option(&self) -> &'static str {
         self.option
+    }
+
+    /// Whether the field is marked `own`, and so sets no option.
+    pub const fn is_own(&self) -> bool {
+        self.slot.is_none()
     }
 
     /// The unit of the field's values and of its rule.
     pub const fn unit(&self) -> Unit {
         self.unit
+    }
+
+    /// The text to show after a value: the symbol of its [`Unit`], or the game's `unit = "..."`.
+    pub const fn symbol(&self) -> &'static str {
+        match self.symbol {
+            Some(symbol) => symbol,
+            None => self.unit.symbol(),
+        }
     }
 
     /// The values that the field takes. Rules across options come on top.
@@ -61,7 +77,7 @@ impl fmt::Display for Field {
             write!(f, "{owner}.")?;
         }
         f.write_str(self.name)?;
-        if self.name != self.option {
+        if !self.is_own() && self.name != self.option {
             write!(f, " ({})", self.option)?;
         }
         Ok(())
@@ -92,13 +108,37 @@ pub enum Unit {
     RadiansPerSecond,
     /// °, for a game's field that is marked `degrees`.
     Degrees,
-    /// The game's own, for a field that is converted by a `with` function.
+    /// The game's own: for a field that a `with` function converts, or whose `unit` is none of the
+    /// above. See [`Field::symbol`].
     Custom,
 }
 
-impl fmt::Display for Unit {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
+impl Unit {
+    /// The unit that displays as `symbol`, or else `Custom`.
+    pub(super) const fn from_symbol(symbol: &str) -> Self {
+        let mut units: &[Self] = &[
+            Self::None,
+            Self::Metres,
+            Self::Seconds,
+            Self::Kilograms,
+            Self::Newtons,
+            Self::MetresPerSecond,
+            Self::MetresPerSecondSquared,
+            Self::Radians,
+            Self::RadiansPerSecond,
+            Self::Degrees,
+        ];
+        while let [unit, rest @ ..] = units {
+            if same_bytes(unit.symbol().as_bytes(), symbol.as_bytes()) {
+                return *unit;
+            }
+            units = rest;
+        }
+        Self::Custom
+    }
+
+    const fn symbol(self) -> &'static str {
+        match self {
             Self::None | Self::Custom => "",
             Self::Metres => "m",
             Self::Seconds => "s",
@@ -109,7 +149,21 @@ impl fmt::Display for Unit {
             Self::Radians => "rad",
             Self::RadiansPerSecond => "rad/s",
             Self::Degrees => "°",
-        })
+        }
+    }
+}
+
+/// `==` on slices cannot run at compile time.
+const fn same_bytes(a: &[u8], b: &[u8]) -> bool {
+    match (a, b) {
+        ([x, a @ ..], [y, b @ ..]) => *x == *y && same_bytes(a, b),
+        _ => a.is_empty() && b.is_empty(),
+    }
+}
+
+impl fmt::Display for Unit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.symbol())
     }
 }
 
@@ -131,7 +185,7 @@ pub enum Rule {
     },
     /// A [`Value::Choice`] with one of these names.
     Choice(&'static [&'static str]),
-    /// One of the game's own types, which a `with` function converts. It cannot be set by name.
+    /// One of the game's own types. It is stored, but cannot be set by name.
     Opaque,
     /// A [`Value::Bool`].
     Bool,

@@ -1,6 +1,7 @@
 //! Everything that is made from the table of options.
 
 /// Takes one row for each option: `name: type = default, Unit, min => max;` under its doc comment.
+/// A `bool`, or an enum declared with `choice!`, has no range.
 macro_rules! from_table {
     ($(
         $(#[doc = $doc:literal])+
@@ -32,8 +33,9 @@ macro_rules! from_table {
             owner: None,
             name: stringify!($name),
             option: stringify!($name),
-            slot: Slot::$name as usize,
+            slot: Some(Slot::$name as usize),
             unit: Unit::$unit,
+            symbol: None,
             rule: <$type>::RULE$(.within($min, $max))?,
             doc: concat!($($doc),+),
         }),+];

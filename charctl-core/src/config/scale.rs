@@ -21,12 +21,12 @@ impl Config {
     /// Every option that this takes out of its range.
     pub fn scaled(&self, length_unit: f32) -> Result<Self, ConfigError> {
         let mut check = Check::default();
-        for field in OPTIONS {
+        for (slot, field) in OPTIONS.iter().enumerate() {
             match self.value(field.name) {
                 Some(Value::Number(number)) if field.unit.has_length() => {
-                    check.option(field.slot, Value::Number(number * length_unit));
+                    check.option(slot, Value::Number(number * length_unit));
                 }
-                Some(value) => check.option(field.slot, value),
+                Some(value) => check.option(slot, value),
                 None => {}
             }
         }

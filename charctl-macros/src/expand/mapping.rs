@@ -5,8 +5,8 @@
 
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
-use syn::Ident;
 use syn::ext::IdentExt;
+use syn::{GenericArgument, Ident, PathArguments, Type};
 
 use super::item_name;
 use crate::parse::{DefaultValue, Input, MarkedField, Modifiers, Preset};
@@ -28,9 +28,13 @@ fn option_key(input: &Input, option: &Ident) -> TokenStream {
     quote!(#krate::__derive::options::#option)
 }
 
-/// The field's type, which for a field with no `with` only compiles if it is the option's.
+/// The field's type. An own field's only compiles if it can be stored, and that of another with no
+/// `with` if it is the option's.
 pub(super) fn checked_type(input: &Input, field: &MarkedField) -> TokenStream {
     let (krate, ty) = (&input.krate, field.ty);
+    if let Some(Modifiers { own: Some(_), .. }) = field.modifiers {
+        return quote!(#krate::__derive::Checked<#ty, { #krate::__derive::storable::<#ty>() }>);
+    }
     let (Some(option), Some(Modifiers { with: None, .. })) = (&field.option, &field.modifiers)
     else {
         return quote!(#ty);
@@ -40,6 +44,21 @@ pub(super) fn checked_type(input: &Input, field: &MarkedField) -> TokenStream {
         let #value = #krate::__derive::FieldType::<#ty>::NEW;
         #key.accepts(#value)
     }>)
+}
+
+/// Whether the type is written as a float or an optional one, which can be invalid with no range.
+fn is_float(ty: &Type) -> bool {
+    let last = match ty {
+        Type::Group(group) => return is_float(&group.elem),
+        Type::Path(path) => path.path.segments.last(),
+        _ => None,
+    };
+    last.is_some_and(|last| match &last.arguments {
+        PathArguments::AngleBracketed(inner) if last.ident == "Option" => {
+            matches!(inner.args.first(), Some(GenericArgument::Type(ty)) if is_float(ty))
+        }
+        _ => last.ident == "f32" || last.ident == "f64",
+    })
 }
 
 /// Fails the build at the user's tokens if the constant `Message` is not empty.
@@ -85,13 +104,15 @@ pub(super) fn field_items(input: &Input, field: &MarkedField, index: usize) -> T
         .option
         .as_ref()
         .map(|option| option_key(input, option));
-    let start = match &key {
-        Some(key) => quote!(__charctl::Mapping::new(#key.field())),
-        None => quote!(__charctl::Mapping::UNREADABLE),
+    let start = match (&key, &field.modifiers) {
+        (Some(key), _) => quote!(__charctl::Mapping::new(#key.field())),
+        (None, Some(_)) => quote!(__charctl::Mapping::own(#codec.rule)),
+        (None, None) => quote!(__charctl::Mapping::UNREADABLE),
     };
     let parts = match (&key, &field.modifiers) {
-        (Some(key), Some(modifiers)) => FieldParts::new(&ty, key, modifiers, index),
-        _ => FieldParts::unreadable(),
+        (Some(key), Some(modifiers)) => FieldParts::for_option(&ty, key, modifiers, index),
+        (None, Some(modifiers)) => FieldParts::own(&ty, is_float(field.ty), modifiers, index),
+        (_, None) => FieldParts::unreadable(),
     };
     let FieldParts {
         steps,
@@ -133,7 +154,12 @@ impl FieldParts {
         }
     }
 
-    fn new(ty: &TokenStream, key: &TokenStream, modifiers: &Modifiers, index: usize) -> Self {
+    fn for_option(
+        ty: &TokenStream,
+        key: &TokenStream,
+        modifiers: &Modifiers,
+        index: usize,
+    ) -> Self {
         let mut parts = Self::default();
         let mapping = item_name("MAPPING", index);
         parts.add_conversion(ty, key, modifiers, index);
@@ -144,18 +170,41 @@ impl FieldParts {
                 degrees,
             ));
         }
-        if let Some(range) = &modifiers.range {
-            let bound = |end: &Option<_>, open| end.as_ref().map_or(open, |e| quote!((#e) as f32));
-            let low = bound(&range.start, quote!(f32::NEG_INFINITY));
-            let high = bound(&range.end, quote!(f32::INFINITY));
-            parts.steps.extend(quote!(.range(#low, #high)));
-            parts.items.extend(report(
-                quote!(#mapping.fault(__charctl::Part::Range)),
-                range,
-            ));
-        }
-        parts.add_default(ty, modifiers, index);
+        parts.add_range(modifiers, index);
+        let is_checked = modifiers.with.is_none() || modifiers.range.is_some();
+        parts.add_default(ty, is_checked, modifiers, index);
         parts
+    }
+
+    fn own(ty: &TokenStream, is_float: bool, modifiers: &Modifiers, index: usize) -> Self {
+        let codec = item_name("CODEC", index);
+        let mut parts = Self {
+            converted: quote!((#codec.to_value)(__value)),
+            ..Self::default()
+        };
+        if let Some((_, symbol)) = &modifiers.unit {
+            parts.steps.extend(quote!(.unit(#symbol)));
+        } else if modifiers.degrees.is_some() {
+            parts.steps.extend(quote!(.unit("°")));
+        }
+        parts.add_range(modifiers, index);
+        parts.add_default(ty, is_float || modifiers.range.is_some(), modifiers, index);
+        parts
+    }
+
+    fn add_range(&mut self, modifiers: &Modifiers, index: usize) {
+        let Some(range) = &modifiers.range else {
+            return;
+        };
+        let mapping = item_name("MAPPING", index);
+        let bound = |end: &Option<_>, open| end.as_ref().map_or(open, |e| quote!((#e) as f32));
+        let low = bound(&range.start, quote!(f32::NEG_INFINITY));
+        let high = bound(&range.end, quote!(f32::INFINITY));
+        self.steps.extend(quote!(.range(#low, #high)));
+        self.items.extend(report(
+            quote!(#mapping.fault(__charctl::Part::Range)),
+            range,
+        ));
     }
 
     fn add_conversion(
@@ -185,26 +234,37 @@ impl FieldParts {
         }
     }
 
-    fn add_default(&mut self, ty: &TokenStream, modifiers: &Modifiers, index: usize) {
+    /// `is_checked` says whether a given default has a rule to pass at compile time.
+    fn add_default(
+        &mut self,
+        ty: &TokenStream,
+        is_checked: bool,
+        modifiers: &Modifiers,
+        index: usize,
+    ) {
         let [mapping, codec, erase, constant] =
             ["MAPPING", "CODEC", "erase", "DEFAULT"].map(|stem| item_name(stem, index));
         self.fallback = match &modifiers.default {
             None => quote!(__charctl::absent()),
-            Some(DefaultValue::OfOption(word)) => {
-                self.steps.extend(quote!(.option_default()));
+            Some(DefaultValue::Bare(word)) => {
+                self.steps.extend(quote!(.bare_default()));
                 self.items.extend(report_value(&mapping, word));
-                quote!(#mapping.value.and_then(#codec.from_value))
+                if modifiers.own.is_some() {
+                    let value = quote_spanned!(word.span()=> ::core::default::Default::default());
+                    quote!(::core::option::Option::Some(#value))
+                } else {
+                    quote!(#mapping.value.and_then(#codec.from_value))
+                }
             }
-            // Nothing can be checked before the function runs, so the value need not be constant.
-            Some(DefaultValue::Given(value))
-                if modifiers.with.is_some() && modifiers.range.is_none() =>
-            {
+            // With nothing to check, the value need not be constant, so it can be a `String`.
+            Some(DefaultValue::Given(value)) if !is_checked => {
                 quote!(let __default: #ty = #value; ::core::option::Option::Some(__default))
             }
             Some(DefaultValue::Given(value)) => {
-                let erase = match modifiers.with {
-                    Some(_) => quote!(__charctl::Probe::<#ty>::value),
-                    None => quote!(#erase),
+                let erase = if modifiers.with.is_some() || modifiers.own.is_some() {
+                    quote!(__charctl::Probe::<#ty>::value)
+                } else {
+                    quote!(#erase)
                 };
                 self.steps.extend(quote!(.value(#erase(#constant))));
                 self.items.extend([

@@ -72,6 +72,24 @@ impl Size {
 #[controller(preset(radius = 1.0, height = 2.0, gravity = Some(1.6)))]
 pub struct Ball;
 
+/// Has only fields of its own, of a private type among others.
+#[derive(ControllerConfig)]
+pub struct Hook {
+    /// How far it flies.
+    #[controller(own, default = Self::REACH, range = 1.0..=40.0, unit = "m")]
+    pub reach: f64,
+    #[controller(own, default, range = ..=3)]
+    r#loop: Option<usize>,
+    #[controller(own, default = true)]
+    own: bool,
+    #[controller(own, default = vec![Size::Large])]
+    unit: Vec<Size>,
+}
+
+impl Hook {
+    const REACH: f64 = 12.5;
+}
+
 macro_rules! creature {
     ($name:ident, $field:ident: $type:ty, $option:ident, $range:expr, $default:expr) => {
         /// Declared by a macro of the game's.
@@ -100,6 +118,8 @@ mod shadowed {
     struct Private {
         #[controller(default)]
         radius: f32,
+        #[controller(own, default)]
+        lives: u8,
     }
 }
 
@@ -156,6 +176,17 @@ mod tests {
     #[test]
     fn a_macro_can_declare_the_struct() {
         assert_eq!(Config::from(FrogConfig::default()).jump_height(), 3.0);
+    }
+
+    #[test]
+    fn own_fields_alone_make_a_config() {
+        let hook = HookConfig::default();
+        assert_eq!(
+            (hook.reach(), hook.r#loop(), hook.own()),
+            (12.5, None, true)
+        );
+        assert_eq!(hook.unit(), [Size::Large]);
+        assert_eq!(Config::from(hook), Config::default());
     }
 
     #[test]

@@ -94,7 +94,7 @@ fn integers_choices_and_optional_numbers_can_be_set() {
     );
 }
 
-fn refusal<C: ControllerConfig + Clone + PartialEq + Debug>(
+pub(crate) fn refusal<C: ControllerConfig + Clone + PartialEq + Debug>(
     config: &C,
     field: &str,
     value: Value,

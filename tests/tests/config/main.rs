@@ -4,6 +4,7 @@ mod derived;
 mod editing;
 mod manual;
 mod options;
+mod own;
 mod storage;
 
 use charctl_rapier::{CaptureModel, ConfigError, ControllerConfig};

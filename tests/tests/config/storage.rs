@@ -25,7 +25,7 @@ fn from_csv<C: DeserializeOwned>(text: &[u8], has_headers: bool) -> csv::Result<
     reader.deserialize().next().unwrap()
 }
 
-fn assert_round_trips<C: Serialize + DeserializeOwned + PartialEq + Debug>(config: &C) {
+pub(crate) fn assert_round_trips<C: Serialize + DeserializeOwned + PartialEq + Debug>(config: &C) {
     let named = ron::ser::PrettyConfig::new().struct_names(true);
     let loaded: [C; 7] = [
         through_csv(config, true),
@@ -42,7 +42,7 @@ fn assert_round_trips<C: Serialize + DeserializeOwned + PartialEq + Debug>(confi
 }
 
 /// Moves each number to that share of its range, where the other options allow it.
-fn scatter<C: ControllerConfig>(mut config: C, shares: &[f32]) -> C {
+pub(crate) fn scatter<C: ControllerConfig>(mut config: C, shares: &[f32]) -> C {
     for (field, share) in C::FIELDS.iter().zip(shares) {
         if let Rule::Number { min, max, .. } = field.rule() {
             config

@@ -1,6 +1,10 @@
 //! Makes a field of the wrong type one error, however many traits that type lacks.
 
+use std::fmt::Debug;
 use std::marker::PhantomData;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::Key;
 
@@ -24,6 +28,11 @@ pub trait Gate<const FITS: bool> {
 
 impl<T> Gate<true> for FieldType<T> {
     type Type = T;
+}
+
+/// Compiles only if the type has the traits that a game's own field needs.
+pub const fn storable<T: Clone + Debug + PartialEq + Serialize + DeserializeOwned>() -> bool {
+    true
 }
 
 impl<T> Key<T> {

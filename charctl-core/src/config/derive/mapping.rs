@@ -1,4 +1,4 @@
-//! Applies the attributes of a game's field to its option's row, at compile time.
+//! Applies the attributes of a game's field to its description, at compile time.
 
 use super::{Check, Message};
 use crate::config::table::{COUNT, DEFAULTS, OPTIONS, RELATIONS};
@@ -39,6 +39,20 @@ impl Mapping {
         }
     }
 
+    /// A game's own field, which starts with only the rule of its type.
+    pub const fn own(type_rule: Rule) -> Self {
+        Self::new(Field {
+            owner: None,
+            name: "",
+            option: "",
+            slot: None,
+            unit: Unit::None,
+            symbol: None,
+            rule: type_rule,
+            doc: "",
+        })
+    }
+
     /// Gives it the names and the doc comment of a game's field.
     pub const fn named(
         mut self,
@@ -66,6 +80,13 @@ impl Mapping {
         };
         (*min, *max) = (whole_degrees(*min), whole_degrees(*max));
         self.field.unit = Unit::Degrees;
+        self
+    }
+
+    /// Applies `unit`.
+    pub const fn unit(mut self, symbol: &'static str) -> Self {
+        self.field.unit = Unit::from_symbol(symbol);
+        self.field.symbol = Some(symbol);
         self
     }
 
@@ -111,9 +132,16 @@ impl Mapping {
         self
     }
 
-    /// Applies a bare `default`, which is the option's own.
-    pub const fn option_default(self) -> Self {
-        match (self.field.unit, DEFAULTS[self.field.slot]) {
+    /// Applies a bare `default`: the option's, or for a game's own field that of its type.
+    pub const fn bare_default(self) -> Self {
+        let Some(slot) = self.field.slot else {
+            // `Default` cannot run at compile time, but only a number's 0 can break a rule.
+            return match self.field.rule {
+                Rule::Number { optional, .. } if !optional => self.value(Value::Number(0.0)),
+                _ => self,
+            };
+        };
+        match (self.field.unit, DEFAULTS[slot]) {
             (Unit::Degrees, Value::Number(angle)) => {
                 self.value(Value::Number(whole_degrees(angle)))
             }
@@ -130,9 +158,13 @@ impl Mapping {
 
     /// Sets a preset's option, at run time.
     pub fn preset(&self, check: &mut Check) {
-        if let Some(value) = self.value {
-            check.option(self.field.slot, value);
+        if let (Some(slot), Some(value)) = (self.field.slot, self.value) {
+            check.option(slot, value);
         }
+    }
+
+    const fn sets(&self, option: usize) -> bool {
+        matches!(self.field.slot, Some(slot) if slot == option)
     }
 
     /// What is wrong with that part.
@@ -156,7 +188,7 @@ impl Mapping {
             } else {
                 second
             };
-            if blamed == self.field.slot && relation.is_broken_by(&values) {
+            if self.sets(blamed) && relation.is_broken_by(&values) {
                 let message = describe(Message::EMPTY, all, first, " is ");
                 let message = message.str("; it must be ").str(relation.words).str(" ");
                 return describe(message, all, second, ", which is ");
@@ -174,7 +206,7 @@ const fn whole_degrees(radians: f32) -> f32 {
 
 const fn find(mut mappings: &[Mapping], slot: usize) -> Option<&Mapping> {
     while let [mapping, rest @ ..] = mappings {
-        if mapping.field.slot == slot {
+        if mapping.sets(slot) {
             return Some(mapping);
         }
         mappings = rest;

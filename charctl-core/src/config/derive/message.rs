@@ -46,6 +46,7 @@ impl Message {
 
     pub(super) const fn field(self, field: &Field) -> Self {
         match field.owner {
+            Some(owner) if field.is_own() => self.str(owner).str(".").str(field.name),
             Some(owner) => self
                 .str(owner)
                 .str(".")
@@ -66,11 +67,13 @@ impl Message {
         } else {
             ""
         };
-        self.str("from ")
-            .number(min)
-            .str(" to ")
-            .number(max)
-            .str(unit)
+        match (min > f32::MIN, max < f32::MAX) {
+            (true, true) => self.str("from ").number(min).str(" to ").number(max),
+            (true, false) => self.str("finite and at least ").number(min),
+            (false, true) => self.str("finite and at most ").number(max),
+            (false, false) => return self.str("finite"),
+        }
+        .str(unit)
     }
 
     /// Appends the number with the fewest decimals that tell it from its neighbours.

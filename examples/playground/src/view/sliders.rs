@@ -71,13 +71,14 @@ impl Sliders {
         (edited != *config).then_some(edited)
     }
 
-    /// Sets the dragged field to `share` of its range. A click moves a choice on by one.
+    /// Sets the dragged field to `share` of its range. A click moves a choice on by one, and
+    /// flips a `bool`.
     fn drag<C: ControllerConfig>(&mut self, config: &mut C, share: f32) {
         let Some(field) = self.dragged.map(|index| &C::FIELDS[index]) else {
             return;
         };
         let value = match field.rule() {
-            Rule::Number { min, max, .. } => {
+            Rule::Number { min, max, .. } if has_track(min, max) => {
                 let scale = 10_f32.powi(decimals(max) as i32);
                 Value::Number(
                     (((min + (max - min) * share) * scale).round() / scale).clamp(min, max),
@@ -89,7 +90,14 @@ impl Sliders {
                 let next = names.iter().position(is_set).map_or(0, |index| index + 1);
                 Value::Choice(names[next % names.len()])
             }
-            _ => return,
+            Rule::Bool => {
+                self.dragged = None;
+                Value::Bool(config.value(field.name()) == Some(Value::Bool(false)))
+            }
+            _ => {
+                self.dragged = None;
+                return;
+            }
         };
         self.error = (config.set_value(field.name(), value).err()).map(|error| error.to_string());
         if !is_mouse_button_down(MouseButton::Left) {
@@ -101,10 +109,22 @@ impl Sliders {
 fn slider(field: &Field, value: Value, at: Vec2, is_active: bool, pen: &Pen) {
     (pen.plain).write(field.name(), at, if is_active { INK } else { DIM });
     let start = at + vec2(NAME, 0.0);
-    let (Rule::Number { min, max, .. }, Value::Number(number)) = (field.rule(), value) else {
-        panel(start, vec2(TRACK, LINE), INK.with_alpha(0.18));
-        (pen.plain).write(&value.to_string(), start + vec2(9.0, 0.0), INK);
-        return;
+    let button = |text: &str, color| {
+        panel(start, vec2(TRACK, LINE), color);
+        (pen.plain).write(text, start + vec2(9.0, 0.0), INK);
+    };
+    let (min, max, whole, number) = match (field.rule(), value) {
+        (
+            Rule::Number {
+                min, max, whole, ..
+            },
+            Value::Number(number),
+        ) if has_track(min, max) => (min, max, whole, number),
+        (_, Value::Number(_)) => return button(&format!("{value} {}", field.symbol()), BLANK),
+        (_, Value::Opaque) => return button("not editable", BLANK),
+        (_, Value::Bool(true)) => return button("on", ACCENT.with_alpha(0.45)),
+        (_, Value::Bool(false)) => return button("off", INK.with_alpha(0.18)),
+        _ => return button(&value.to_string(), INK.with_alpha(0.18)),
     };
     let (track, filled) = (start + vec2(0.0, 8.0), TRACK * (number - min) / (max - min));
     panel(track, vec2(TRACK, 4.0), INK.with_alpha(0.18));
@@ -115,12 +135,18 @@ fn slider(field: &Field, value: Value, at: Vec2, is_active: bool, pen: &Pen) {
         if is_active { 6.5 } else { 5.0 },
         INK,
     );
-    let text = format!("{number:.*} {}", decimals(max), field.unit());
+    let decimals = if whole { 0 } else { decimals(max) };
+    let text = format!("{number:.decimals$} {}", field.symbol());
     (pen.plain).write(
         &text.replace(" °", "°"),
         start + vec2(TRACK + MARGIN, 0.0),
         INK,
     );
+}
+
+/// Whether there is a range to slide along: a field with an open end has none.
+fn has_track(min: f32, max: f32) -> bool {
+    f32::MIN < min && min < max && max < f32::MAX
 }
 
 /// Enough decimals for a slider that goes up to `max`.

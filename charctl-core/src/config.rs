@@ -1,6 +1,7 @@
 //! The one table of options, and the validated [`Config`] that is made from it.
 
 mod capture_model;
+mod character_shape;
 mod check;
 mod choice;
 pub mod derive;
@@ -16,6 +17,7 @@ mod value;
 use serde::Deserializer;
 
 pub use capture_model::CaptureModel;
+pub use character_shape::CharacterShape;
 pub use error::{ConfigError, Setting, Violation};
 pub use field::{Field, Rule, Unit};
 pub use table::{Config, ConfigBuilder};

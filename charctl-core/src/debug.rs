@@ -6,6 +6,7 @@ use std::fmt;
 use crate::backend::{Plain, Types};
 use crate::math::{V3, is_finite, turn_from_y, unit};
 use crate::{Capsule, Outcome};
+use crate::{Character, CharacterShape};
 
 /// The lines in a whole circle.
 const CIRCLE: usize = 24;
@@ -101,6 +102,34 @@ impl<T: Types> Capsule<T> {
         });
         let sides = [x, z, -x, -z].map(|side| [low + side, high + side]);
         lines(DebugKind::Capsule, ends.chain(sides))
+    }
+}
+
+impl<T: Types> Character<T> {
+    /// The outline of its shape, whichever that is, as [`DebugKind::Capsule`] lines.
+    pub fn debug_lines(&self) -> impl Iterator<Item = DebugLine<T>> + use<T> {
+        let (config, shape) = (self.config(), self.config().shape());
+        let (feet, up, facing): (V3, V3, V3) =
+            (self.feet().into(), self.up().into(), self.facing().into());
+        let length = config.length().filter(|_| shape == CharacterShape::Box);
+        let x = facing.cross(&up) * config.radius();
+        let z = facing * length.map_or(config.radius(), |length| length / 2.0);
+        let ends = [feet, feet + up * self.height()];
+        let uprights = move |sides: [V3; 4]| sides.map(|side| ends.map(|end| end + side));
+
+        let rims = ends
+            .into_iter()
+            .flat_map(move |end| arc(end, [x, z], CIRCLE));
+        let cylinder = rims.chain(uprights([x, z, -x, -z]));
+        let corners = [x + z, x - z, -x - z, z - x];
+        let edges =
+            move |end: V3| [0, 1, 2, 3].map(|i| [end + corners[i], end + corners[(i + 1) % 4]]);
+        let cuboid = ends.into_iter().flat_map(edges).chain(uprights(corners));
+        let flat = (cylinder.filter(move |_| shape == CharacterShape::Cylinder))
+            .chain(cuboid.filter(move |_| shape == CharacterShape::Box));
+        let round = self.capsule().debug_lines();
+        (round.filter(move |_| shape == CharacterShape::Capsule))
+            .chain(lines(DebugKind::Capsule, flat))
     }
 }
 

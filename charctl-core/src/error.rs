@@ -2,6 +2,7 @@
 
 use thiserror::Error;
 
+use crate::CharacterShape;
 use crate::backend::{BodyId, ColliderId};
 
 /// Why a call was refused. The character and the world are as they were before it.
@@ -53,6 +54,13 @@ pub enum Error {
     UnreadableShape {
         /// The collider.
         collider: ColliderId,
+    },
+    /// The backend cannot give a character's body this shape.
+    #[error("this backend has no bodies of the shape {shape:?}; it must implement `has_shape`")]
+    #[non_exhaustive]
+    UnsupportedShape {
+        /// The shape.
+        shape: CharacterShape,
     },
     /// A ray met more pieces in one place than a gather holds.
     #[error("more than {} pieces lie in one place", crate::backend::MAX_PIECES)]

@@ -47,6 +47,6 @@ pub use charctl_macros::ControllerConfig;
 #[doc(hidden)]
 pub use config::derive as __derive;
 pub use config::{
-    CaptureModel, Config, ConfigBuilder, ConfigError, ControllerConfig, Field, Rule, Setting, Unit,
-    Value, Violation,
+    CaptureModel, CharacterShape, Config, ConfigBuilder, ConfigError, ControllerConfig, Field,
+    Rule, Setting, Unit, Value, Violation,
 };

@@ -5,7 +5,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use crate::Config;
-use crate::shape::CharacterShape;
+use crate::shape::Figure;
 use crate::tolerance::{SLOPE_ROUNDING, Tolerance};
 
 /// Steps, snapping, drops and ledges are honoured up to this many radii, which bounds a gather.
@@ -42,8 +42,7 @@ pub(crate) struct Limits {
 }
 
 impl Limits {
-    fn new(config: &Config) -> Self {
-        let shape = CharacterShape::new(config, config.height());
+    fn new(config: &Config, shape: &Figure) -> Self {
         let setting = |value: f32| value.min(MAX_SETTING * shape.radius());
         let max_step = setting(config.max_step_height());
         let min_width = setting(config.min_step_width());
@@ -56,12 +55,16 @@ impl Limits {
         let (radius, skin, perch) = (shape.radius(), config.skin_width(), config.perch_distance());
         let lookahead = min_width.max(radius / 2.0);
         // The ledge guard and the perch look for ground that no other rule needs.
-        let guarded = max_drop.map_or(0.0, |drop| drop + GUARD_RANGE * radius);
+        let guarded = max_drop.map_or(0.0, |drop| {
+            drop + GUARD_RANGE * (shape.outer_reach() - skin)
+        });
         let perched = perch.map_or(0.0, |_| max_step);
         Self {
             max_drop,
             perch,
-            side: radius + skin + lookahead.max(guarded.min(GUARD_RANGE * radius)),
+            side: shape.outer_reach()
+                + (radius - shape.rounding())
+                + lookahead.max(guarded.min(GUARD_RANGE * radius)),
             depth: skin + snap.max(guarded).max(perched) + substep,
             skin: config.skin_width(),
             walkable,
@@ -71,7 +74,7 @@ impl Limits {
             snap,
             substep,
             lookahead,
-            max_lift: max_step + shape.reach() + substep,
+            max_lift: max_step + radius + skin + substep,
         }
     }
 }
@@ -79,14 +82,20 @@ impl Limits {
 /// A [`Config`] that is ready for moves. Characters that are spawned one after another with equal
 /// configs share one, which keeps a crowd small.
 #[derive(Clone, Debug)]
-pub(crate) struct Tuning(Arc<(Config, Limits, Tolerance)>);
+pub(crate) struct Tuning(Arc<(Config, Limits, Tolerance, Figure)>);
 
 impl Tuning {
     pub(crate) fn new(config: Config) -> Self {
         let last = LAST.try_with(Cell::take).ok().flatten();
         let tuning = last.filter(|last| **last == config).unwrap_or_else(|| {
-            let tolerance = Tolerance::new(config.radius(), config.skin_width());
-            Self(Arc::new((config, Limits::new(&config), tolerance)))
+            let shape = Figure::new(&config);
+            let tolerance = Tolerance::new(shape.radius(), config.skin_width());
+            Self(Arc::new((
+                config,
+                Limits::new(&config, &shape),
+                tolerance,
+                shape,
+            )))
         });
         // This fails only while the thread is shutting down.
         let _ = LAST.try_with(|last| last.set(Some(tuning.clone())));
@@ -96,6 +105,12 @@ impl Tuning {
     #[inline]
     pub(crate) fn limits(&self) -> &Limits {
         &self.0.1
+    }
+
+    /// Standing, and facing -Z.
+    #[inline]
+    pub(crate) fn figure(&self) -> &Figure {
+        &self.0.3
     }
 
     #[inline]

@@ -7,6 +7,7 @@ mod capture;
 mod change;
 mod identity;
 mod links;
+mod outline;
 mod pending;
 mod read;
 mod refresh;
@@ -31,7 +32,8 @@ pub use types::Rapier;
 pub use world::{CharacterExt, RapierWorld};
 
 pub use charctl_core::{
-    CaptureModel, Config, ConfigBuilder, ConfigError, Field, Rule, Setting, Unit, Value, Violation,
+    CaptureModel, CharacterShape, Config, ConfigBuilder, ConfigError, Field, Rule, Setting, Unit,
+    Value, Violation,
 };
 
 #[doc(hidden)]
@@ -41,7 +43,7 @@ pub use charctl_core::__derive;
 pub use charctl_core::__derive::ControllerConfig;
 pub use charctl_macros::RapierControllerConfig as ControllerConfig;
 
-/// A capsule that walks through a Rapier world. Its methods are those of
+/// A character that walks through a Rapier world. Its methods are those of
 /// [`charctl_core::Character`] and [`CharacterExt`].
 pub type Character = charctl_core::Character<Rapier>;
 /// Moves many characters in one call. See [`charctl_core::Crowd`].

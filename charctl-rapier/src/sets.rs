@@ -4,6 +4,7 @@ use charctl_core::backend::{Avatar, Placement, Types};
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::*;
 
+use crate::outline::{half_bounds, has_shape, reshape, shape_of};
 use crate::read::Reader;
 use crate::refresh::{is_stamped, keep_stamp};
 use crate::{Rapier, identity};
@@ -51,7 +52,7 @@ impl Sets<'_> {
 
     pub(crate) fn insert(&mut self, placement: &Placement, like: Option<Avatar>) -> Avatar {
         let mut body = RigidBodyBuilder::kinematic_velocity_based().pose(placement.pose.into());
-        let mut collider = ColliderBuilder::new(capsule(placement)).density(0.0);
+        let mut collider = ColliderBuilder::new(shape_of(placement)).density(0.0);
         if let Some(model) = like.and_then(|like| self.bodies.get(Rapier::body(like.body))) {
             body = body.user_data(model.user_data);
         }
@@ -92,11 +93,7 @@ impl Sets<'_> {
         } else {
             Vector::ZERO
         };
-        let wanted = Capsule::new_y(placement.half_height, placement.radius);
-        let is_resized = shape
-            .shape()
-            .as_capsule()
-            .is_none_or(|c| c.segment != wanted.segment || c.radius != wanted.radius);
+        let is_resized = !has_shape(shape, placement);
         // Borrowing to write marks a body as changed, which the next step pays for.
         let is_in_place = now.translation().abs_diff_eq(pose.translation, tremble)
             && *now.rotation() == pose.rotation;
@@ -124,23 +121,20 @@ impl Sets<'_> {
             if identity::is_from_first_release(body, shape) {
                 identity::mark(body, shape);
             }
-            match shape.shape_mut().as_capsule_mut() {
-                Some(capsule) => *capsule = wanted,
-                None => shape.set_shape(capsule(placement)),
-            }
+            reshape(shape, placement);
         }
         // With a leaf, Rapier's queries would find it.
         if !(body.is_enabled() && shape.is_enabled()) {
             return;
         }
         let margin = self.integration_parameters.prediction_distance() / 2.0;
-        let half = (pose.rotation * wanted.segment.b).abs() + (wanted.radius + margin);
+        let half = half_bounds(placement, pose.rotation) + margin;
         let (has_more, handle) = (body.colliders().len() > 1, Rapier::body(avatar.body));
         self.keep_in_tree(
             collider,
             Aabb::from_half_extents(pose.translation, half),
             moved,
-            wanted.radius,
+            placement.radius,
         );
         // The game's own colliders, such as hit boxes, would otherwise wait for the step.
         if has_more {
@@ -152,7 +146,8 @@ impl Sets<'_> {
     fn avoid_soft_bodies(&mut self, collider: ColliderHandle, placement: &Placement) {
         if !self.soft_bodies.is_empty() && self.colliders.contains(collider) {
             let carried = placement.carried_at.norm() * self.integration_parameters.dt;
-            let reach = placement.half_height + 2.0 * placement.radius + carried;
+            let reach =
+                placement.half_height + 2.0 * placement.radius.max(placement.half_length) + carried;
             self.part_from_soft_bodies(collider, placement.pose.translation.vector.into(), reach);
         }
     }
@@ -193,8 +188,4 @@ impl Sets<'_> {
             true,
         );
     }
-}
-
-fn capsule(placement: &Placement) -> SharedShape {
-    SharedShape::capsule_y(placement.half_height, placement.radius)
 }

@@ -1,5 +1,6 @@
 //! Makes `PhysicsWorld` and [`Sets`] backends, and adds what only Rapier has.
 
+use charctl_core::CharacterShape;
 use charctl_core::backend::{
     Avatar, Backend, BodyChange, BodyId, BodyState, ColliderId, Gather, Placement, Query, Types,
 };
@@ -146,6 +147,11 @@ macro_rules! backend {
             #[inline]
             fn length_unit(&self) -> f32 {
                 self.integration_parameters.length_unit
+            }
+
+            fn has_shape(&self, shape: CharacterShape) -> bool {
+                use CharacterShape::{Box, Capsule, Cylinder};
+                matches!(shape, Capsule | Cylinder | Box)
             }
 
             #[inline]

@@ -3,6 +3,8 @@
 use nalgebra::{Isometry3, UnitQuaternion, Vector3};
 use serde::{Deserialize, Serialize};
 
+use crate::CharacterShape;
+
 /// Names a body for as long as it lives, and nothing after that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct BodyId(pub u64);
@@ -101,7 +103,7 @@ pub struct BodyChange {
 pub struct Avatar {
     /// Its body.
     pub body: BodyId,
-    /// Its capsule.
+    /// Its collider.
     pub collider: ColliderId,
 }
 
@@ -112,22 +114,26 @@ impl Avatar {
         collider: ColliderId(u64::MAX),
     };
 
-    /// A body, and the capsule on it.
+    /// A body, and the collider on it.
     pub fn new(body: BodyId, collider: ColliderId) -> Self {
         Self { body, collider }
     }
 }
 
-/// Where a character's capsule is.
+/// Where a character's body is, and its shape.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Placement {
-    /// Of the capsule's centre, in metres. The capsule lies along the pose's Y.
+    /// Of its centre, in metres. It stands along the pose's Y, and faces -Z.
     pub pose: Isometry3<f32>,
-    /// Half the length of the straight part, in metres.
+    /// Its shape.
+    pub shape: CharacterShape,
+    /// Half the height of its straight part, which for a flat shape is all of it, in metres.
     pub half_height: f32,
-    /// In metres.
+    /// Half its width along X, in metres.
     pub radius: f32,
+    /// Half its length along Z, in metres. Only a box's differs from `radius`.
+    pub half_length: f32,
     /// The velocity of the ground, or in the air of the ground that it left, in m/s. A step should
     /// move the body by it, so that riders of one platform do not meet each other's past.
     pub carried_at: Vector3<f32>,

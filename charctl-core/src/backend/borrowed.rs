@@ -5,6 +5,7 @@ use nalgebra::Vector3;
 use super::{
     Avatar, Backend, BodyChange, BodyId, BodyState, ColliderId, Gather, Placement, Query, Types,
 };
+use crate::CharacterShape;
 
 #[deny(clippy::missing_trait_methods)]
 impl<T: Types, B: Backend<T> + ?Sized> Backend<T> for &mut B {
@@ -26,6 +27,10 @@ impl<T: Types, B: Backend<T> + ?Sized> Backend<T> for &mut B {
     #[inline]
     fn gravity(&self) -> Vector3<f32> {
         (**self).gravity()
+    }
+
+    fn has_shape(&self, shape: CharacterShape) -> bool {
+        (**self).has_shape(shape)
     }
 
     #[inline]

@@ -12,6 +12,8 @@ mod types;
 
 use nalgebra::Vector3;
 
+use crate::CharacterShape;
+
 pub use body::{Avatar, BodyChange, BodyId, BodyKind, BodyState, ColliderId, Placement};
 pub use gather::{Bounds, ColliderInfo, Gather, Query};
 pub use parts::Parts;
@@ -66,6 +68,12 @@ pub trait Backend<T: Types = Plain> {
     fn insert_avatar(&mut self, placement: &Placement, like: Option<Avatar>) -> Avatar {
         let _ = (placement, like);
         Avatar::NONE
+    }
+
+    /// Whether it gives a character's body the [`Placement::shape`] `shape`. If not, a character of
+    /// that shape is refused, unless the backend gives characters no bodies at all.
+    fn has_shape(&self, shape: CharacterShape) -> bool {
+        shape == CharacterShape::Capsule
     }
 
     /// Moves and resizes a character's body. The next gather must see it there.

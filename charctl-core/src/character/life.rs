@@ -20,7 +20,7 @@ impl<T: Types> Character<T> {
     ///
     /// # Errors
     ///
-    /// If a coordinate is not finite, or is beyond 1e9 m.
+    /// If a coordinate is not finite or is beyond 1e9 m, or the backend has no body of its shape.
     pub fn spawn(
         world: &mut impl Backend<T>,
         config: impl Into<Config>,
@@ -28,7 +28,13 @@ impl<T: Types> Character<T> {
     ) -> Result<Self, Error> {
         let config = Tuning::new(config.into());
         let stance = Stance::new(checked(feet)?, V3::y(), config.height());
-        Ok(Self::insert(world, config, stance, None))
+        let character = Self::insert(world, config, stance, None);
+        // Only now is it known whether the backend gives it a body.
+        if let Err(error) = Self::check_shape(world, character.state.avatar, character.config()) {
+            character.remove(world);
+            return Err(error);
+        }
+        Ok(character)
     }
 
     /// Spawns another character at `feet` (metres), at rest and empty-handed, with this one's

@@ -32,6 +32,9 @@ impl<T: Types> Character<T> {
     /// Faces along the part of `facing` across `up`, of any length. From then on its body in the
     /// engine has that turn, as do the colliders that you attach to it. The look is separate.
     ///
+    /// A box turns in its next move, or at once before its first. It moves out from walls if there is
+    /// room. Otherwise it turns as far as it fits, and goes on in later moves.
+    ///
     /// # Errors
     ///
     /// If `facing` is not finite or has no part across `up`, or the character's body has been removed.
@@ -42,7 +45,13 @@ impl<T: Types> Character<T> {
     ) -> Result<(), Error> {
         let facing = self.level_direction("facing", facing)?;
         self.check_present(world)?;
-        (self.state.stance.facing, self.state.stance.is_faced) = (facing, true);
+        let (turns, stance) = (self.state.config.figure().turns(), &mut self.state.stance);
+        stance.is_faced = true;
+        if turns && !stance.just_placed {
+            stance.turning_to = Some(facing).filter(|&facing| facing != stance.facing);
+            return Ok(());
+        }
+        stance.facing = facing;
         self.place_drifted(world, self.drift(world));
         if self.state.stance.just_placed {
             self.trail = Trail::at(&self.state.stance);
@@ -60,13 +69,16 @@ impl<T: Types> Character<T> {
         narrow(eye(&self.subject())).into()
     }
 
-    /// Its capsule just now.
+    /// Its capsule just now. For a flat shape, it is one that has the shape inside it.
     pub fn capsule(&self) -> Capsule<T> {
         let (stance, shape) = (&self.state.stance, self.subject().shape());
-        let ends = shape
-            .axis_heights()
-            .map(|height| narrow(stance.above_feet(height)).into());
-        Capsule::new(ends, shape.radius())
+        let ends = (shape.axis_heights()).map(|height| narrow(stance.above_feet(height)).into());
+        let radius = if shape.is_flat() {
+            shape.with_skin(0.0).outer_reach()
+        } else {
+            shape.radius()
+        };
+        Capsule::new(ends, radius)
     }
 
     /// The first solid along the look within `max_distance` metres, or 10 km if that is less.

@@ -11,7 +11,7 @@ use crate::look::{MAX_RAY, RayHit};
 use crate::math::{V3, V3d, capped, heading, widen};
 use crate::mover::{Scratch, Subject};
 use crate::query::{Asker, Ledge};
-use crate::shape::CharacterShape;
+use crate::shape::Figure;
 
 impl<T: Types> Character<T> {
     /// Whether it would overlap no solid with its feet at `feet` and this `height`, in metres.
@@ -27,7 +27,7 @@ impl<T: Types> Character<T> {
         feet: T::Vector,
         height: f32,
     ) -> Result<bool, Error> {
-        let least = CharacterShape::min_height(self.config());
+        let least = Figure::min_height(self.config());
         let (feet, height) = (
             place("feet", feet)?,
             check::number("height", height, least, MAX_HEIGHT)?,

@@ -8,29 +8,30 @@ use super::state::Character;
 use crate::backend::{Backend, Surface, Touch, Types};
 use crate::math::{V3, widen};
 use crate::mover::{self, Scratch, Stance};
-use crate::shape::CharacterShape;
+use crate::shape::Figure;
 use crate::tuning::Tuning;
 use crate::{Config, Error, check};
 
 /// The cosine of the largest turn of `up`, 10°, that is made about the feet.
 const SMALL_TURN: f32 = 0.985;
-/// The tallest that a capsule can be made, in metres.
+/// The tallest that a character can be made, in metres.
 pub(crate) const MAX_HEIGHT: f32 = 100_000.0;
 
 impl<T: Types> Character<T> {
-    /// Makes the capsule `height` metres long, feet in place. Returns `false`, and changes nothing,
+    /// Makes it `height` metres tall, feet in place. Returns `false`, and changes nothing,
     /// if it would grow and there is no room. [`drive`](Self::drive) sets the height itself, and so
     /// undoes this.
     ///
     /// # Errors
     ///
-    /// If `height` is under twice the radius or over 100,000 m, the character's body has been
+    /// If `height` is over 100,000 m or under the least (twice the radius, or for a flat shape half
+    /// the config's height if that is less), the character's body has been
     /// removed, or a shape within reach cannot be read.
     pub fn set_height(&mut self, world: &mut impl Backend<T>, height: f32) -> Result<bool, Error> {
         check::number(
             "height",
             height,
-            CharacterShape::min_height(&self.state.config),
+            Figure::min_height(&self.state.config),
             MAX_HEIGHT,
         )?;
         self.check_present(world)?;
@@ -50,7 +51,7 @@ impl<T: Types> Character<T> {
     /// Turns the character so that `up`, of any length, points from its feet to its head.
     ///
     /// The feet stay in place for a turn of up to 10°, as on a small planet, and for any turn before
-    /// the first move from a spawn or teleport. A larger turn is about the capsule's centre, so that
+    /// the first move from a spawn or teleport. A larger turn is about its centre, so that
     /// flipping gravity does not swing it through the floor. Its centre never swings through a fixed
     /// solid: with no room, the feet give way and the next move reports `crushed`.
     ///
@@ -77,7 +78,8 @@ impl<T: Types> Character<T> {
     ///
     /// # Errors
     ///
-    /// If the character's body has been removed, or a shape within reach cannot be read.
+    /// If the character's body has been removed, the backend has no body of the new shape, or a
+    /// shape within reach cannot be read.
     pub fn set_config(
         &mut self,
         world: &mut impl Backend<T>,
@@ -85,12 +87,13 @@ impl<T: Types> Character<T> {
     ) -> Result<(), Error> {
         let config = config.into();
         self.check_present(world)?;
+        Self::check_shape(world, self.state.avatar, &config)?;
         let mut height = self.height();
         let is_standing = height == self.state.config.height();
         if (is_standing || height > config.height()) && self.can_grow_to(world, config.height())? {
             height = config.height();
         }
-        let height = height.max(CharacterShape::min_height(&config));
+        let height = height.max(Figure::min_height(&config));
         self.reshape(
             world,
             Stance {
@@ -99,6 +102,10 @@ impl<T: Types> Character<T> {
             },
         );
         self.state.config = Tuning::new(config);
+        if !self.state.config.figure().turns() {
+            let stance = &mut self.state.stance;
+            stance.facing = stance.turning_to.take().unwrap_or(stance.facing);
+        }
         self.place_drifted(world, self.drift(world));
         Ok(())
     }

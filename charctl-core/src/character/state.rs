@@ -18,17 +18,17 @@ use crate::motor::Motor;
 use crate::mover::{self, Stance, Subject};
 use crate::surroundings::Filter;
 use crate::tuning::Tuning;
-use crate::{Config, Error};
+use crate::{CharacterShape, Config, Error};
 
 /// Room for a landing's events. A busier move grows it, once.
 const RESERVED_EVENTS: usize = 4;
 
-/// A capsule that walks through a world.
+/// A capsule, cylinder or box that walks through a world.
 ///
 /// Each tick, step the world and then move the character once: with [`move_by`](Self::move_by), or
 /// with [`drive`](Self::drive) to have running, jumping and gravity done for you.
 ///
-/// Its position is its `feet`, the capsule's lowest point, which rest `skin_width` above flat
+/// Its position is its `feet`, the middle of its bottom, which rest `skin_width` above flat
 /// ground. Call [`remove`](Self::remove) when you are done with it: dropping it cannot take its
 /// body out of the world.
 pub struct Character<T: Types = Plain> {
@@ -56,7 +56,7 @@ pub(crate) struct State {
 }
 
 impl<T: Types> Character<T> {
-    /// The capsule's lowest point, in metres.
+    /// The middle of its bottom, in metres.
     pub fn feet(&self) -> T::Vector {
         narrow(self.state.stance.feet).into()
     }
@@ -66,7 +66,7 @@ impl<T: Types> Character<T> {
         self.state.stance.up.into()
     }
 
-    /// The capsule's whole length just now, in metres.
+    /// Its whole height just now, in metres.
     pub fn height(&self) -> f32 {
         self.state.stance.height
     }
@@ -127,6 +127,20 @@ impl<T: Types> Character<T> {
         }
     }
 
+    /// Refuses a shape that the backend would give the wrong body.
+    pub(super) fn check_shape(
+        world: &impl Backend<T>,
+        avatar: Avatar,
+        config: &Config,
+    ) -> Result<(), Error> {
+        let shape = config.shape();
+        if shape == CharacterShape::Capsule || avatar == Avatar::NONE || world.has_shape(shape) {
+            Ok(())
+        } else {
+            Err(Error::UnsupportedShape { shape })
+        }
+    }
+
     #[inline]
     pub(super) fn subject(&self) -> Subject<'_> {
         let state = &self.state;
@@ -174,12 +188,14 @@ impl<T: Types> Character<T> {
 }
 
 #[inline(always)]
-pub(super) fn placement(config: &Config, stance: &Stance) -> Placement {
+pub(super) fn placement(config: &Tuning, stance: &Stance) -> Placement {
     let centre = narrow(stance.centre());
     let ground = stance.ground.as_ref();
     Placement {
-        pose: Isometry3::from_parts(centre.into(), stance.rotation()),
-        half_height: (stance.height / 2.0 - config.radius()).max(0.0),
+        pose: Isometry3::from_parts(centre.into(), stance.rotation(config)),
+        shape: config.shape(),
+        half_height: (stance.height / 2.0 - config.figure().rounding()).max(0.0),
+        half_length: config.figure().half_size().y,
         radius: config.radius(),
         // A conveyor's share is walked, so other characters must not see it early.
         carried_at: stance.frame_velocity - ground.map_or(V3::zeros(), |g| g.footing.conveyor),

@@ -3,13 +3,15 @@
 use serde::de::MapAccess;
 
 use super::storage::Entry;
-use super::table::{COUNT, DEFAULTS, OPTIONS, RELATIONS};
+use super::table::{COUNT, DEFAULTS, OPTIONS, RELATIONS, options};
 use super::{Config, ConfigError, Field, Setting, Unit, Value, Violation};
 
 /// A rule across two options: the first is from `min_ratio` to `max_ratio` times the second.
 pub(super) struct Relation {
     pub(super) slots: [usize; 2],
     pub(super) words: &'static str,
+    /// It holds only if the shape is a capsule.
+    pub(super) for_capsules: bool,
     pub(super) min_ratio: f32,
     pub(super) max_ratio: f32,
 }
@@ -17,6 +19,13 @@ pub(super) struct Relation {
 impl Relation {
     /// A value that is not known breaks nothing.
     pub(super) const fn is_broken_by(&self, values: &[Option<Value>; COUNT]) -> bool {
+        let is_capsule = match values[options::shape.slot] {
+            Some(Value::Choice(name)) => matches!(name.as_bytes(), b"capsule"),
+            _ => false,
+        };
+        if self.for_capsules && !is_capsule {
+            return false;
+        }
         match (values[self.slots[0]], values[self.slots[1]]) {
             (Some(Value::Number(first)), Some(Value::Number(second))) => {
                 first < self.min_ratio * second || first > self.max_ratio * second

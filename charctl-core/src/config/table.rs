@@ -1,21 +1,21 @@
 //! The one table of options.
 //!
-//! A new option is a row here and a row in `docs/configuration.md`. Stored configs rely on the
+//! A new option is a last row here, as CSV with no header is read in this order, and a row in `docs/configuration.md`. Stored configs rely on the
 //! rows: a name or a type never changes, and a range only widens. Angles are whole degrees. A
 //! range leaves room for a game in centimetres.
 
-use super::CaptureModel;
 use super::check::Relation;
+use super::{CaptureModel, CharacterShape};
 
 super::generate::from_table! {
     // The mover.
 
-    /// The capsule's radius, in metres. Too small slips into gaps; too large sticks in doorways.
+    /// Half its width, in metres. Too small slips into gaps; too large sticks in doorways.
     radius: f32 = 0.3, Metres, 0.005 => 10_000.0;
-    /// The capsule's whole height when standing, in metres, and at least twice `radius`. Too low
+    /// Its whole height when standing, in metres; for a capsule at least twice `radius`. Too low
     /// walks under what should block it; too high hits lintels.
     height: f32 = 1.8, Metres, 0.01 => 100_000.0;
-    /// The gap kept between the capsule and solids, in metres, and at most `radius`. Too thin is
+    /// The gap kept between it and solids, in metres, and at most `radius`. Too thin is
     /// lost in rounding far from the origin; too thick visibly floats.
     skin_width: f32 = 0.02, Metres, 0.0001 => 10_000.0;
     /// The steepest walkable ground, in radians. Too low slides off ramps; too high walks up
@@ -50,8 +50,8 @@ super::generate::from_table! {
     /// The crouching speed as a multiple of `walk_speed`. At 0 a crouch cannot move; from 1 up it
     /// costs nothing.
     crouch_speed_factor: f32 = 0.5, None, 0.0 => 100.0;
-    /// The crouching height as a share of `height`; the capsule never gets lower than twice
-    /// `radius`. Too low fits into any gap; at 1 a crouch does not duck.
+    /// The crouching height as a share of `height`; a capsule never gets lower than twice
+    /// `radius`, or a flat shape than that or half its height. Too low fits into any gap; at 1 a crouch does not duck.
     crouch_height_factor: f32 = 0.6, None, 0.0 => 1.0;
     /// How fast speed is gained on the ground, in m/s². Too low feels heavy; very high starts at
     /// once.
@@ -84,47 +84,6 @@ super::generate::from_table! {
     /// sinking platform rises in full; at 1 a jump in a falling lift is as on the ground.
     downward_carry: f32 = 0.0, None, 0.0 => 1.0;
 
-    /// How long the drawn pose takes to make up most of a step or a crouch, in seconds. At 0 the
-    /// camera jolts on stairs; too long leaves the model sunk in them.
-    smoothing_time: f32 = 0.08, Seconds, 0.0 => 10.0;
-
-    // The moves.
-
-    /// How many more jumps there are in the air; 1 is a double jump. Too many clears any wall.
-    air_jumps: u32 = 0, None, 0.0 => 1000.0;
-    /// The speed of a dash, in m/s; 0 turns dashing off. Too slow is no more than a run; too fast
-    /// cannot be followed.
-    dash_speed: f32 = 0.0, MetresPerSecond, 0.0 => 100_000.0;
-    /// How long a dash lasts, in seconds. Too short is a teleport; too long takes the controls away.
-    dash_time: f32 = 0.2, Seconds, 0.0 => 10.0;
-    /// The wait from the end of one dash to the next, in seconds. Too short lets it fly; too long
-    /// drops presses.
-    dash_cooldown: f32 = 0.5, Seconds, 0.0 => 3600.0;
-    /// The top falling speed while it presses into a wall, in m/s, or `None` for no wall slide. At
-    /// 0 it clings; too high makes no difference.
-    wall_slide_speed: Option<f32> = None, MetresPerSecond, 0.0 => 100_000.0;
-    /// The speed at which a wall jump leaves the wall, in m/s; 0 turns wall jumps off. Too slow
-    /// climbs one wall for ever; too fast overshoots.
-    wall_jump_speed: f32 = 0.0, MetresPerSecond, 0.0 => 100_000.0;
-    /// How far above the feet a ledge is caught from the air, in metres; 0 turns mantling off. Too
-    /// low misses what a jump nearly made; too high climbs the level's walls.
-    mantle_height: f32 = 0.0, Metres, 0.0 => 100_000.0;
-    /// How long a mantle takes, in seconds. Too short is a teleport; too long takes the controls
-    /// away.
-    mantle_time: f32 = 0.4, Seconds, 0.0 => 10.0;
-    /// The swimming speed, in m/s. Too slow drags; too fast feels like flying.
-    swim_speed: f32 = 2.5, MetresPerSecond, 0.0 => 100_000.0;
-    /// How deep it floats, as a share of its height. It wades in less water. Too little swims in
-    /// puddles; at 1 the head is under.
-    float_depth: f32 = 0.75, None, 0.05 => 1.0;
-    /// The speed on a ladder, in m/s. Too slow drags; too fast misses the landings.
-    climb_speed: f32 = 2.0, MetresPerSecond, 0.0 => 100_000.0;
-    /// The greatest drop that it walks off, in metres, or `None` for any. Under a step's height it
-    /// cannot go down stairs.
-    max_drop: Option<f32> = None, Metres, 0.0 => 100_000.0;
-    /// How far past an edge its axis may be before it slides off, in metres, or `None` for as far
-    /// as the edge still holds it. Too short misses jumps that look made.
-    perch_distance: Option<f32> = None, Metres, 0.0 => 10_000.0;
 
     // Looking and grabbing.
 
@@ -173,6 +132,59 @@ super::generate::from_table! {
     /// The deepest entry along the tip's axis, in metres. Too shallow looks glued on; too deep
     /// buries the handle.
     max_depth: f32 = 0.1, Metres, 0.0 => 10_000.0;
+
+    // Drawing.
+
+    /// How long the drawn pose takes to make up most of a step or a crouch, in seconds. At 0 the
+    /// camera jolts on stairs; too long leaves the model sunk in them.
+    smoothing_time: f32 = 0.08, Seconds, 0.0 => 10.0;
+
+    // The moves.
+
+    /// How many more jumps there are in the air; 1 is a double jump. Too many clears any wall.
+    air_jumps: u32 = 0, None, 0.0 => 1000.0;
+    /// The speed of a dash, in m/s; 0 turns dashing off. Too slow is no more than a run; too fast
+    /// cannot be followed.
+    dash_speed: f32 = 0.0, MetresPerSecond, 0.0 => 100_000.0;
+    /// How long a dash lasts, in seconds. Too short is a teleport; too long takes the controls away.
+    dash_time: f32 = 0.2, Seconds, 0.0 => 10.0;
+    /// The wait from the end of one dash to the next, in seconds. Too short lets it fly; too long
+    /// drops presses.
+    dash_cooldown: f32 = 0.5, Seconds, 0.0 => 3600.0;
+    /// The top falling speed while it presses into a wall, in m/s, or `None` for no wall slide. At
+    /// 0 it clings; too high makes no difference.
+    wall_slide_speed: Option<f32> = None, MetresPerSecond, 0.0 => 100_000.0;
+    /// The speed at which a wall jump leaves the wall, in m/s; 0 turns wall jumps off. Too slow
+    /// climbs one wall for ever; too fast overshoots.
+    wall_jump_speed: f32 = 0.0, MetresPerSecond, 0.0 => 100_000.0;
+    /// How far above the feet a ledge is caught from the air, in metres; 0 turns mantling off. Too
+    /// low misses what a jump nearly made; too high climbs the level's walls.
+    mantle_height: f32 = 0.0, Metres, 0.0 => 100_000.0;
+    /// How long a mantle takes, in seconds. Too short is a teleport; too long takes the controls
+    /// away.
+    mantle_time: f32 = 0.4, Seconds, 0.0 => 10.0;
+    /// The swimming speed, in m/s. Too slow drags; too fast feels like flying.
+    swim_speed: f32 = 2.5, MetresPerSecond, 0.0 => 100_000.0;
+    /// How deep it floats, as a share of its height. It wades in less water. Too little swims in
+    /// puddles; at 1 the head is under.
+    float_depth: f32 = 0.75, None, 0.05 => 1.0;
+    /// The speed on a ladder, in m/s. Too slow drags; too fast misses the landings.
+    climb_speed: f32 = 2.0, MetresPerSecond, 0.0 => 100_000.0;
+    /// The greatest drop that it walks off, in metres, or `None` for any. Under a step's height it
+    /// cannot go down stairs.
+    max_drop: Option<f32> = None, Metres, 0.0 => 100_000.0;
+    /// How far past an edge its axis may be before it slides off, in metres, or `None` for as far
+    /// as the edge still holds it. Too short misses jumps that look made.
+    perch_distance: Option<f32> = None, Metres, 0.0 => 10_000.0;
+
+    // The shape.
+
+    /// Its shape. A capsule sinks as it rolls off a ledge; a cylinder or a box stands at full height
+    /// until its last part leaves, and costs more time.
+    shape: CharacterShape = CharacterShape::Capsule, None;
+    /// A box's whole length along its facing, in metres, or `None` for square. Other shapes have
+    /// none. Too long cannot turn in corridors.
+    length: Option<f32> = None, Metres, 0.01 => 100_000.0;
 }
 
 /// The rules across options.
@@ -180,12 +192,14 @@ pub(super) const RELATIONS: &[Relation] = &[
     Relation {
         slots: [options::height.slot, options::radius.slot],
         words: "at least twice",
+        for_capsules: true,
         min_ratio: 2.0,
         max_ratio: f32::INFINITY,
     },
     Relation {
         slots: [options::skin_width.slot, options::radius.slot],
         words: "at most",
+        for_capsules: false,
         min_ratio: 0.0,
         max_ratio: 1.0,
     },

@@ -8,6 +8,7 @@ mod epa;
 mod gjk;
 pub(crate) mod pieces;
 pub(crate) mod planes;
+pub(crate) mod prism;
 mod shape;
 mod simplex;
 mod support;

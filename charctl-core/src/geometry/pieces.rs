@@ -3,8 +3,9 @@
 use super::capsule::{
     Axis, Convex, Cuboid, Proximity, Triangle, TrianglePack, to_half_space, to_segment,
 };
+use super::prism::{Prism, to_convex, to_triangle, to_upright_cuboid};
 use super::{CastHit, Shape, Support, cast};
-use crate::math::{Affine, V3, V3d, widen};
+use crate::math::{Affine, V3, V3d, to_lanes, widen};
 
 /// Room for a busy gather, so that a warm move does not allocate.
 const RESERVED_TRIANGLES: usize = 1024;
@@ -196,6 +197,66 @@ impl<'a> Pieces<'a> {
             };
             if let Some(proximity) = proximity.filter(|p| p.distance <= within) {
                 found(PieceId(index), entry.tag, proximity.rounded(entry.radius));
+            }
+        }
+    }
+
+    /// As [`Self::near`], for a flat shape. A negative `within` asks for an overlap that deep.
+    #[inline(never)]
+    pub(crate) fn near_prism(
+        &self,
+        prism: &Prism,
+        within: f32,
+        wanted: &dyn Fn(u32) -> bool,
+        found: &mut dyn FnMut(PieceId, Tag, Proximity),
+    ) {
+        let [low, high] = prism.corners();
+        let (centre, half) = ((low + high) / 2.0, (high - low) / 2.0);
+        let margin = V3::repeat(within.max(0.0));
+        let (low, high) = (to_lanes(low - margin), to_lanes(high + margin));
+        for (index, (triangle, &tag)) in (0..).zip(self.triangles.iter().zip(&self.tags)) {
+            let [a, b, c] = triangle.0;
+            let touches =
+                a.fast_min(b).fast_min(c).simd_le(high) & low.simd_le(a.fast_max(b).fast_max(c));
+            if touches.all()
+                && wanted(tag.owner)
+                && let Some(proximity) = to_triangle(prism, triangle.corners(), within)
+            {
+                found(PieceId(index), tag, proximity);
+            }
+        }
+        let first = self.triangles.len() as u32;
+        for (index, Entry { shape, radius, tag }) in (first..).zip(&self.cuboids) {
+            let within = within + radius;
+            if !shape.may_touch(centre, half, within.max(0.0)) || !wanted(tag.owner) {
+                continue;
+            }
+            let proximity = match shape.upright(prism.base) {
+                Some(upright) => to_upright_cuboid(prism, &upright, within),
+                None => {
+                    let [low, high] = shape.planes();
+                    let inside = (shape.axes().tr_mul(&centre)).sup(&low).inf(&high);
+                    to_convex(prism, shape.support(), widen(shape.axes() * inside), within)
+                }
+            };
+            if let Some(proximity) = proximity {
+                found(PieceId(index), *tag, proximity.rounded(*radius));
+            }
+        }
+        let first = first + self.cuboids.len() as u32;
+        for (index, Entry { shape, radius, tag }) in (first..).zip(&self.solids) {
+            let within = within + radius;
+            let to = |core: &Support<'_>| {
+                to_convex(prism, |d| core.core_point(d), core.origin(), within)
+            };
+            let proximity = match shape {
+                _ if !wanted(tag.owner) => None,
+                Solid::Segment(ends) => to(&Shape::Segment(*ends).into()),
+                Solid::HalfSpace { normal, offset } => Some(prism.to_half_space(*normal, *offset)),
+                Solid::Convex(convex) => to(&convex.support),
+            };
+            if let Some(proximity) = proximity.filter(|p| p.distance <= within) {
+                found(PieceId(index), *tag, proximity.rounded(*radius));
             }
         }
     }

@@ -35,7 +35,8 @@ impl Ridden {
         let mut ridden = Self::none();
         let is_loose = |id| world.body(id).is_some_and(|b| b.kind == BodyKind::Dynamic);
         let (shape, ground) = (holder.subject.shape(), holder.subject.stance.ground);
-        let ground = ground.map(|ground| ground.footing.body);
+        let anchor = holder.subject.stance.anchor.map(|anchor| Some(anchor.body));
+        let ground = ground.map(|ground| ground.footing.body).or(anchor);
         if ground.is_some_and(|body| !body.is_some_and(is_loose)) {
             return ridden;
         }

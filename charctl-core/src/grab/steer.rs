@@ -54,8 +54,9 @@ pub(crate) fn steer<T: Types>(
             .min(PULL_SPEED * metre * dt),
     );
     let nearest = nearest_part(world, holder, hold.body, &padded.grown(reach), memory);
-    let is_inside =
-        nearest.is_some_and(|part| part.distance < config.radius() - config.skin_width());
+    let is_inside = nearest.is_some_and(|part| {
+        part.distance < holder.subject.shape().rounding() - config.skin_width()
+    });
     if is_inside && hold.was_inside {
         return None;
     }

@@ -4,7 +4,7 @@ use super::footing::Walker;
 use super::perch::overhangs;
 use super::support::{bears, ledge_below, resting_support};
 use crate::math::V3;
-use crate::solver::{self, Hold, Place};
+use crate::solver::{self, Hold, NO_LEDGES, Place};
 use crate::surroundings::{Contact, Contacts, Role, Surroundings};
 
 /// How far a stalled fall is pressed to see if it holds, in units of the touching distance.
@@ -28,7 +28,13 @@ pub(crate) fn fall<'m>(
     let mut support = resting_support(around, &place.contacts, highest_ledge);
     let (slop, press) = (around.tolerance.slop, PRESS * around.tolerance.touch);
     let under = || place.contacts.iter().find(|contact| bears(around, contact));
-    if support.is_none()
+    let is_tipping = |edge: &&Contact| bears(around, edge) && overhangs(around, edge);
+    let tipping = (walker.shape.is_flat() && support.is_none())
+        .then(|| place.contacts.iter().find(is_tipping)?.outward());
+    if let Some(outward) = tipping.flatten() {
+        // A flat bottom has no slope to slide off by, so it goes outward as far as it would fall.
+        place = slide_off(around, walker, place, outward * drop);
+    } else if support.is_none()
         && walker.feet.y - place.feet.y <= slop
         && let Some(&under) = under()
     {
@@ -47,6 +53,24 @@ pub(crate) fn fall<'m>(
         is_sliding: support.is_none() && contacts.iter().any(|contact| bears(around, contact)),
         contacts,
     }
+}
+
+fn slide_off<'m>(
+    around: &Surroundings<'m, '_>,
+    walker: &Walker,
+    from: Place<'m>,
+    motion: V3,
+) -> Place<'m> {
+    let (shape, range) = (&walker.shape, motion.norm());
+    let slid = solver::nearest_free(
+        around,
+        shape,
+        from.feet + motion,
+        range,
+        shape.radius() / 2.0,
+        NO_LEDGES,
+    );
+    slid.unwrap_or(from)
 }
 
 /// Where a fall by `drop` ends. It slides down steep surfaces, and stops on ledges.

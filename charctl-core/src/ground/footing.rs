@@ -3,13 +3,13 @@
 use super::probe::ledge_top;
 use crate::backend::{BodyId, BodyKind, ColliderId, Surface};
 use crate::math::{V3, is_finite};
-use crate::shape::CharacterShape;
+use crate::shape::Figure;
 use crate::surroundings::{Contact, Role, Surroundings};
 
 /// A character in the middle of a move, in the frame of its surroundings.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Walker {
-    pub shape: CharacterShape,
+    pub shape: Figure,
     pub feet: V3,
     pub footing: Option<Footing>,
 }

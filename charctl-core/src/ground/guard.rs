@@ -71,7 +71,8 @@ impl Guard<'_, '_, '_> {
     fn has_ground(&self, feet: V3) -> bool {
         let (from, limits) = (self.start.feet, &self.around.limits);
         let sole = from.y - limits.skin;
-        let lowest = sole - self.max_drop - GUARD_RANGE * self.start.shape.radius();
+        let lowest =
+            sole - self.max_drop - GUARD_RANGE * (self.start.shape.outer_reach() - limits.skin);
         let Some(ground) = self.under(feet, lowest) else {
             return false;
         };
@@ -118,7 +119,7 @@ impl Guard<'_, '_, '_> {
 
     /// From the nearest solid to `feet`, across `up`.
     fn overhang(&self, feet: V3) -> Option<V3> {
-        let range = self.start.shape.reach() + self.around.limits.substep;
+        let range = self.start.shape.outer_reach() + self.around.limits.substep;
         let nearest = self.around.nearest(&Volume::ball(feet, range))?;
         Some(level(nearest.normal) * nearest.distance)
     }

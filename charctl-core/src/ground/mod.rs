@@ -20,4 +20,4 @@ pub(crate) use footing::{Footing, FootingKind, Walker};
 pub(crate) use guard::guarded;
 pub(crate) use one_way::one_way_holds;
 pub(crate) use step::Verdicts;
-pub(crate) use walk::{Walked, give_way, stand, walk};
+pub(crate) use walk::{Walked, give_way, stand, turn_in_place, walk};

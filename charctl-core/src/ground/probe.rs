@@ -10,7 +10,7 @@ use crate::backend::{BodyKind, Owner, Surface};
 use crate::geometry::capsule::Proximity;
 use crate::geometry::pieces::Tag;
 use crate::math::{V3, across, level, unit};
-use crate::shape::{CharacterShape, Volume};
+use crate::shape::{Figure, Volume};
 use crate::surroundings::{Contact, Hit, Surroundings, Top};
 use crate::tolerance::{SIDEWAYS, Tolerance};
 
@@ -55,7 +55,7 @@ pub(super) fn ground_under(
 /// `highest`, for a character that comes from ground at `base`.
 pub(super) fn find_top(
     around: &Surroundings<'_, '_>,
-    shape: &CharacterShape,
+    shape: &Figure,
     contact: &Contact,
     base: f32,
     highest: f32,
@@ -91,7 +91,7 @@ pub(super) fn ledge_top(around: &Surroundings<'_, '_>, contact: &Contact) -> Opt
         normal: walkable_beside(
             around,
             at.point,
-            unit(-level(at.normal))?,
+            -contact.outward()?,
             around.tolerance.probe,
         )?
         .normal,
@@ -100,8 +100,8 @@ pub(super) fn ledge_top(around: &Surroundings<'_, '_>, contact: &Contact) -> Opt
 }
 
 /// Whether a walkable surface leads up to the contact from the character's side.
-pub(super) fn is_ramp(around: &Surroundings<'_, '_>, at: &Proximity) -> bool {
-    let Some(outward) = unit(level(at.normal)) else {
+pub(super) fn is_ramp(around: &Surroundings<'_, '_>, contact: &Contact) -> bool {
+    let (Some(outward), at) = (contact.outward(), &contact.at) else {
         return true;
     };
     // Look close to the contact, where even rough ground is one plane. A lip stands above that plane.
@@ -134,14 +134,14 @@ fn rises_past(around: &Surroundings<'_, '_>, tag: Tag, at: &Proximity, limit: f3
 /// pipe or a ridge. A steep slope or a leaning pole takes it past `limit`.
 fn roll_up(
     around: &Surroundings<'_, '_>,
-    shape: &CharacterShape,
+    shape: &Figure,
     start: &Contact,
     limit: f32,
 ) -> Option<Proximity> {
     let Tolerance { slop, probe, .. } = around.tolerance;
     let radius = BALL * probe;
     // Stay within what was gathered. Otherwise the answer would depend on the frame's heading.
-    let range = shape.reach() + around.limits.lookahead - radius;
+    let range = shape.radius() + around.limits.skin + around.limits.lookahead - radius;
     let (mut tag, mut at, mut asked) = (start.tag, start.at, None);
     let axis = level(at.point + at.normal * at.distance);
     for _ in 0..MAX_ROLLS {

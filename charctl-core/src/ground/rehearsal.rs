@@ -3,7 +3,7 @@
 use super::probe::ledge_top;
 use crate::backend::{BodyKind, Surface};
 use crate::math::V3;
-use crate::shape::CharacterShape;
+use crate::shape::Figure;
 use crate::solver::{self, Roles, Walk};
 use crate::surroundings::{Contact, Role, Surroundings};
 use crate::tolerance::STALLED;
@@ -41,7 +41,7 @@ pub(super) fn may_bear(around: &Surroundings<'_, '_>, contact: &Contact) -> bool
 /// to do so.
 pub(super) fn can_walk(
     around: &Surroundings<'_, '_>,
-    shape: &CharacterShape,
+    shape: &Figure,
     mut from: V3,
     direction: V3,
     roles: &mut impl Roles,

@@ -16,8 +16,8 @@ use super::probe::{find_top, is_ramp};
 use super::rehearsal::{Rehearsal, can_walk, is_steppable, may_bear};
 use crate::backend::BodyKind;
 use crate::geometry::pieces::PieceId;
-use crate::math::{V3, level, unit};
-use crate::shape::CharacterShape;
+use crate::math::V3;
+use crate::shape::Figure;
 use crate::solver::{self, Landing, Roles, Walk};
 use crate::surroundings::{Contact, Role, Surroundings, Top};
 use crate::tolerance::SIDEWAYS;
@@ -53,7 +53,7 @@ impl Verdicts {
 /// The roles for one substep from the ground.
 pub(super) struct StepRules<'a, 'm, 'w> {
     pub around: &'a Surroundings<'m, 'w>,
-    pub shape: &'a CharacterShape,
+    pub shape: &'a Figure,
     pub walk: &'a Walk,
     pub footing: &'a Footing,
     pub verdicts: &'a mut Verdicts,
@@ -128,7 +128,7 @@ impl<'m> StepRules<'_, 'm, '_> {
     fn has_lip(&self, contact: &Contact) -> bool {
         let (around, walk) = (self.around, self.walk);
         if !contact.at.on_face {
-            return !is_ramp(around, &contact.at);
+            return !is_ramp(around, contact);
         }
         // A substep can pass right over a low edge, so close in on the face from its start.
         let way = walk.motion + V3::y() * (walk.guess - walk.from.y);
@@ -142,9 +142,9 @@ impl<'m> StepRules<'_, 'm, '_> {
             contacts
                 .iter()
                 .find(|c| c.piece == contact.piece)
-                .is_some_and(|Contact { at, gap, .. }| {
+                .is_some_and(|near @ Contact { at, gap, .. }| {
                     share = (share + (gap / -at.normal.dot(&way)).max(0.0)).min(1.0);
-                    !at.on_face && !is_ramp(around, at)
+                    !at.on_face && !is_ramp(around, near)
                 })
         })
     }
@@ -192,7 +192,7 @@ impl<'m> StepRules<'_, 'm, '_> {
         }
         match self.walk_up_to(contact) {
             Some((_, _, first))
-                if is_walkable(&first) && (first.at.on_face || is_ramp(around, &first.at)) =>
+                if is_walkable(&first) && (first.at.on_face || is_ramp(around, &first)) =>
             {
                 Role::Floor
             }
@@ -212,7 +212,7 @@ impl<'m> StepRules<'_, 'm, '_> {
         if is_gentle && top.height - base <= LOW_STEP * shape.radius() {
             return Some(top);
         }
-        let inward = unit(-level(contact.at.normal))?;
+        let inward = -contact.outward()?;
         let mut over = Rehearsal {
             around,
             role: |other: &Contact| {

@@ -2,10 +2,12 @@
 
 use super::footing::{Footing, FootingKind, Walker};
 use super::perch::overhangs;
+use super::probe::is_ramp;
 use super::rehearsal::Rehearsal;
 use super::step::{StepRules, Verdicts};
 use super::support::resting_support;
 use crate::math::{V3, level};
+use crate::shape::Figure;
 use crate::solver::{self, Landing, Walk};
 use crate::surroundings::{Contact, Contacts, Role, Surroundings};
 use crate::tolerance::MIN_SUPPORT_Y;
@@ -80,6 +82,25 @@ pub(crate) fn give_way(
     landing.map(|landing| walker.feet = landing.feet).is_some()
 }
 
+/// Settles a walker whose shape has just turned: onto steps and slopes that a corner has swung over,
+/// and out from walls by up to `range`. Returns whether there was room.
+pub(crate) fn turn_in_place(
+    around: &Surroundings<'_, '_>,
+    walker: &mut Walker,
+    verdicts: &mut Verdicts,
+    range: f32,
+) -> bool {
+    let part = Part {
+        motion: V3::zeros(),
+        pushback: range,
+    };
+    let Some(landing) = land(around, walker, verdicts, part, around.limits.snap, 0.0) else {
+        return false;
+    };
+    walker.arrive(around, landing.feet, landing.support.as_ref());
+    true
+}
+
 /// Goes `motion` across `up` and lets the height follow. From the ground it follows the ground down
 /// by `snap`, or by the `drop` that was asked for if that is more.
 #[inline]
@@ -123,8 +144,12 @@ pub(crate) fn walk<'m>(
             };
         };
         // Going toward an edge is stepping onto it, as from the bottom of a gap.
-        let support =
-            support.filter(|edge| edge.at.normal.dot(&motion) < 0.0 || !overhangs(around, edge));
+        let support = support.filter(|edge| {
+            !overhangs(around, edge)
+                || edge
+                    .outward()
+                    .is_some_and(|outward| outward.dot(&motion) < 0.0)
+        });
         let was_on_step = walker.footing.as_ref().is_some_and(Footing::is_on_step);
         walker.arrive(around, feet, support.as_ref());
         let footing = walker.footing.as_ref();
@@ -208,7 +233,9 @@ fn solve<'m>(
             margin: around.tolerance.contact_margin,
         };
         let role = |contact: &Contact| match contact.role {
-            Role::Floor if overhangs(around, contact) => Role::Wall,
+            Role::Floor if overhangs(around, contact) || is_sunk_in(around, shape, contact) => {
+                Role::Wall
+            }
             role => role,
         };
         return solver::walk(around, shape, &walk, &mut Rehearsal { around, role });
@@ -231,6 +258,13 @@ fn solve<'m>(
         verdicts,
     };
     solver::walk(around, shape, walk, &mut rules)
+}
+
+/// Whether a flat bottom in the air has been moved into the side of a ledge. The shortest way out
+/// may be up, but that would be a step.
+#[inline]
+fn is_sunk_in(around: &Surroundings<'_, '_>, shape: &Figure, contact: &Contact) -> bool {
+    shape.is_flat() && contact.at.distance < 0.0 && !contact.at.on_face && !is_ramp(around, contact)
 }
 
 /// The height after `motion` if the ground goes on as it is, so that one iteration mostly suffices.

@@ -7,7 +7,7 @@ use super::tick::Tick;
 use crate::backend::Types;
 use crate::math::{V3, across};
 use crate::mover::{Jump, Request, Stance};
-use crate::shape::CharacterShape;
+use crate::shape::Figure;
 use crate::{Config, Error};
 
 /// The motor's state for this tick, and the move that it asks for.
@@ -115,7 +115,7 @@ impl Motor {
 
 fn wanted_height(config: &Config, crouch: bool) -> f32 {
     if crouch {
-        (config.height() * config.crouch_height_factor()).max(CharacterShape::min_height(config))
+        (config.height() * config.crouch_height_factor()).max(Figure::min_height(config))
     } else {
         config.height()
     }

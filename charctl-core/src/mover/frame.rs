@@ -67,7 +67,9 @@ fn carrier(mover: &Mover<'_, '_, '_>, id: BodyId) -> Option<BodyState> {
 /// How far the anchor has taken the feet. One that is out of play is let go of.
 fn with_anchor(mover: &mut Mover<'_, '_, '_>, anchor: Anchor) -> Option<V3> {
     mover.plan.stance.anchor = None;
-    let body = carrier(mover, anchor.body).filter(|body| body.enabled)?;
+    // Hanging from what it holds, it would lift itself.
+    let is_held = mover.subject.filter.held == Some(anchor.body);
+    let body = carrier(mover, anchor.body).filter(|body| body.enabled && !is_held)?;
     let motion = with_body(mover, &anchor.pose, &body)?;
     let pose = body.pose;
     mover.plan.stance.anchor = Some(Anchor { pose, ..anchor });

@@ -5,7 +5,7 @@
 //!
 //! | Layer | Answers |
 //! | --- | --- |
-//! | [`shape`](crate::shape) | How does this shape rest on a piece? A new shape goes there |
+//! | [`shape`](crate::shape) | How does this shape rest on a piece? Each shape is a case there |
 //! | [`surroundings`](crate::surroundings) | What is near this place? |
 //! | [`solver`](crate::solver) | Where is the nearest free place? |
 //! | [`ground`](crate::ground) | Is this a floor, a step or a wall, and what bears the character? |
@@ -24,6 +24,7 @@ mod stance;
 mod state;
 mod touches;
 mod travel;
+mod turn;
 mod water;
 
 pub(crate) use frame::drift;
@@ -43,6 +44,7 @@ use crate::surroundings::Stop;
 #[inline]
 fn run(mover: &mut Mover<'_, '_, '_>) -> Result<(), Stop> {
     let carried = frame::motion(mover);
+    turn::with_ground(mover);
     let wanted = mover.limited(mover.request.translation);
     let mut wanted = mover.around.frame().vector_in(wanted);
     let conveyor = mover.walker.footing.map_or(V3::zeros(), |f| f.conveyor);
@@ -61,8 +63,9 @@ fn run(mover: &mut Mover<'_, '_, '_>) -> Result<(), Stop> {
     shove::shove(mover)?;
     // 4. Leave any overlap.
     recover::recover(mover)?;
-    // 5. Crouch, or stand up if there is room.
+    // 5. Crouch, stand up or turn, if there is room.
     mover.resize();
+    turn::turn(mover)?;
     // 6. Make the character's own move, a substep at a time.
     let start = mover.feet_in_world();
     let travelled = travel::travel(mover, wanted + conveyed);

@@ -6,7 +6,7 @@ use super::mode::Jump;
 use super::stance::Stance;
 use crate::backend::{BodyId, ColliderId};
 use crate::math::V3;
-use crate::shape::CharacterShape;
+use crate::shape::Figure;
 use crate::surroundings::{Filter, Limit};
 use crate::tuning::Tuning;
 
@@ -24,8 +24,8 @@ pub(crate) struct Subject<'a> {
 
 impl Subject<'_> {
     #[inline]
-    pub(crate) fn shape(&self) -> CharacterShape {
-        CharacterShape::new(self.config, self.stance.height)
+    pub(crate) fn shape(&self) -> Figure {
+        self.stance.figure(self.config)
     }
 }
 

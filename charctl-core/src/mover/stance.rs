@@ -6,6 +6,8 @@ use super::mode::Mode;
 use crate::backend::{BodyId, BodyState, Frame};
 use crate::ground::Footing;
 use crate::math::{V3, V3d, heading, is_finite, narrow, turn_from_y, turn_to, unit, widen};
+use crate::shape::Figure;
+use crate::tuning::Tuning;
 
 /// Where a character is and what it stands on. Vectors are along the world's axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,6 +20,8 @@ pub(crate) struct Stance {
     pub facing: V3,
     /// The game has set the facing, so the body in the engine takes it.
     pub is_faced: bool,
+    /// The facing that a box has been asked for, and has not reached.
+    pub turning_to: Option<V3>,
     pub ground: Option<Standing>,
     /// Never set together with `ground`.
     pub anchor: Option<Anchor>,
@@ -65,6 +69,7 @@ impl Stance {
             height,
             facing: turn_from_y(up) * -V3::z(),
             is_faced: false,
+            turning_to: None,
             ground: None,
             anchor: None,
             mode: Mode::Falling,
@@ -80,7 +85,7 @@ impl Stance {
     /// The same character, just put at `feet`.
     pub(crate) fn put_at(&self, feet: V3) -> Self {
         Self {
-            facing: self.facing,
+            facing: self.turning_to.unwrap_or(self.facing),
             is_faced: self.is_faced,
             mode: self.mode,
             ..Self::new(feet, self.up, self.height)
@@ -92,7 +97,13 @@ impl Stance {
         let halfway = unit(self.up + up).unwrap_or_default();
         let turned = self.facing - halfway * (2.0 * self.facing.dot(&halfway));
         let facing = heading(turned, up).unwrap_or_else(|| turn_from_y(up) * -V3::z());
-        Self { up, facing, ..self }
+        let turning_to = self.turning_to.and_then(|wanted| heading(wanted, up));
+        Self {
+            up,
+            facing,
+            turning_to,
+            ..self
+        }
     }
 
     /// The body that carries it, and where that was.
@@ -127,10 +138,21 @@ impl Stance {
         Frame::new(self.feet, &turn_from_y(self.up))
     }
 
+    /// Its shape, along the axes of its [`frame`](Self::frame).
+    #[inline]
+    pub(crate) fn figure(&self, config: &Tuning) -> Figure {
+        let figure = config.figure().with_height(self.height);
+        if figure.turns() {
+            figure.with_facing(turn_from_y(self.up).inverse() * self.facing)
+        } else {
+            figure
+        }
+    }
+
     /// The turn of its body in the engine.
     #[inline]
-    pub(crate) fn rotation(&self) -> UnitQuaternion<f32> {
-        if self.is_faced {
+    pub(crate) fn rotation(&self, config: &Tuning) -> UnitQuaternion<f32> {
+        if self.is_faced || config.figure().turns() {
             turn_to(self.up, self.facing)
         } else {
             turn_from_y(self.up)

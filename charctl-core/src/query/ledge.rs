@@ -11,7 +11,7 @@ use super::asker::{Asker, is_barrier};
 use crate::Error;
 use crate::backend::{BodyKind, Plain, Surface, Types};
 use crate::math::{V3, narrow};
-use crate::shape::{CharacterShape, Volume};
+use crate::shape::{Figure, Volume};
 use crate::surroundings::{Hit, Surroundings};
 use crate::tuning::MAX_SETTING;
 
@@ -62,7 +62,7 @@ impl Asker<'_> {
             .limits()
             .min_width
             .max(LEAST_INSET * radius);
-        let farthest = shape.reach() + distance + MOST_LEAN * radius + inset;
+        let farthest = shape.reach_along(direction) + distance + MOST_LEAN * radius + inset;
         let region = shape.padded(V3::zeros()).bounds();
         let region = region
             .swept(direction * farthest)
@@ -93,7 +93,7 @@ impl Asker<'_> {
 /// With the feet at the origin. Distances are along `direction`, from the axis.
 struct Search<'a, 'm, 'w> {
     around: &'a Surroundings<'m, 'w>,
-    shape: CharacterShape,
+    shape: Figure,
     direction: V3,
     distance: f32,
     inset: f32,
@@ -118,7 +118,8 @@ impl Search<'_, '_, '_> {
             {
                 return Some(found);
             }
-            let is_in_reach = face.is_some() || free + ball <= self.shape.reach() + self.distance;
+            let is_in_reach = face.is_some()
+                || free + ball <= self.shape.reach_along(self.direction) + self.distance;
             if hit.is_some_and(|hit| hit.at.normal.y < around.limits.walkable) && is_in_reach {
                 // A wall that stands back from a slab is not yet the face of that slab.
                 let is_far_back = face.is_some_and(|face| free > face + radius);

@@ -15,8 +15,8 @@ use super::rest::rest_height;
 use super::retry::or_shorter;
 use crate::geometry::planes::Planes;
 use crate::math::{V3, capped};
-use crate::shape::CharacterShape;
-use crate::surroundings::{Contact, Contacts, Surroundings};
+use crate::shape::Figure;
+use crate::surroundings::{Contact, Contacts, Hit, Surroundings, is_solid};
 
 /// Iterations besides those spent on covering distance.
 const MAX_CORRECTIONS: usize = 12;
@@ -45,12 +45,17 @@ pub(crate) struct Place<'m> {
 /// Moves from `feet` by `height` along `up`, sliding along what is in the way.
 pub(crate) fn slide_vertically<'m>(
     around: &Surroundings<'m, '_>,
-    shape: &CharacterShape,
+    shape: &Figure,
     feet: V3,
     height: f32,
     holds: Holds<'_>,
 ) -> Place<'m> {
     let (margin, hop) = (2.0 * around.tolerance.slop, shape.radius() / 2.0);
+    let height = if shape.is_flat() {
+        up_to_an_edge(around, shape, feet, height)
+    } else {
+        height
+    };
     // Sliding past a bulge must neither reverse the motion nor add to it.
     let allowed = -margin..=height.abs() + margin;
     let solve = |share: f32| {
@@ -64,11 +69,23 @@ pub(crate) fn slide_vertically<'m>(
     })
 }
 
+/// `height`, cut short where a flat end meets something squarely. Past that, the shortest way out of
+/// an edge would be sideways, and the character would slip by it.
+fn up_to_an_edge(around: &Surroundings<'_, '_>, shape: &Figure, feet: V3, height: f32) -> f32 {
+    if height.abs() <= around.tolerance.touch {
+        return height;
+    }
+    let body = shape.padded(feet).grown(-around.tolerance.touch);
+    let hit = around.sweep_fully(&body, V3::y() * height, is_solid);
+    let is_square = |hit: &Hit| -hit.at.normal.y * height.signum() >= around.limits.walkable;
+    height * hit.filter(is_square).map_or(1.0, |hit| hit.share)
+}
+
 /// The free position nearest `target`, if there is one within `range` of it. No iteration goes
 /// farther than `hop`, so that it cannot cross a piece that it has not listed yet.
 pub(crate) fn nearest_free<'m>(
     around: &Surroundings<'m, '_>,
-    shape: &CharacterShape,
+    shape: &Figure,
     target: V3,
     range: f32,
     hop: f32,
@@ -138,13 +155,7 @@ impl Constraints {
         }
     }
 
-    fn planes(
-        &self,
-        shape: &CharacterShape,
-        walkable: f32,
-        contacts: &[Contact],
-        feet: V3,
-    ) -> Planes {
+    fn planes(&self, shape: &Figure, walkable: f32, contacts: &[Contact], feet: V3) -> Planes {
         let active = || contacts.iter().filter(|c| self.active.contains(c.piece));
         let is_ground = |contact: &Contact| {
             (contact.at.normal.y >= walkable && !self.slips.contains(contact.piece))

@@ -1,14 +1,14 @@
 //! The height at which a contact holds the character.
 
 use crate::math::{V3, level};
-use crate::shape::CharacterShape;
+use crate::shape::Figure;
 use crate::surroundings::{Contact, Role};
 use crate::tolerance::SIDEWAYS;
 
 /// The height of feet above `place` that rest on `contact`, which was measured from `feet`.
 #[inline]
 pub(super) fn rest_height(
-    shape: &CharacterShape,
+    shape: &Figure,
     walkable: f32,
     contact: &Contact,
     feet: V3,

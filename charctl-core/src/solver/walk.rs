@@ -20,9 +20,9 @@ use super::crease::{crease_floor, is_hidden};
 use super::rest::rest_height;
 use crate::geometry::planes::Planes;
 use crate::math::{V3, capped, level};
-use crate::shape::CharacterShape;
+use crate::shape::Figure;
 use crate::surroundings::{Contact, Contacts, Role, Surroundings};
-use crate::tolerance::{CURVE_STRETCH, MIN_SUPPORT_Y, NO_HEADING, SAME_WAY};
+use crate::tolerance::{CURVE_STRETCH, MIN_SUPPORT_Y, NO_HEADING, SAME_WAY, SIDEWAYS};
 
 /// Iterations besides those spent on hopping up a step or down to the ground.
 const MAX_CORRECTIONS: usize = 12;
@@ -66,7 +66,7 @@ pub(crate) trait Roles {
 #[inline]
 pub(crate) fn walk<'m>(
     around: &Surroundings<'m, '_>,
-    shape: &CharacterShape,
+    shape: &Figure,
     walk: &Walk,
     roles: &mut impl Roles,
 ) -> Option<Landing<'m>> {
@@ -88,6 +88,9 @@ pub(crate) fn walk<'m>(
         // Nothing is known of what lies more than the margin below.
         let lowest = (feet.y - margin).max(walk.lowest);
         let (height, support) = solver.find_support(&mut contacts, roles, lowest)?;
+        if shape.is_flat() {
+            solver.turn_edges_sideways(&mut contacts);
+        }
         let walls = contacts.iter().filter(|contact| contact.role == Role::Wall);
         let may_crease = walls.count() > 1;
         let crease = may_crease
@@ -139,7 +142,7 @@ pub(crate) fn walk<'m>(
 
 struct Solver<'a, 'm, 'w> {
     around: &'a Surroundings<'m, 'w>,
-    shape: &'a CharacterShape,
+    shape: &'a Figure,
     walk: &'a Walk,
     target: V3,
     /// Where the contacts of this iteration were measured.
@@ -189,6 +192,22 @@ impl<'m> Solver<'_, 'm, '_> {
                 if contacts[index].role == Role::Unjudged {
                     contacts.set_role(index, roles.known(&contacts[index]));
                 }
+            }
+        }
+    }
+
+    /// Makes a wall of each edge that blocks a flat bottom or top, which has been moved onto it.
+    #[inline(never)]
+    fn turn_edges_sideways(&self, contacts: &mut Contacts<'_>) {
+        for index in 0..contacts.len() {
+            let Contact { at, gap, role, .. } = &contacts[index];
+            let is_on_an_end = at.normal.xz().norm() <= SIDEWAYS && !at.on_face;
+            if *role == Role::Wall
+                && is_on_an_end
+                && *gap < -self.around.tolerance.slop
+                && let Some(beside) = self.shape.beside(at, self.feet)
+            {
+                contacts.replace(index, beside);
             }
         }
     }

@@ -5,8 +5,9 @@ use std::ops::Deref;
 
 use crate::geometry::capsule::Proximity;
 use crate::geometry::pieces::{PieceId, Tag};
-use crate::math::V3;
-use crate::shape::CharacterShape;
+use crate::math::{V3, level, unit};
+use crate::shape::Figure;
+use crate::tolerance::NO_HEADING;
 
 /// The most lists that a move holds at once, and the contacts that each has room for at first.
 const RESERVED_LISTS: usize = 4;
@@ -18,9 +19,24 @@ pub(crate) struct Contact {
     pub piece: PieceId,
     pub tag: Tag,
     pub at: Proximity,
+    /// Where the feet were when it was measured.
+    pub feet: V3,
     /// How much nearer it may come; negative for a penetration.
     pub gap: f32,
     pub role: Role,
+}
+
+impl Contact {
+    /// The level direction from the piece toward the character. Under a flat bottom the normal has
+    /// none, and it is the way to the axis.
+    pub(crate) fn outward(&self) -> Option<V3> {
+        let normal = level(self.at.normal);
+        unit(if normal.norm() > NO_HEADING {
+            normal
+        } else {
+            level(self.feet - self.at.point)
+        })
+    }
 }
 
 /// What a contact does to a walk. In a new list the slope alone makes it a floor or a wall.
@@ -64,7 +80,7 @@ impl Role {
 pub(super) struct Key {
     pub feet: V3,
     pub margin: f32,
-    pub shape: CharacterShape,
+    pub shape: Figure,
     /// Counts the changes to the surroundings.
     pub revision: u64,
 }
@@ -127,6 +143,15 @@ impl Contacts<'_> {
     pub(crate) fn set_role(&mut self, index: usize, role: Role) {
         if let Some(list) = &mut self.list {
             list.contacts[index].role = role;
+        }
+    }
+
+    /// Puts `at` in place of what was measured.
+    pub(crate) fn replace(&mut self, index: usize, at: Proximity) {
+        if let Some(list) = &mut self.list {
+            let contact = &mut list.contacts[index];
+            contact.gap += at.distance - contact.at.distance;
+            (contact.at, list.key) = (at, None);
         }
     }
 

@@ -11,7 +11,7 @@ use crate::backend::{
 use crate::geometry::capsule::Proximity;
 use crate::geometry::pieces::{PieceId, Pieces, Tag};
 use crate::math::{V3, V3d, widen};
-use crate::shape::{CharacterShape, Volume};
+use crate::shape::{Figure, Volume};
 use crate::tolerance::Tolerance;
 use crate::tuning::{Limits, Tuning};
 
@@ -323,7 +323,7 @@ impl<'m, 'w> Surroundings<'m, 'w> {
     /// Lets the character stay as far inside the `chosen` pieces as it is. They still block it.
     pub(crate) fn allow_overlaps(
         &mut self,
-        shape: &CharacterShape,
+        shape: &Figure,
         feet: V3,
         chosen: impl Fn(&Owner, &Contact) -> bool,
     ) {
@@ -357,7 +357,7 @@ impl<'m, 'w> Surroundings<'m, 'w> {
 
     /// Whether no obstacle is in the skin. It costs much less than listing those that touch it.
     #[inline]
-    pub(crate) fn is_clear(&self, shape: &CharacterShape, feet: V3) -> bool {
+    pub(crate) fn is_clear(&self, shape: &Figure, feet: V3) -> bool {
         let (owners, mut is_clear) = (&self.scene.owners, true);
         let skin = shape.padded(feet).grown(-self.tolerance.slop);
         let is_solid = |owner: u32| owners[owner as usize].solid;
@@ -367,23 +367,18 @@ impl<'m, 'w> Surroundings<'m, 'w> {
 
     /// The obstacles that touch the skin, or nearly do, with the feet at `feet`.
     #[inline(always)]
-    pub(crate) fn contacts(&self, shape: &CharacterShape, feet: V3) -> Contacts<'m> {
+    pub(crate) fn contacts(&self, shape: &Figure, feet: V3) -> Contacts<'m> {
         self.contacts_within(shape, feet, self.tolerance.contact_margin)
     }
 
     /// The obstacles within `margin` of the skin, with the feet at `feet`.
     #[inline(always)]
-    pub(crate) fn contacts_within(
-        &self,
-        shape: &CharacterShape,
-        feet: V3,
-        margin: f32,
-    ) -> Contacts<'m> {
+    pub(crate) fn contacts_within(&self, shape: &Figure, feet: V3, margin: f32) -> Contacts<'m> {
         self.pool.lend(self.list(shape, feet, margin))
     }
 
     #[inline(always)]
-    fn list(&self, shape: &CharacterShape, feet: V3, margin: f32) -> Box<List> {
+    fn list(&self, shape: &Figure, feet: V3, margin: f32) -> Box<List> {
         let key = Some(Key {
             feet,
             margin,
@@ -405,7 +400,7 @@ impl<'m, 'w> Surroundings<'m, 'w> {
     /// The coordinates come apart so that they pass in registers. A vector would go through memory.
     fn measure(
         &self,
-        shape: &CharacterShape,
+        shape: &Figure,
         x: f32,
         y: f32,
         z: f32,
@@ -422,6 +417,7 @@ impl<'m, 'w> Surroundings<'m, 'w> {
                     piece,
                     tag,
                     at,
+                    feet: V3::new(x, y, z),
                     gap: shape.gap(&at),
                     role: Role::by_slope(at.normal, walkable),
                 });

@@ -7,7 +7,7 @@ use crate::geometry::CastHit;
 use crate::geometry::capsule::Proximity;
 use crate::geometry::pieces::Tag;
 use crate::math::V3;
-use crate::shape::{CharacterShape, Volume};
+use crate::shape::{Figure, Volume};
 
 /// Only a sweep that grazes an edge needs more than a few.
 const MAX_SWEEP_STEPS: usize = 24;
@@ -147,12 +147,12 @@ impl Surroundings<'_, '_> {
     }
 
     /// Whether all of `motion` keeps the centre of a character at `feet` on its side.
-    pub(crate) fn keeps_its_side(&self, shape: &CharacterShape, feet: V3, motion: V3) -> bool {
+    pub(crate) fn keeps_its_side(&self, shape: &Figure, feet: V3, motion: V3) -> bool {
         self.share_on_this_side(shape.centre(feet), self.tolerance.probe, motion) == 1.0
     }
 
     /// Whether the head of a character at `feet` can go up by `rise`.
-    pub(crate) fn has_headroom(&self, shape: &CharacterShape, feet: V3, rise: f32) -> bool {
+    pub(crate) fn has_headroom(&self, shape: &Figure, feet: V3, rise: f32) -> bool {
         if rise <= 0.0 {
             return true;
         }
@@ -162,7 +162,7 @@ impl Surroundings<'_, '_> {
         };
         // A wall that is inside the skin already is no reason to stay down.
         let tightest = self.nearest(&shape.padded(feet));
-        let least = tightest.map_or(shape.reach(), |at| at.distance.max(shape.radius()));
+        let least = tightest.map_or(shape.reach(), |at| at.distance.max(shape.rounding()));
         overhead.distance >= least - self.tolerance.slop
     }
 }

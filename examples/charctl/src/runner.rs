@@ -16,10 +16,20 @@ const EYE_HEIGHT: f64 = 1.6;
 
 type Fallible<T = ()> = Result<T, Box<dyn Error>>;
 
-/// The controller's config for a capsule of this size in `scene`.
+/// The controller's config for a character of this size in `scene`.
 pub fn config(scene: &Scene, radius: f64, height: f64) -> Result<Config, Fault> {
     let options = &scene.config;
+    // The shape decides which sizes are valid, so it cannot wait for the other options.
+    let shape = options
+        .others
+        .get("shape")
+        .cloned()
+        .map(serde_json::from_value);
+    let shape = shape
+        .transpose()
+        .map_err(|error| Fault::new("config.shape", error))?;
     let config = Config::builder()
+        .shape(shape.unwrap_or_default())
         .radius(radius as f32)
         .height(height as f32)
         .skin_width(options.skin_width as f32)

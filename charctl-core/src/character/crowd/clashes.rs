@@ -1,7 +1,7 @@
 //! Finds the characters of a crowd that have planned for the same place.
 
 use crate::math::{V3, V3d, narrow};
-use crate::shape::CharacterShape;
+use crate::shape::Figure;
 
 const NONE: u32 = u32::MAX;
 
@@ -9,7 +9,7 @@ const NONE: u32 = u32::MAX;
 pub(super) struct Spot {
     pub feet: V3d,
     pub up: V3,
-    pub shape: CharacterShape,
+    pub shape: Figure,
 }
 
 impl Spot {

@@ -22,7 +22,6 @@ use crate::backend::{Backend, Plain, Types};
 use crate::math::V3;
 use crate::motor::Input;
 use crate::mover::{Lists, Plan, Scratch};
-use crate::shape::CharacterShape;
 
 /// Characters solved as one task.
 const BATCH: usize = 64;
@@ -34,7 +33,7 @@ const BATCH: usize = 64;
 #[derive(Debug)]
 pub struct Crowd<T: Types = Plain> {
     batches: Vec<Batch>,
-    /// The centre of each planned capsule.
+    /// The centre of each plan.
     grid: Grid,
     /// Whether each must wait for the others.
     waits: Vec<bool>,
@@ -72,7 +71,7 @@ struct Batch {
     plans: Vec<Plan>,
     solved: Vec<Solved>,
     lists: Lists,
-    /// The greatest height, skin included, in metres.
+    /// The farthest apart that the centres of two that touch can be, in metres.
     longest: f32,
     error: Option<Error>,
 }
@@ -203,13 +202,12 @@ impl<T: Types> Crowd<T> {
         let plan = |index: usize| &self.batches[index / BATCH].plans[index % BATCH];
         let centre = |index: usize| plan(index).stance.centre();
         let spot = |index: usize| {
-            let (config, stance) = (characters[index].config(), &plan(index).stance);
+            let (config, stance) = (&characters[index].state.config, &plan(index).stance);
             Spot {
                 feet: stance.feet,
                 up: stance.up,
                 // Half the skin is given up, so that walking side by side is no clash.
-                shape: CharacterShape::new(config, stance.height)
-                    .with_skin(config.skin_width() / 4.0),
+                shape: stance.figure(config).with_skin(config.skin_width() / 4.0),
             }
         };
         let range = self
@@ -309,9 +307,15 @@ impl Batch {
                 let solved =
                     character.plan(world, (&order, dt), work, &mut plan, &mut self.lists)?;
                 self.solved.push(solved);
-                self.longest = self
-                    .longest
-                    .max(plan.stance.height + character.config().skin_width());
+                let figure = plan.stance.figure(&character.state.config);
+                // A capsule is all within half its height of its centre.
+                let corner = if figure.is_flat() {
+                    2.0 * figure.outer_reach()
+                } else {
+                    0.0
+                };
+                let span = figure.height() + corner + character.config().skin_width();
+                self.longest = self.longest.max(span);
                 self.plans.push(plan);
             }
             Ok(())

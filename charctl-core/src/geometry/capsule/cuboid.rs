@@ -1,6 +1,6 @@
 //! The axis against a box, in closed form.
 
-use nalgebra::Matrix3;
+use nalgebra::{Matrix3, Vector2};
 use wide::f32x4;
 
 use super::{Axis, Proximity, TOUCHING};
@@ -21,7 +21,70 @@ pub(crate) struct Cuboid {
     high: f32x4,
 }
 
+/// A box with an axis along Y, measured from some point. In metres.
+pub(crate) struct Upright {
+    /// Its other two axes, as X and Z in the frame.
+    pub axes: [Vector2<f32>; 2],
+    /// Its least and greatest coordinates along those.
+    pub low: Vector2<f32>,
+    pub high: Vector2<f32>,
+    pub bottom: f32,
+    pub top: f32,
+}
+
+impl Upright {
+    /// The point of its outline, or inside that, nearest to `point`.
+    #[inline]
+    pub(crate) fn clamp(&self, point: Vector2<f32>) -> Vector2<f32> {
+        point.sup(&self.low).inf(&self.high)
+    }
+}
+
 impl Cuboid {
+    /// The box as measured from `origin`, if it is upright.
+    #[inline]
+    pub(crate) fn upright(&self, origin: V3) -> Option<Upright> {
+        let [x, up, z] = self.frame.map(from_lanes);
+        let k = up.iamax();
+        let (i, j) = ((k + 1) % 3, (k + 2) % 3);
+        if up[i] * up[i] + up[j] * up[j] > UPRIGHT {
+            return None;
+        }
+        let origin = self.vector_in(origin);
+        let (low, high) = (
+            from_lanes(self.low - origin),
+            from_lanes(self.high - origin),
+        );
+        let (bottom, top) = if up[k] > 0.0 {
+            (low[k], high[k])
+        } else {
+            (-high[k], -low[k])
+        };
+        Some(Upright {
+            axes: [i, j].map(|axis| Vector2::new(x[axis], z[axis])),
+            low: Vector2::new(low[i], low[j]),
+            high: Vector2::new(high[i], high[j]),
+            bottom,
+            top,
+        })
+    }
+
+    /// Its support function.
+    #[inline]
+    pub(crate) fn support(&self) -> impl Fn(V3d) -> V3d {
+        let (axes, [low, high]) = (self.axes().cast::<f64>(), self.planes().map(widen));
+        // The axes are square only to rounding, which over a huge box is millimetres.
+        let corner_of = axes.transpose().try_inverse().unwrap_or(axes);
+        move |d| {
+            corner_of
+                * low.zip_zip_map(
+                    &high,
+                    &corner_of.tr_mul(&d),
+                    |l, h, d| if d < 0.0 { l } else { h },
+                )
+        }
+    }
+
     #[inline]
     pub(crate) fn new(half_extents: V3, pose: &Affine) -> Self {
         let frame = |i: usize| to_lanes(narrow(pose.linear.row(i).transpose()));

@@ -9,7 +9,7 @@ mod triangles;
 mod twin;
 
 pub(crate) use convex::Convex;
-pub(crate) use cuboid::Cuboid;
+pub(crate) use cuboid::{Cuboid, Upright};
 pub(crate) use segment::to_segment;
 pub(crate) use triangles::{Triangle, TrianglePack};
 

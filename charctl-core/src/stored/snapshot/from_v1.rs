@@ -34,6 +34,7 @@ fn stance(old: v1::Stance) -> v2::Stance {
         grip: 1.0,
         facing: (turn_from_y(old.up.into()) * -V3::z()).into(),
         is_faced: false,
+        turning_to: None,
         anchor: None,
         mode: if ground_velocity.is_some() {
             v2::Mode::Standing

@@ -40,6 +40,7 @@ fn stance(stored: v2::Stance) -> Stance {
         just_placed: stored.just_placed,
         facing: stored.facing.into(),
         is_faced: stored.is_faced,
+        turning_to: stored.turning_to.map(Into::into),
         anchor: stored.anchor.map(anchor),
         mode: mode(stored.mode),
         water_depth: stored.water_depth,

@@ -40,6 +40,7 @@ fn stance(live: Stance) -> v2::Stance {
         grip: live.ground.map_or(1.0, |ground| ground.footing.grip),
         facing: live.facing.into(),
         is_faced: live.is_faced,
+        turning_to: live.turning_to.map(Into::into),
         anchor: live.anchor.map(anchor),
         mode: mode(live.mode),
         water_depth: live.water_depth,

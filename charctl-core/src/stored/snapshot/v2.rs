@@ -40,6 +40,7 @@ pub(super) struct Stance {
     pub grip: f32,
     pub facing: Vector,
     pub is_faced: bool,
+    pub turning_to: Option<Vector>,
     pub anchor: Option<Anchor>,
     pub mode: Mode,
     pub water_depth: f32,

@@ -9,7 +9,7 @@ use crate::grab::{Hands, Hold};
 use crate::math::{V3, narrow};
 use crate::motor::{Action, MAX_SPEED, Motor};
 use crate::mover::{Stance, Standing};
-use crate::shape::CharacterShape;
+use crate::shape::Figure;
 use crate::{Config, Error};
 
 #[derive(Debug, Error)]
@@ -40,19 +40,16 @@ fn stance(config: &Config, stance: &Stance) -> Result<(), Error> {
     // A character may have walked some way past where it could be put.
     check::bounded("feet", narrow(stance.feet), 1e3 * MAX_COORDINATE)?;
     check::unit_length("up", stance.up.norm())?;
-    let min_height = CharacterShape::min_height(config);
+    let min_height = Figure::min_height(config);
     check::number("height", stance.height, min_height, MAX_HEIGHT)?;
     check::finite("shoved", stance.shove_velocity)?;
     check::finite("frame_velocity", stance.frame_velocity)?;
     let catch_height = stance.catch_height.unwrap_or_default();
     check::finite("catch_height", V3::repeat(catch_height))?;
-    check::unit_length("facing", stance.facing.norm())?;
-    check::number(
-        "facing along up",
-        stance.facing.dot(&stance.up),
-        -0.01,
-        0.01,
-    )?;
+    for facing in stance.turning_to.into_iter().chain([stance.facing]) {
+        check::unit_length("facing", facing.norm())?;
+        check::number("facing along up", facing.dot(&stance.up), -0.01, 0.01)?;
+    }
     check::number("water_depth", stance.water_depth, 0.0, 2.0 * MAX_HEIGHT)?;
     if let Some(anchor) = &stance.anchor {
         pose("anchor.pose", &anchor.pose)?;

@@ -1,0 +1,66 @@
+//! A character's shape, as Rapier's.
+
+use charctl_core::CharacterShape;
+use charctl_core::backend::Placement;
+use rapier3d::prelude::*;
+
+fn capsule(placement: &Placement) -> Capsule {
+    Capsule::new_y(placement.half_height, placement.radius)
+}
+
+fn cylinder(placement: &Placement) -> Cylinder {
+    Cylinder::new(placement.half_height, placement.radius)
+}
+
+fn cuboid(placement: &Placement) -> Cuboid {
+    Cuboid::new(Vector::new(
+        placement.radius,
+        placement.half_height,
+        placement.half_length,
+    ))
+}
+
+pub(crate) fn shape_of(placement: &Placement) -> SharedShape {
+    match placement.shape {
+        CharacterShape::Cylinder => SharedShape::new(cylinder(placement)),
+        CharacterShape::Box => SharedShape::new(cuboid(placement)),
+        _ => SharedShape::new(capsule(placement)),
+    }
+}
+
+#[inline]
+pub(crate) fn has_shape(collider: &Collider, placement: &Placement) -> bool {
+    match (collider.shape().as_typed_shape(), placement.shape) {
+        (TypedShape::Capsule(now), CharacterShape::Capsule) => {
+            now.segment == capsule(placement).segment && now.radius == placement.radius
+        }
+        (TypedShape::Cylinder(now), CharacterShape::Cylinder) => *now == cylinder(placement),
+        (TypedShape::Cuboid(now), CharacterShape::Box) => *now == cuboid(placement),
+        _ => false,
+    }
+}
+
+/// A shape of the same kind is changed in place, so that crouching allocates nothing.
+pub(crate) fn reshape(collider: &mut Collider, placement: &Placement) {
+    let shape = collider.shape_mut();
+    let done = match placement.shape {
+        CharacterShape::Cylinder => shape.as_shape_mut().map(|now| *now = cylinder(placement)),
+        CharacterShape::Box => shape.as_shape_mut().map(|now| *now = cuboid(placement)),
+        _ => shape.as_shape_mut().map(|now| *now = capsule(placement)),
+    };
+    if done.is_none() {
+        collider.set_shape(shape_of(placement));
+    }
+}
+
+/// Half the size of a box around it, along the world's axes.
+#[inline]
+pub(crate) fn half_bounds(placement: &Placement, rotation: Rotation) -> Vector {
+    let half_axis = (rotation * Vector::Y).abs() * placement.half_height;
+    if placement.shape != CharacterShape::Box {
+        return half_axis + placement.radius;
+    }
+    half_axis
+        + (rotation * Vector::X).abs() * placement.radius
+        + (rotation * Vector::Z).abs() * placement.half_length
+}

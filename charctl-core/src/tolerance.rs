@@ -53,6 +53,8 @@ pub(crate) const MIN_WALL_HEADING: f32 = 0.5;
 pub(crate) const SAME_WAY: f32 = 0.9;
 /// On one collider they are one contact, to about 8°.
 pub(crate) const SAME_CONTACT: f32 = 0.99;
+/// They are one plane's, to about a quarter of a degree.
+pub(crate) const SAME_PLANE: f32 = 0.999_99;
 
 // Shares of a motion.
 

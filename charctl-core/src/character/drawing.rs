@@ -2,7 +2,6 @@
 
 use nalgebra::UnitQuaternion;
 
-use super::state::Character;
 use crate::Config;
 use crate::backend::{Plain, Types};
 use crate::math::{V3, V3d, heading, narrow, spun, turn_from_y, turn_to, unit, widen};
@@ -87,13 +86,11 @@ impl Trail {
     }
 }
 
-impl<T: Types> Character<T> {
-    /// Where to draw it, `share` of the way from the move before the last (0) to the last (1). Pass
-    /// the time since the last tick, divided by the tick's length. Steps and crouching are smoothed
-    /// over `smoothing_time`. A teleport or a restore is drawn at once.
-    pub fn drawn_pose(&self, share: f32) -> DrawnPose<T> {
+impl Trail {
+    /// The pose `share` of the way from the first to the second.
+    pub(super) fn pose<T: Types>(&self, config: &Config, share: f32) -> DrawnPose<T> {
         let share = if share < 1.0 { share.max(0.0) } else { 1.0 };
-        let [from, to] = self.trail.0;
+        let [from, to] = self.0;
         let mix = |from: f32, to: f32| from + (to - from) * share;
         let up = unit(from.up.lerp(&to.up, share)).unwrap_or(to.up);
         // Turning by the angle keeps a half turn from passing through zero.
@@ -107,7 +104,7 @@ impl<T: Types> Character<T> {
         let height = mix(from.height, to.height);
         DrawnPose {
             feet: narrow(feet).into(),
-            eye: narrow(feet + widen(up * (height * self.config().eye_height_factor()))).into(),
+            eye: narrow(feet + widen(up * (height * config.eye_height_factor()))).into(),
             height,
             up: up.into(),
             facing: facing.into(),

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::drawing::Trail;
+use super::drawing::{DrawnPose, Trail};
 use super::queries::range;
 use super::state::Character;
 use crate::backend::{Backend, Types};
@@ -32,8 +32,9 @@ impl<T: Types> Character<T> {
     /// Faces along the part of `facing` across `up`, of any length. From then on its body in the
     /// engine has that turn, as do the colliders that you attach to it. The look is separate.
     ///
-    /// A box turns in its next move, or at once before its first. It moves out from walls if there is
-    /// room. Otherwise it turns as far as it fits, and goes on in later moves.
+    /// A box turns in its next move. It moves out from walls if there is room. Otherwise it turns as
+    /// far as it fits, and goes on in later moves. Right after a spawn, the first call says how it
+    /// stands. After a teleport it stands as asked if it fits only so.
     ///
     /// # Errors
     ///
@@ -46,8 +47,8 @@ impl<T: Types> Character<T> {
         let facing = self.level_direction("facing", facing)?;
         self.check_present(world)?;
         let (turns, stance) = (self.state.config.figure().turns(), &mut self.state.stance);
-        stance.is_faced = true;
-        if turns && !stance.just_placed {
+        let is_first = !std::mem::replace(&mut stance.is_faced, true);
+        if turns && !(is_first && stance.just_placed) {
             stance.turning_to = Some(facing).filter(|&facing| facing != stance.facing);
             return Ok(());
         }
@@ -67,6 +68,13 @@ impl<T: Types> Character<T> {
     /// The eye, in metres: `eye_height_factor` of its present height above the feet.
     pub fn eye(&self) -> T::Vector {
         narrow(eye(&self.subject())).into()
+    }
+
+    /// Where to draw it, `share` of the way from the move before the last (0) to the last (1). Pass
+    /// the time since the last tick, divided by the tick's length. Steps and crouching are smoothed
+    /// over `smoothing_time`. A teleport or a restore is drawn at once.
+    pub fn drawn_pose(&self, share: f32) -> DrawnPose<T> {
+        self.trail.pose(self.config(), share)
     }
 
     /// Its capsule just now. For a flat shape, it is one that has the shape inside it.

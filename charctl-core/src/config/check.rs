@@ -4,7 +4,7 @@ use serde::de::MapAccess;
 
 use super::storage::Entry;
 use super::table::{COUNT, DEFAULTS, OPTIONS, RELATIONS, options};
-use super::{Config, ConfigError, Field, Setting, Unit, Value, Violation};
+use super::{Config, ConfigError, Field, Rule, Setting, Unit, Value, Violation};
 
 /// A rule across two options: the first is from `min_ratio` to `max_ratio` times the second.
 pub(super) struct Relation {
@@ -78,7 +78,10 @@ pub fn edit<D: Draft>(mut draft: D, name: &str, value: Value) -> Result<D::Valid
         value,
         converted: None,
     };
-    draft.set(index, value).ok_or(Violation::OutOfRange {
+    // Rounding must not bring a number into range.
+    let is_whole = matches!(field.rule, Rule::Number { whole: true, .. });
+    let is_set = (!is_whole || field.rule.allows(value)).then(|| draft.set(index, value));
+    is_set.flatten().ok_or(Violation::OutOfRange {
         setting,
         rule: field.rule,
     })?;

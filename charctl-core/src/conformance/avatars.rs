@@ -2,16 +2,23 @@
 
 use nalgebra::UnitQuaternion;
 
-use super::bench::{Bench, Checked, DT, cube, expect, expect_near};
+use super::bench::{Bench, Checked, DT, accepted, cube, expect, expect_near};
 use super::{Duty, Feature, Harness, Suite};
 use crate::backend::{Avatar, Backend, BodyKind, Placement, Types};
 use crate::math::{V3, across};
+use crate::{Character, CharacterShape, Config, Error};
 
 const SPOT: V3 = V3::new(3.0, 2.0, -5.0);
 
 pub(super) fn run<T: Types, H: Harness<T>>(suite: &mut Suite<'_, H>) {
     suite.check(Duty::Avatars, "a new one", inserted);
     suite.check(Duty::Avatars, "moved, turned and resized", placed);
+    suite.check(Duty::Shapes, "a cylinder, or a refusal", |bench| {
+        flat(bench, CharacterShape::Cylinder)
+    });
+    suite.check(Duty::Shapes, "a box, or a refusal", |bench| {
+        flat(bench, CharacterShape::Box)
+    });
     suite.check(Duty::Avatars, "carried by its ground", carried);
     suite.check(Duty::Avatars, "inside a dynamic body", pushes_nothing);
     suite.check(Duty::Avatars, "a removed one", removed);
@@ -23,8 +30,10 @@ pub(super) fn run<T: Types, H: Harness<T>>(suite: &mut Suite<'_, H>) {
 fn upright() -> Placement {
     Placement {
         pose: SPOT.into(),
+        shape: CharacterShape::Capsule,
         half_height: 0.6,
         radius: 0.3,
+        half_length: 0.3,
         carried_at: V3::zeros(),
     }
 }
@@ -71,6 +80,7 @@ fn placed<T: Types, H: Harness<T>>(bench: &mut Bench<T, H>) -> Checked {
         pose: (SPOT + V3::x() * 10.0).into(),
         half_height: 0.2,
         radius: 0.4,
+        half_length: 0.4,
         ..upright()
     };
     if bench.need(Feature::Rotation).is_ok() {
@@ -80,6 +90,44 @@ fn placed<T: Types, H: Harness<T>>(bench: &mut Bench<T, H>) -> Checked {
     expect_capsule(bench, avatar, &placement)?;
     bench.step(10);
     expect_capsule(bench, avatar, &placement)
+}
+
+/// Spawns a flat character, and looks for its rim, where a capsule has nothing.
+fn flat<T: Types, H: Harness<T>>(bench: &mut Bench<T, H>, shape: CharacterShape) -> Checked {
+    let options = Config::builder().shape(shape).length(Some(2.0));
+    let config = options.build().unwrap_or_default();
+    let spawned = Character::<T>::spawn(&mut bench.world.backend(), config, SPOT.into());
+    if bench.need(Feature::Avatars).is_err() {
+        return accepted(spawned).map(drop);
+    }
+    if !bench.world.backend().has_shape(shape) {
+        let is_refused = matches!(spawned, Err(Error::UnsupportedShape { .. }));
+        return expect(
+            is_refused,
+            "a shape that it lacks to be refused",
+            "a character",
+        );
+    }
+    let mut character = accepted(spawned)?;
+    let rim = V3::new(
+        config.radius(),
+        0.0,
+        if shape == CharacterShape::Box {
+            1.0
+        } else {
+            0.0
+        },
+    );
+    bench.expect_surface(SPOT + rim, -V3::y())?;
+    bench.expect_surface(SPOT + rim + V3::y() * config.height(), V3::y())?;
+
+    // A change of shape comes through `place_avatar`.
+    accepted(character.set_config(&mut bench.world.backend(), Config::default()))?;
+    let left = bench.around(SPOT + rim, config.radius() / 2.0)?;
+    let is_gone = left
+        .iter()
+        .all(|seen| seen.distance > config.radius() / 4.0);
+    expect(is_gone, "no rim once it is a capsule", "one")
 }
 
 fn carried<T: Types, H: Harness<T>>(bench: &mut Bench<T, H>) -> Checked {

@@ -50,6 +50,8 @@ pub enum Duty {
     Segments,
     /// With all of that together, a tool sticks.
     Sticking,
+    /// A cylinder's or a box's body has that shape, or the character is refused.
+    Shapes,
 }
 
 impl fmt::Display for Duty {
@@ -70,6 +72,7 @@ impl fmt::Display for Duty {
             Self::Walking => "a character gets about",
             Self::Joints => "joints are told and pushed through",
             Self::Absence => "disabled means absent",
+            Self::Shapes => "flat shapes are built or refused",
             Self::Blows => "a blow is taken once",
             Self::CaptureState => "capture reads the present",
             Self::CaptureChanges => "capture's changes show",

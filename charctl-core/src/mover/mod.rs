@@ -62,6 +62,7 @@ fn run(mover: &mut Mover<'_, '_, '_>) -> Result<(), Stop> {
     // 3. Share the hit with loose bodies that ran into the character.
     shove::shove(mover)?;
     // 4. Leave any overlap.
+    turn::on_arrival(mover);
     recover::recover(mover)?;
     // 5. Crouch, stand up or turn, if there is room.
     mover.resize();

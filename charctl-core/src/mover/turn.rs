@@ -3,6 +3,7 @@
 use super::state::Mover;
 use crate::ground::{self, Walker};
 use crate::math::{V3, heading, spun};
+use crate::shape::Figure;
 use crate::solver::{self, NO_LEDGES};
 use crate::surroundings::Stop;
 
@@ -12,6 +13,25 @@ const CORNER_STEP: f32 = 0.5;
 const MOST_PUSH: f32 = 2.0;
 /// A turn that does not fit is halved this many times.
 const HALVINGS: u8 = 4;
+
+/// Lets a box that was just put where it does not fit stand as it was asked to, if that fits.
+#[inline]
+pub(super) fn on_arrival(mover: &mut Mover<'_, '_, '_>) {
+    if let Some(wanted) = mover.plan.stance.turning_to
+        && mover.subject.stance.just_placed
+    {
+        let Walker { shape, feet, .. } = mover.walker;
+        let around = &*mover.around;
+        let turned = shape.with_facing(around.frame().vector_in(wanted));
+        // Feet that were put on the ground are clear of it a skin higher.
+        let clear = feet + V3::y() * shape.reach();
+        let fits = |shape: &Figure| around.nearest(&shape.bare(clear)).is_none();
+        if !fits(&shape) && fits(&turned) {
+            (mover.walker.shape, mover.plan.stance.facing) = (turned, wanted);
+            mover.plan.stance.turning_to = None;
+        }
+    }
+}
 
 /// Gives the box the turn that its ground gave it. Recovery sees to what that overlaps.
 #[inline]

@@ -7,7 +7,7 @@ use crate::geometry::capsule::Proximity;
 use crate::geometry::pieces::{PieceId, Tag};
 use crate::math::{V3, level, unit};
 use crate::shape::Figure;
-use crate::tolerance::NO_HEADING;
+use crate::tolerance::{NO_HEADING, SAME_PLANE};
 
 /// The most lists that a move holds at once, and the contacts that each has room for at first.
 const RESERVED_LISTS: usize = 4;
@@ -36,6 +36,23 @@ impl Contact {
         } else {
             level(self.feet - self.at.point)
         })
+    }
+}
+
+/// Drops each edge that lies in the plane of a nearer contact, and faces another way. A flat shape's
+/// rim is only as round as its skin, so it meets such a seam at any angle.
+#[inline(never)]
+pub(super) fn drop_seams(contacts: &mut Vec<Contact>, slop: f32) {
+    for index in (0..contacts.len()).rev() {
+        let Contact { at, gap, .. } = &contacts[index];
+        let covers = |nearer: &Contact| {
+            nearer.gap < *gap
+                && nearer.at.normal.dot(&(at.point - nearer.at.point)).abs() <= slop
+                && nearer.at.normal.dot(&at.normal) < SAME_PLANE
+        };
+        if !at.on_face && contacts.iter().any(covers) {
+            contacts.remove(index);
+        }
     }
 }
 

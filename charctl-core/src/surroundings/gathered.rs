@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::contacts::{Contact, Contacts, Key, List, Pool, Role};
+use super::contacts::{Contact, Contacts, Key, List, Pool, Role, drop_seams};
 use super::convoy::{Convoy, is_immovable};
 use crate::Error;
 use crate::backend::{
@@ -428,6 +428,9 @@ impl<'m, 'w> Surroundings<'m, 'w> {
             if let Some(contact) = contacts.iter_mut().find(|contact| contact.piece == piece) {
                 contact.gap += allowance;
             }
+        }
+        if shape.is_flat() {
+            drop_seams(contacts, self.tolerance.slop);
         }
         let searched = contacts.len() * (1 + allowances.len());
         self.spend(QUERY_COST + self.scene.pieces.len() + searched);

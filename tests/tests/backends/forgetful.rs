@@ -172,6 +172,22 @@ fn with_the_defaults_it_fails_only_for_the_features_that_it_lists() {
 }
 
 #[test]
+fn a_flat_character_is_refused_and_leaves_nothing_behind() {
+    use charctl_rapier::{Character, CharacterShape, Config, Error, prelude::Vector};
+
+    let mut world = Forgetful(AsWorld(PhysicsWorld::new()), Fault::None);
+    let shape = CharacterShape::Box;
+    let flat = Config::builder().shape(shape).build().unwrap();
+    let is_refusal =
+        |error| matches!(error, Error::UnsupportedShape { shape: named, .. } if named == shape);
+    assert!(Character::spawn(&mut world, flat, Vector::ZERO).is_err_and(is_refusal));
+    assert!(world.world().bodies.is_empty());
+    let mut hero = Character::spawn(&mut world, Config::default(), Vector::ZERO).unwrap();
+    assert!(hero.set_config(&mut world, flat).is_err_and(is_refusal));
+    assert_eq!(hero.config().shape(), CharacterShape::Capsule);
+}
+
+#[test]
 fn without_blows_capture_passes_and_their_check_is_skipped() {
     let report = run_capture(Fault::None);
     report.assert_passed();

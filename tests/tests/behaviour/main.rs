@@ -10,6 +10,7 @@ mod events;
 mod facing;
 mod filters;
 mod fixture;
+mod flat_shapes;
 mod grabbing;
 mod holding;
 mod identity;

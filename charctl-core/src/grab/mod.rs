@@ -3,6 +3,7 @@
 //! A held body stays an ordinary dynamic body, steered by its velocity alone. Nothing about it is
 //! switched off, so there is nothing to undo however it is let go.
 
+pub(crate) mod chain;
 mod clearance;
 mod hands;
 mod holder;

@@ -170,3 +170,30 @@ fn a_small_body_that_is_swung_along_a_thin_wall_stays_on_its_side() {
         }
     }
 }
+
+#[test]
+fn two_characters_cannot_climb_by_jumping_on_what_the_other_holds() {
+    for (period, pitch) in [25, 40, 60]
+        .into_iter()
+        .flat_map(|n| [(n, -1.0), (n, -2.0)])
+    {
+        let mut scene = Scene::floor();
+        for x in [0.0, 1.2] {
+            scene.loose(v(x, 0.1, 0.0), cuboid(v(0.55, 0.1, 0.8)).mass(20.0));
+        }
+        scene.teleport(Y * (0.2 + SKIN));
+        let mut other = scene.other(v(1.2, 0.2 + SKIN, 0.0));
+        for tick in 0..600 {
+            let input = go(STILL).jump(tick > 20 && tick % period < period / 2);
+            scene.tick_with(input, &mut other, input);
+            for (one, x, side) in [(&mut scene.hero, 1.2, 1.0), (&mut other, 0.0, -1.0)] {
+                if tick == 29 {
+                    one.set_look(v(x, 0.2, 0.0) - one.eye()).unwrap();
+                    let _ = one.grab(&scene.world, |_| true).unwrap();
+                }
+                one.set_look(v(side, pitch, 0.0)).unwrap();
+                in_range(one.feet().y, ..3.0);
+            }
+        }
+    }
+}

@@ -45,7 +45,8 @@ impl<T: Types> Character<T> {
         let state = &mut self.state;
         let (before, events) = (&state.stance, &mut self.events);
         state.history.update(before, request, plan, lists, events);
-        let ground_velocity = before.ground.as_ref().map(|ground| ground.velocity);
+        let has_weight = state.config.weight() > 0.0;
+        let earlier = if has_weight { before.ground } else { None };
 
         self.trail.advance(&state.config, plan, request.dt);
         (state.stance, state.motor) = (plan.stance, *motor);
@@ -55,7 +56,7 @@ impl<T: Types> Character<T> {
         }
         if request.dt > 0.0 {
             let ride = Ride {
-                earlier: ground_velocity,
+                earlier: earlier.as_ref(),
                 carried: plan.translation - plan.travelled,
             };
             self.press(world, ride, request.dt, &mut work.memory);

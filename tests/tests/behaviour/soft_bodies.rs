@@ -68,3 +68,23 @@ fn the_games_own_bodies_still_meet_a_soft_body_beside_a_character() {
     scene.wait(1.5);
     in_range(centre(&scene, block).z, 2.0..);
 }
+
+#[test]
+fn a_character_with_weight_comes_to_rest_on_a_trampoline() {
+    for mass in [5.0, 20.0] {
+        let mut scene = Scene::void().with(|config| config.weight(80.0));
+        let cloth = SoftBodyBuilder::cloth(v(-2.0, 2.0, -2.0), X * 0.5, Z * 0.5, 9, 9).mass(mass);
+        let rim = (0..81).filter(|i| [i / 9, i % 9].iter().any(|line| line % 8 == 0));
+        let cloth = cloth.pinned_particles(rim.collect::<Vec<_>>());
+        let cloth = scene.world.insert_soft_body(cloth);
+        (0..600).for_each(|_| scene.world.step());
+        let middle = scene.world.soft_bodies[cloth].particle_position(40);
+        scene.teleport(middle + 0.1);
+        scene.wait(15.0);
+        let settled = scene.feet().y;
+        for _ in 0..120 {
+            assert!(scene.tick(go(STILL)).grounded);
+            near(scene.feet().y, settled, 0.01);
+        }
+    }
+}

@@ -342,3 +342,65 @@ fn weight_tips_a_raft_alike_whether_or_not_the_sum_of_forces_can_hold_it() {
     near(rippled.0, plain.0, plain.0.length() / 50.0);
     near(rippled.1, plain.1, plain.1.length() / 50.0);
 }
+
+#[test]
+fn a_raft_that_impulses_float_bears_the_whole_weight() {
+    let mut scene = Scene::void().with(|c| c.weight(80.0));
+    let raft = scene.loose(Y * -0.2, cuboid(v(3.0, 0.2, 3.0)).mass(100.0));
+    scene.world.bodies[raft].set_linear_damping(2.0);
+    for _ in 0..600 {
+        let lift = 100.0 * GRAVITY - (scene.position(raft).y + 0.2) * 5000.0;
+        scene.world.bodies[raft].apply_impulse(Y * lift * DT, true);
+        scene.tick(go(STILL));
+    }
+    near(force(&scene, raft).y, -WEIGHT, 5.0);
+}
+
+#[test]
+fn a_light_plate_on_a_spring_bears_the_whole_weight() {
+    let mut scene = Scene::void().with(|c| c.weight(80.0));
+    let base = RigidBodyBuilder::fixed().translation(Y * -0.1);
+    let base = scene.world.insert_body(base);
+    let plate = scene.loose(Y * -0.1, cuboid(v(1.0, 0.1, 1.0)).mass(10.0));
+    let spring = PrismaticJointBuilder::new(Y).motor_model(MotorModel::ForceBased);
+    let spring = spring.motor_position(10.0 * GRAVITY / 5000.0, 5000.0, 100.0);
+    scene.world.insert_impulse_joint(base, plate, spring);
+    scene.wait(10.0);
+    near(force(&scene, plate).y, -WEIGHT, 5.0);
+}
+
+#[test]
+fn a_swing_gains_nothing_under_an_idle_rider() {
+    for (hertz, mass) in [(30.0, 30.0), (60.0, 30.0), (60.0, 100.0)] {
+        let mut scene = Scene::void().at_rate(hertz).with(|c| c.weight(80.0));
+        let beam = RigidBodyBuilder::fixed().translation(Y * 4.0);
+        let beam = scene.world.insert_body(beam);
+        let seat = scene.loose(STILL, cuboid(v(1.0, 0.05, 1.0)).mass(mass));
+        let ropes = RevoluteJointBuilder::new(Z).local_anchor2(Y * 4.0);
+        scene.world.insert_impulse_joint(beam, seat, ropes);
+        scene.teleport(v(0.5, 0.05 + SKIN, 0.0));
+        let top_speeds = [(); 5].map(|()| {
+            (0..scene.ticks(60.0)).fold(0.0, |top: f32, _| {
+                scene.tick(go(STILL));
+                top.max(scene.velocity(seat).length())
+            })
+        });
+        in_range(top_speeds[4], ..=top_speeds[0]);
+    }
+}
+
+#[test]
+fn the_end_of_a_light_sprung_plank_bears_the_whole_weight() {
+    let mut scene = Scene::void().with(|c| c.weight(80.0));
+    let base = RigidBodyBuilder::fixed().translation(v(-1.8, -0.05, 0.0));
+    let base = scene.world.insert_body(base);
+    let plank = scene.loose(v(-1.8, -0.05, 0.0), cuboid(v(2.0, 0.05, 0.5)).mass(10.0));
+    let spring = RevoluteJointBuilder::new(Z).motor_model(MotorModel::ForceBased);
+    let spring = spring.motor_position(0.0, 20_000.0, 20.0);
+    scene.world.insert_impulse_joint(base, plank, spring);
+    scene.wait(15.0);
+    for _ in 0..30 {
+        scene.tick(go(STILL));
+        near(force(&scene, plank).y, -WEIGHT, 5.0);
+    }
+}

@@ -8,9 +8,10 @@ pub(crate) use load::{Load, Wrench};
 
 use self::load::Weigher;
 use super::state::{Character, State};
-use crate::backend::{Backend, Types};
-use crate::math::{V3, narrow};
+use crate::backend::{Backend, BodyState, Types};
+use crate::math::{Affine, V3, narrow, widen};
 use crate::motor::gravity_on;
+use crate::mover::Standing;
 use crate::surroundings::Memory;
 
 /// The force starts at this many times the body's own weight, and grows by this factor a tick, so
@@ -20,16 +21,56 @@ const GROWTH: f32 = 2.0;
 const TREMBLE: f32 = 0.05;
 /// Ground that gives way bears the weight divided by at most this, so that it never rounds to zero.
 const MOST_RELIEF: f32 = 1e6;
+/// Ground may tip, so that a force at its edge speeds it up this many times as much as its mass says.
+const TIPPING: f32 = 3.0;
 /// Ground that falls behind by less than a fall of this many seconds gains is only rounding.
 const SLIP_TIME: f32 = 0.005;
 
 /// How the ground moved the character in its last move.
 #[derive(Clone, Copy)]
-pub(super) struct Ride {
-    /// The ground's velocity before the move, if it had ground.
-    pub earlier: Option<V3>,
+pub(super) struct Ride<'a> {
+    /// The ground before the move, if it had any.
+    pub earlier: Option<&'a Standing>,
     /// How far it went, leaving out its own move.
     pub carried: V3,
+}
+
+/// How far the ground's material at `point` went between two moves, if it is the same body.
+fn way_of(before: &Standing, now: &Standing, point: V3) -> Option<V3> {
+    let is_same = before.footing.body == now.footing.body;
+    let (before, now) = before.pose.zip(now.pose).filter(|_| is_same)?;
+    let point = widen(point);
+    Some(narrow(
+        point - Affine::of(&before).apply(Affine::of(&now).undo(point)),
+    ))
+}
+
+/// The force of `mass` on ground of `ground_mass`, which sped up by `sinking` (m/s², downward)
+/// under the `last` force. It settles at `mass * (gravity - sinking)`, and at most at the weight.
+fn borne(mass: f32, ground_mass: f32, (gravity, sinking): (f32, f32), last: f32) -> f32 {
+    let weight = mass * gravity;
+    if sinking == 0.0 || last == 0.0 {
+        return weight;
+    }
+    // A change of the force changes the sinking too. Without this share, light ground on a spring
+    // would be kicked back and forth for ever.
+    let share = ground_mass / (ground_mass + mass * TIPPING);
+    let shared = last + (mass * (gravity - sinking) - last) * share;
+    // This is little enough even if the force alone made the ground sink.
+    let least = weight / (1.0 + mass * sinking.max(0.0) / last).min(MOST_RELIEF);
+    shared.max(least.min(last)).min(weight)
+}
+
+/// The torque of `force` at `point`, for a step of `dt` seconds. The character's bottom is curved
+/// about `point + to_centre`, so the point shifts as the ground tilts.
+///
+/// The torque stays as it is while the body turns. One that rights the body would act late, and so
+/// pump a swing up. It is taken at the end of the step wherever that slows the turn.
+fn torque_of(force: V3, (point, to_centre): (V3, V3), body: &BodyState, dt: f32) -> V3 {
+    let lever = point - body.centre_of_mass;
+    let lead = (body.spin.cross(&(lever - to_centre)) * dt).cross(&force);
+    let slows = lead.dot(&body.spin) < 0.0;
+    lever.cross(&force) + if slows { lead } else { V3::zeros() }
 }
 
 impl<T: Types> Character<T> {
@@ -38,7 +79,7 @@ impl<T: Types> Character<T> {
     pub(super) fn press(
         &mut self,
         world: &mut impl Backend<T>,
-        ride: Ride,
+        ride: Ride<'_>,
         dt: f32,
         memory: &mut Memory,
     ) {
@@ -56,7 +97,7 @@ impl<T: Types> Character<T> {
     fn press_on_bearer(
         &mut self,
         world: &mut impl Backend<T>,
-        ride: Ride,
+        ride: Ride<'_>,
         dt: f32,
         memory: &mut Memory,
     ) {
@@ -76,24 +117,36 @@ impl<T: Types> Character<T> {
         let (mass, gravity) = (config.weight(), gravity_on(config, world.gravity()));
         let last = load.map_or(0.0, |load| load.ours.force.norm());
         let point = narrow(stance.feet) + ground.footing.offset;
-        // Ground that gives way bears less: this settles at mass * (gravity - its acceleration).
         let sinking = ride.earlier.map_or(0.0, |earlier| {
-            let [before, now] = [earlier, ground.velocity].map(|v| v.dot(&stance.up));
+            let [before, now] = [earlier, &ground].map(|g| g.velocity.dot(&stance.up));
             // Ground that sinks and leaves the character behind is not what bears it. A ball that
             // rolls against its shins would otherwise be driven on for ever.
-            let mut rise = before.max(now);
+            let told = before.max(now);
+            let mut rise = told;
             if ground.footing.body != Some(id) {
                 rise = rise.min(body.velocity_at(point).dot(&stance.up));
             }
+            // Under impulses or on a spring, a body that stays in place ends each step sinking.
+            if let Some(way) = way_of(earlier, &ground, point) {
+                rise += (way.dot(&stance.up) / dt - told).max(0.0);
+            }
             let slip = ride.carried.dot(&stance.up) / dt - rise - SLIP_TIME * gravity;
-            ((before - now) / dt - TREMBLE * gravity).max(0.0) + slip.max(0.0) / dt
+            // A soft body's velocity is the mean of its cluster, and not that of the part underfoot.
+            let slip = if body.soft { 0.0 } else { slip };
+            let speeding = (before - now) / dt;
+            let tremble = TREMBLE * gravity;
+            speeding - speeding.clamp(-tremble, tremble) + slip.max(0.0) / dt
         });
-        let give = if last > 0.0 { sinking / last } else { 0.0 };
-        let size = (mass * gravity / (1.0 + mass * give).min(MOST_RELIEF))
+        let size = borne(mass, body.mass, (gravity, sinking), last)
             .min(GROWTH * last.max(body.mass * gravity))
             .min(bearer::most_mass(&body) * gravity);
         let force = -stance.up * size;
-        let torque = (point - body.centre_of_mass).cross(&force);
+        let torque = torque_of(
+            force,
+            (point, ground.footing.normal * config.radius()),
+            &body,
+            dt,
+        );
         self.state.load = self
             .weigher()
             .set(world, (id, &body), *load, Wrench { force, torque });

@@ -2,6 +2,7 @@
 
 use charctl_core::backend::{BodyChange, BodyId, Types};
 use rapier3d::prelude::*;
+use rapier3d::utils::AngularInertiaOps;
 
 use crate::links::{self, Twist};
 use crate::{Rapier, Sets};
@@ -21,7 +22,10 @@ impl Sets<'_> {
         ]
         .map(|axis| body.locked_axes().contains(axis));
         let turns = body.is_rotation_locked();
-        let (velocity, spin) = (free(slides, change.velocity), free(turns, change.spin));
+        let inverse_inertia = body.mass_properties().effective_world_inv_inertia;
+        let turned = inverse_inertia.transform_vector(change.angular_impulse.into());
+        let velocity = free(slides, change.velocity);
+        let spin = free(turns, change.spin) + turned;
         let shift = free(slides, change.shift);
         body.add_force(change.force.into(), false);
         body.add_torque(change.torque.into(), false);

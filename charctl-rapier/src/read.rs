@@ -183,6 +183,22 @@ impl<'w> Reader<'w> {
         (self.bodies.get(body)).is_some_and(|body| identity::is_character(body, self.colliders))
     }
 
+    pub(crate) fn is_avatar_enabled(self, avatar: Avatar) -> bool {
+        let collider = self.colliders.get(Rapier::collider(avatar.collider));
+        collider.is_some_and(Collider::is_enabled) && self.is_enabled(Rapier::body(avatar.body))
+    }
+
+    /// When continuous detection splits a step, a position-based body arrives in the first part,
+    /// and keeps the velocity of the last. Its time at rest then shows whether it moved at all.
+    pub(crate) fn may_hide_velocity(self, body: RigidBodyHandle, dt: f32) -> bool {
+        /// The parts of a step add up to more than this share of it, despite rounding.
+        const WHOLE: f32 = 0.999;
+        self.bodies.get(body).is_some_and(|body| {
+            body.body_type() == RigidBodyType::KinematicPositionBased
+                && body.activation().time_since_can_sleep < WHOLE * dt
+        })
+    }
+
     pub(crate) fn has_solid(self, body: RigidBodyHandle, collider: ColliderHandle) -> bool {
         let is_solid = |c: &Collider| c.parent() == Some(body) && c.is_enabled() && !c.is_sensor();
         self.colliders.get(collider).is_some_and(is_solid) && self.is_enabled(body)

@@ -73,7 +73,7 @@ impl Sets<'_> {
             .insert_with_parent(collider, body, self.bodies);
         self.show(collider);
         self.avoid_soft_bodies(collider, placement);
-        self.note_spawn();
+        self.note_spawn(collider);
         Avatar::new(Rapier::body_id(body), Rapier::collider_id(collider))
     }
 

@@ -26,7 +26,7 @@ pub trait RapierWorld: Backend<Rapier> + Access {
     /// Lets characters see the world as the next step will: colliders that were added, moved or
     /// enabled since the last one, bodies that were teleported, and masses that were set.
     ///
-    /// It visits every collider. A spawn, and the first move after a spawn or a teleport, look for
+    /// It visits every collider. A spawn or a teleport, and the first move after it, look for
     /// new and moved colliders by themselves. In a large world each does so once between two steps,
     /// and after that only if the number of colliders has grown.
     fn refresh_queries(&mut self) {
@@ -159,17 +159,11 @@ macro_rules! backend {
                 reader!(self).has_solid(Rapier::body(body), Rapier::collider(collider))
             }
 
-            /// When continuous detection splits a step, such a body arrives in the first part, and
-            /// keeps the velocity of the last.
             #[inline]
             fn may_hide_velocity(&self, body: BodyId) -> bool {
-                let kind = || {
-                    self.bodies
-                        .get(Rapier::body(body))
-                        .map(RigidBody::body_type)
-                };
-                self.integration_parameters.max_ccd_substeps > 1
-                    && kind() == Some(RigidBodyType::KinematicPositionBased)
+                let step = &self.integration_parameters;
+                step.max_ccd_substeps > 1
+                    && reader!(self).may_hide_velocity(Rapier::body(body), step.dt)
             }
 
             fn insert_avatar(&mut self, placement: &Placement, like: Option<Avatar>) -> Avatar {
@@ -193,8 +187,22 @@ macro_rules! backend {
                 reader!(self).has_avatar(avatar)
             }
 
+            #[inline]
+            fn is_avatar_enabled(&self, avatar: Avatar) -> bool {
+                reader!(self).is_avatar_enabled(avatar)
+            }
+
+            fn avatar_size(&self, avatar: Avatar) -> Option<Vector3<f32>> {
+                let collider = self.colliders.get(Rapier::collider(avatar.collider))?;
+                Some(collider.shape().compute_local_aabb().extents().into())
+            }
+
             fn refresh(&mut self) {
-                self.sets().show_new();
+                self.sets().show_new(false);
+            }
+
+            fn refresh_for_teleport(&mut self) {
+                self.sets().show_new(true);
             }
 
             fn set_weight(

@@ -87,6 +87,8 @@ pub struct BodyChange {
     pub velocity: Vector3<f32>,
     /// To its angular velocity, in rad/s.
     pub spin: Vector3<f32>,
+    /// To its angular momentum about its centre of mass, in N·m·s: the recoil of a rider's push.
+    pub angular_impulse: Vector3<f32>,
     /// To its position, in metres: the step took it into a character, and this takes it back.
     pub shift: Vector3<f32>,
     /// To its rotation, about its centre of mass: a tool is thrown point first.

@@ -69,6 +69,21 @@ impl<T: Types, B: Backend<T> + ?Sized> Backend<T> for &mut B {
     }
 
     #[inline]
+    fn is_avatar_enabled(&self, avatar: Avatar) -> bool {
+        (**self).is_avatar_enabled(avatar)
+    }
+
+    #[inline]
+    fn avatar_size(&self, avatar: Avatar) -> Option<Vector3<f32>> {
+        (**self).avatar_size(avatar)
+    }
+
+    #[inline]
+    fn refresh_for_teleport(&mut self) {
+        (**self).refresh_for_teleport();
+    }
+
+    #[inline]
     fn refresh(&mut self) {
         (**self).refresh();
     }

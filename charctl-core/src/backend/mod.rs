@@ -56,8 +56,9 @@ pub trait Backend<T: Types = Plain> {
         true
     }
 
-    /// Whether [`body`](Self::body) may tell no velocity for a body that moved in the last step.
-    /// A character that stands on it then goes by its change of pose. It is asked in every move.
+    /// Whether a body may have moved in the last step, though [`body`](Self::body) tells no velocity.
+    /// A character that stands on it then goes by its change of pose, and one in the air takes it to
+    /// move as the ground that was left. It is asked in every move.
     fn may_hide_velocity(&self, body: BodyId) -> bool {
         let _ = body;
         false
@@ -92,10 +93,30 @@ pub trait Backend<T: Types = Plain> {
         true
     }
 
+    /// False while the game has a character's body or collider switched off. The character then
+    /// pushes, stops, holds and weighs on nothing.
+    fn is_avatar_enabled(&self, avatar: Avatar) -> bool {
+        let _ = avatar;
+        true
+    }
+
+    /// The whole size of a character's collider along its own axes, in metres, if that is known. A
+    /// snapshot is not loaded onto a character of another size.
+    fn avatar_size(&self, avatar: Avatar) -> Option<Vector3<f32>> {
+        let _ = avatar;
+        None
+    }
+
     /// Makes gathers see colliders that were added since the last step, for an engine where they do
     /// not at once. Called right after [`insert_avatar`](Self::insert_avatar), and before a
     /// character's first move in a new place.
     fn refresh(&mut self) {}
+
+    /// As [`refresh`](Self::refresh), before a teleported character looks for its ground. A backend
+    /// that limits its searches can tell this from the refresh for the move that follows.
+    fn refresh_for_teleport(&mut self) {
+        self.refresh();
+    }
 
     /// Makes `force` (newtons) and `torque` (N·m, about the centre of mass) the character's whole
     /// weight on `body` for the next step, whatever the game has done to that body's forces. Zero

@@ -23,6 +23,10 @@ pub(crate) trait Source {
     fn body(&self, body: BodyId) -> Option<BodyState>;
     fn length_unit(&self) -> f32;
     fn has_solid(&self, body: BodyId, collider: ColliderId) -> bool;
+
+    fn is_avatar_enabled(&self, _: Avatar) -> bool {
+        true
+    }
 }
 
 impl<T: Types, B: Backend<T>> Source for (&B, std::marker::PhantomData<T>) {
@@ -40,6 +44,10 @@ impl<T: Types, B: Backend<T>> Source for (&B, std::marker::PhantomData<T>) {
 
     fn has_solid(&self, body: BodyId, collider: ColliderId) -> bool {
         self.0.has_solid(body, collider)
+    }
+
+    fn is_avatar_enabled(&self, avatar: Avatar) -> bool {
+        self.0.is_avatar_enabled(avatar)
     }
 }
 

@@ -2,12 +2,13 @@
 
 use super::events::{Event, MotorChanges};
 use super::moving::Solved;
+use super::recoil;
 use super::state::Character;
 use super::weight::Ride;
-use crate::backend::{Backend, BodyChange, Types};
+use crate::backend::{Backend, Types};
 use crate::grab::{self, Hands};
 use crate::math::V3;
-use crate::mover::{Lists, Plan, Work, share};
+use crate::mover::{Lists, Plan, Subject, Work, share};
 
 impl<T: Types> Character<T> {
     /// `IS_PLACED` says that its body is already where `plan` ends.
@@ -24,21 +25,18 @@ impl<T: Types> Character<T> {
         if request.is_pause(&self.state.stance) {
             return self.events.clear();
         }
-        for push in share(&lists.pushes, &plan.pushes) {
-            // The body is read again, as another character in a crowd may have pushed it since.
-            let Some(body) = world.body(push.body) else {
-                continue;
+        let pushes = share(&lists.pushes, &plan.pushes);
+        if !pushes.is_empty() && world.is_avatar_enabled(self.state.avatar) {
+            let subject = Subject {
+                stance: &plan.stance,
+                ..self.subject()
             };
-            let velocity =
-                push.direction * (push.speed - body.velocity.dot(&push.direction)).max(0.0);
-            if velocity != V3::zeros() {
-                world.change_body(
-                    push.body,
-                    &BodyChange {
-                        velocity,
-                        shift: push.shift,
-                        ..Default::default()
-                    },
+            for push in pushes {
+                recoil::push(
+                    world,
+                    (&subject, plan.start_velocity, request.dt),
+                    push,
+                    &mut work.memory,
                 );
             }
         }
@@ -79,7 +77,9 @@ impl<T: Types> Character<T> {
             self.state.hands = Hands::Empty;
             return;
         };
-        let kept = grab::steer(world, &self.holder(), hold, moved, dt, &mut work.memory);
+        let kept = Some(hold)
+            .filter(|_| world.is_avatar_enabled(self.state.avatar))
+            .and_then(|hold| grab::steer(world, &self.holder(), hold, moved, dt, &mut work.memory));
         self.state.hands = kept.map_or(Hands::Empty, Hands::Holding);
         if kept.is_none() {
             self.events.push(Event::LostGrip(hold.body));

@@ -118,13 +118,7 @@ impl<T: Types> Character<T> {
             return Ok(());
         };
         let mut found = world.body(body).ok_or(Error::BodyRemoved { body })?;
-        if self.is_grounded()
-            || self
-                .state
-                .stance
-                .anchor
-                .is_some_and(|anchor| anchor.body == body)
-        {
+        if self.is_grounded() || self.anchor().map(T::body_id) == Some(body) {
             return Ok(());
         }
         let (drift, state) = (self.drift(world), &mut self.state);
@@ -138,7 +132,9 @@ impl<T: Types> Character<T> {
 
     /// The body that carries it through the air: a ladder, a ledge, water or the game's own choice.
     pub fn anchor(&self) -> Option<T::Body> {
-        self.state.stance.anchor.map(|anchor| T::body(anchor.body))
+        let stance = &self.state.stance;
+        let anchor = (stance.anchor).filter(|anchor| anchor.is_games || !stance.just_placed);
+        anchor.map(|anchor| T::body(anchor.body))
     }
 
     /// What it was doing in its last move.

@@ -1,34 +1,43 @@
-//! Ground whose velocity the engine has lost, though its change of pose shows it.
+//! Bodies whose velocity the engine has lost, though they moved in the last step.
+
+use std::marker::PhantomData;
 
 use super::state::State;
-use crate::backend::{Backend, BodyId, BodyState, ColliderId, Gather, Query, Source, Types};
+use crate::backend::{
+    Avatar, Backend, BodyId, BodyKind, BodyState, ColliderId, Gather, Query, Source, Types,
+};
 use crate::math::{Affine, V3, is_finite, narrow, unit, widen};
 
-/// A told speed under this share of the one that the poses show is rounding.
+/// A told speed under this share of the true one is rounding.
 const ROUNDING: f32 = 0.01;
 
-/// The world, with the motion of one body put right.
-pub(super) struct Mended<'a> {
-    world: &'a dyn Source,
-    ground: (BodyId, BodyState),
+/// The world, with hidden motion put right.
+pub(super) struct Mended<'a, T, B> {
+    world: (&'a B, PhantomData<T>),
+    /// The body that carries the character, as its poses show that it moved.
+    ground: Option<(BodyId, BodyState)>,
+    /// No earlier pose is known of any other, so it is taken to move as the character's frame does.
+    /// That is exact for the vehicle that it jumps in.
+    frame_velocity: V3,
 }
 
-impl<'a> Mended<'a> {
-    /// `None` if `world` tells how the ground moved in the last `dt` seconds. `source` reads it.
+impl<'a, T: Types, B: Backend<T>> Mended<'a, T, B> {
+    /// `None` if `world` tells all that can be known of the last `dt` seconds.
     #[inline]
-    pub(super) fn new<T: Types>(
-        world: &impl Backend<T>,
-        source: &'a dyn Source,
-        state: &State,
-        dt: f32,
-    ) -> Option<Self> {
-        let (id, _) = state.stance.carrier()?;
-        if !world.may_hide_velocity(id) {
-            return None;
-        }
+    pub(super) fn new(world: &'a B, state: &State, dt: f32) -> Option<Self> {
+        let stance = &state.stance;
+        let (ground, frame_velocity) = match stance.carrier() {
+            Some((id, _)) if world.may_hide_velocity(id) => {
+                let moved = as_it_moved(world.body(id)?, state, dt)?;
+                (Some((id, moved)), moved.velocity_at(narrow(stance.feet)))
+            }
+            _ if stance.frame_velocity == V3::zeros() || stance.ground.is_some() => return None,
+            _ => (None, stance.frame_velocity),
+        };
         Some(Self {
-            world: source,
-            ground: (id, as_it_moved(world.body(id)?, state, dt)?),
+            world: (world, PhantomData),
+            ground,
+            frame_velocity,
         })
     }
 }
@@ -49,21 +58,33 @@ fn as_it_moved(told: BodyState, state: &State, dt: f32) -> Option<BodyState> {
     let feet = narrow(state.stance.feet);
     let speed = moved.velocity_at(feet).norm();
     let is_hidden = told.velocity_at(feet).norm() < ROUNDING * speed;
-    // The engine leaves no sign of which it was, so anything faster counts as a teleport.
-    let is_motion = speed <= state.config.max_impact_speed() && is_finite(moved.spin);
+    // The engine leaves no sign of which it was, so any greater change counts as a teleport.
+    let change = (moved.velocity_at(feet) - state.stance.frame_velocity).norm();
+    let is_motion = speed.min(change) <= state.config.max_impact_speed() && is_finite(moved.spin);
     (is_hidden && is_motion).then_some(moved)
 }
 
-impl Source for Mended<'_> {
+impl<T: Types, B: Backend<T>> Source for Mended<'_, T, B> {
     fn gather<'w>(&'w self, query: &Query<'_>, out: &mut Gather<'_, 'w>) {
         self.world.gather(query, out);
     }
 
-    fn body(&self, body: BodyId) -> Option<BodyState> {
-        match self.ground {
-            (id, ground) if id == body => Some(ground),
-            _ => self.world.body(body),
+    fn body(&self, id: BodyId) -> Option<BodyState> {
+        if let Some((_, ground)) = self.ground.filter(|(ground, _)| *ground == id) {
+            return Some(ground);
         }
+        let mut body = self.world.body(id)?;
+        if body.kind == BodyKind::Kinematic
+            && body.velocity.norm() < ROUNDING * self.frame_velocity.norm()
+            && self.world.0.may_hide_velocity(id)
+        {
+            body.velocity = self.frame_velocity;
+        }
+        Some(body)
+    }
+
+    fn is_avatar_enabled(&self, avatar: Avatar) -> bool {
+        self.world.is_avatar_enabled(avatar)
     }
 
     fn length_unit(&self) -> f32 {

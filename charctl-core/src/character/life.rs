@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use super::drawing::Trail;
 use super::events::ContactHistory;
 use super::state::{Character, State, placement};
-use crate::backend::{Avatar, Backend, Types};
+use crate::backend::{Avatar, Backend, BodyKind, Types};
 use crate::check::{self, MAX_COORDINATE};
 use crate::grab::Hands;
 use crate::math::V3;
@@ -71,6 +71,7 @@ impl<T: Types> Character<T> {
         self.state.motor.stop();
         self.state.hands = Hands::Empty;
         self.unload(world);
+        world.refresh_for_teleport();
         self.board(world);
         self.place(world);
         Ok(())
@@ -87,9 +88,19 @@ impl<T: Types> Character<T> {
     pub(super) fn board(&mut self, world: &impl Backend<T>) {
         // With no frame, it is looked for at the feet, wherever its body is just now.
         self.state.stance.frame_velocity = V3::zeros();
-        self.state.stance.frame_velocity = Scratch::with(|scratch| {
-            mover::velocity_below(&(world, PhantomData), &self.subject(), scratch)
+        self.state.stance.anchor.take_if(|anchor| !anchor.is_games);
+        let (velocity, body) = Scratch::with(|scratch| {
+            mover::ground_below(&(world, PhantomData), &self.subject(), scratch)
         });
+        let stance = &mut self.state.stance;
+        // A platform that is steered by its pose has no velocity before its first step, so it is
+        // followed by its pose.
+        let platform = body.and_then(|id| Some((id, world.body(id)?)));
+        let platform = platform.filter(|(_, body)| body.kind == BodyKind::Kinematic);
+        if platform.is_some() && velocity == V3::zeros() && stance.anchor.is_none() {
+            stance.hang_from(platform, false);
+        }
+        stance.frame_velocity = velocity;
     }
 
     fn insert(

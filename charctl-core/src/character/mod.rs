@@ -12,6 +12,8 @@ mod looking;
 mod moving;
 mod outcome;
 mod queries;
+mod recoil;
+mod saved_world;
 mod settings;
 mod snapshot;
 mod state;

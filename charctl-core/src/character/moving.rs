@@ -102,11 +102,13 @@ impl<T: Types> Character<T> {
             motor,
             ..
         } = &self.state;
+        let (told, mended) = ((world, PhantomData), Mended::new(world, &self.state, dt));
+        let source = (mended.as_ref()).map_or(&told as &dyn Source, |mended| mended);
         match *order {
             Order::By(translation) => {
                 let translation = check::finite("translation", translation)?;
                 let request = motor.script(stance, translation, check::dt(dt)?);
-                self.solve(world, &request, work, plan, lists)?;
+                self.solve((world, source), &request, work, plan, lists)?;
                 let mut motor = *motor;
                 motor.follow_script(config, stance, plan, dt);
                 Ok(Solved { request, motor })
@@ -114,9 +116,9 @@ impl<T: Types> Character<T> {
             Order::Drive(input) => {
                 let decision =
                     motor.decide(config, stance, world.gravity(), input, check::dt(dt)?)?;
-                let (request, source) = (decision.request, (world, PhantomData));
-                self.solve(world, &request, work, plan, lists)?;
-                let motor = decision.follow(&source, self.subject(), plan, lists, &mut work.memory);
+                let request = decision.request;
+                self.solve((world, source), &request, work, plan, lists)?;
+                let motor = decision.follow(source, self.subject(), plan, lists, &mut work.memory);
                 Ok(Solved { request, motor })
             }
         }
@@ -125,7 +127,7 @@ impl<T: Types> Character<T> {
     #[inline]
     fn solve(
         &self,
-        world: &impl Backend<T>,
+        (world, source): (&impl Backend<T>, &dyn Source),
         request: &Request,
         work: &mut Work,
         plan: &mut Plan,
@@ -136,17 +138,6 @@ impl<T: Types> Character<T> {
             plan.crushed = self.state.history.crushed;
             return Ok(());
         }
-        let told = (world, PhantomData);
-        let mended = Mended::new(world, &told, &self.state, request.dt);
-        mover::solve(
-            mended
-                .as_ref()
-                .map_or(&told, |mended| mended as &dyn Source),
-            &self.subject(),
-            request,
-            work,
-            plan,
-            lists,
-        )
+        mover::solve(source, &self.subject(), request, work, plan, lists)
     }
 }

@@ -48,10 +48,14 @@ impl<T: Types> Character<T> {
     ///
     /// # Errors
     ///
-    /// If the saved character's body is not in `world`, or its id now names another kind of body.
+    /// [`Error::CharacterRemoved`] if the saved character's body is not in `world`, at the saved
+    /// place and of the saved size. [`Error::BodyRemoved`] if the id of its ground, or of what it
+    /// holds, plainly names another body.
     pub fn from_snapshot(world: &impl Backend<T>, snapshot: &Snapshot) -> Result<Self, Error> {
         snapshot.check_present(world)?;
-        Ok(Self::with_state(snapshot.character.clone()))
+        let character = Self::with_state(snapshot.character.clone());
+        character.check_saved_with(world)?;
+        Ok(character)
     }
 }
 

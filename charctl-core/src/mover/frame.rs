@@ -45,8 +45,8 @@ pub(super) fn motion(mover: &mut Mover<'_, '_, '_>) -> V3 {
         return coast(mover);
     };
     // Ground that has been taken out of play may have been parked anywhere.
-    let is_parked =
-        body.pose != *before && !(mover.around.world()).has_solid(id, ground.footing.collider);
+    let is_parked = !body.enabled
+        || (body.pose != *before && !(mover.around.world()).has_solid(id, ground.footing.collider));
     if is_parked || mover.is_tumbling_debris(&body) {
         mover.walker.footing = None;
         return coast(mover);
@@ -72,7 +72,10 @@ fn with_anchor(mover: &mut Mover<'_, '_, '_>, anchor: Anchor) -> Option<V3> {
     let body = carrier(mover, anchor.body).filter(|body| body.enabled && !is_held)?;
     let motion = with_body(mover, &anchor.pose, &body)?;
     let pose = body.pose;
-    mover.plan.stance.anchor = Some(Anchor { pose, ..anchor });
+    // What it was put down on is an anchor only up to its first move.
+    if anchor.is_games || !mover.subject.stance.just_placed {
+        mover.plan.stance.anchor = Some(Anchor { pose, ..anchor });
+    }
     Some(motion)
 }
 
@@ -125,8 +128,8 @@ pub(crate) fn drift(world: &dyn Source, subject: &Subject<'_>) -> V3 {
     drift.filter(|drift| is_finite(*drift)).unwrap_or_default()
 }
 
-/// The velocity in the world of the surface that the feet were put down on or just above.
-pub(super) fn velocity_below(mover: &Mover<'_, '_, '_>) -> Option<V3> {
+/// The velocity in the world, and the body, of the surface that the feet were put on or just above.
+pub(super) fn ground_below(mover: &Mover<'_, '_, '_>) -> Option<(V3, Option<BodyId>)> {
     let (around, walker) = (&*mover.around, &mover.walker);
     let range = around.limits.snap.max(around.limits.substep);
     let in_range = walker.shape.padded(walker.feet).grown(range);
@@ -144,13 +147,14 @@ pub(super) fn velocity_below(mover: &Mover<'_, '_, '_>) -> Option<V3> {
         Surface::Conveyor(belt) => belt,
         _ => V3::zeros(),
     };
-    Some(around.frame().vector_out(owner.velocity) + belt).filter(|v| is_finite(*v))
+    let velocity = around.frame().vector_out(owner.velocity) + belt;
+    is_finite(velocity).then_some((velocity, owner.body))
 }
 
 /// The velocity of the frame of a first move, which the step has `carried` already.
 pub(super) fn first_velocity(mover: &mut Mover<'_, '_, '_>, carried: V3) -> V3 {
-    match velocity_below(mover) {
-        Some(velocity) => velocity,
+    match ground_below(mover) {
+        Some((velocity, _)) => velocity,
         None if carried == V3::zeros() => V3::zeros(),
         // What it was put on has been knocked away, or a filter that was set since hides it.
         None => of_vehicle(mover, mover.subject.stance.frame_velocity),

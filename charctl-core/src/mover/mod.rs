@@ -29,14 +29,15 @@ mod water;
 
 pub(crate) use frame::drift;
 pub use mode::{Jump, Mode};
-pub(crate) use plan::{Lists, Plan, Request, Subject, Touched, share};
+pub(crate) use plan::{Lists, Plan, Push, Request, Subject, Touched, share};
 pub(crate) use reshape::reshaped;
 pub(crate) use scratch::{Scratch, Work};
 pub(crate) use stance::{Anchor, Stance, Standing};
+pub(crate) use state::DEBRIS;
 
 use self::state::Mover;
 use crate::Error;
-use crate::backend::Source;
+use crate::backend::{BodyId, Source};
 use crate::math::{V3, level, narrow};
 use crate::surroundings::Stop;
 
@@ -112,15 +113,15 @@ pub(crate) fn has_room(
     }
 }
 
-/// The velocity of the ground that a character has just been put on, or zero.
-pub(crate) fn velocity_below(
+/// The velocity and the body of the ground that a character has just been put on, or zero and none.
+pub(crate) fn ground_below(
     world: &dyn Source,
     subject: &Subject<'_>,
     scratch: &mut Scratch,
-) -> V3 {
+) -> (V3, Option<BodyId>) {
     let height = subject.stance.height;
     // The first move meets the same trouble, and reports it.
-    let below = ask(world, subject, height, scratch, frame::velocity_below);
+    let below = ask(world, subject, height, scratch, frame::ground_below);
     below.ok().flatten().unwrap_or_default()
 }
 

@@ -17,6 +17,9 @@ pub(super) fn shove(mover: &mut Mover<'_, '_, '_>) -> Result<(), Stop> {
     if mover.subject.stance.just_placed || !mover.around.owners().iter().any(is_loose) {
         return Ok(());
     }
+    if !(mover.around.world()).is_avatar_enabled(mover.subject.filter.avatar) {
+        return Ok(());
+    }
     let (mut shoves, mut any_turned_back) = (Shoves::default(), false);
     for index in 0..mover.around.owners().len() {
         let owner = mover.around.owners()[index];

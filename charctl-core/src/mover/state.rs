@@ -19,7 +19,7 @@ const SHORTEST_TICK: f32 = 1e-12;
 /// Under this many radii a second, it is standing.
 const STILL: f32 = 0.1;
 /// Loose ground of under this share of `push_mass` is debris.
-const DEBRIS: f32 = 0.05;
+pub(crate) const DEBRIS: f32 = 0.05;
 /// Ground that tips faster than this, in rad/s, is tumbling.
 const TUMBLING: f32 = 5.0;
 

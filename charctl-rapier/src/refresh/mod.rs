@@ -16,6 +16,8 @@ use crate::{Sets, pending};
 const SMALL_WORLD: usize = 256;
 /// How many colliders are checked in place of a search, to notice a level that took another's slots.
 const SAMPLES: usize = 16;
+/// How many slots on either side of a new character's are looked at, for each added collider.
+const NEAR_SLOTS: u32 = 4;
 
 /// Whose mass a search works out again. For a hull or a mesh that is slow.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,18 +29,51 @@ pub(crate) enum Reweigh {
 
 impl Sets<'_> {
     /// Notes that a character has been inserted, so that the next refresh is known to be its own.
-    pub(crate) fn note_spawn(&mut self) {
+    pub(crate) fn note_spawn(&mut self, own: ColliderHandle) {
         if self.colliders.len() > SMALL_WORLD {
             let (holder, mut stamp) = Stamp::find(self.bodies, self.colliders);
             stamp.colliders += 1;
             stamp.is_spawning = true;
+            let added = self.colliders.len().saturating_sub(stamp.colliders);
+            if stamp.is_searched != [false; 2] && self.show_added_beside(own, added) {
+                stamp.colliders += added;
+            }
             stamp.store(self.bodies, holder);
         }
     }
 
-    /// Between two steps, searches once for all spawns and once for all first moves, and again
+    /// Shows the `added` colliders, if all are in slots near that of `own`. Those that came with a
+    /// character usually are, so a wave in which each brings a prop needs no more searches.
+    fn show_added_beside(&mut self, own: ColliderHandle, added: usize) -> bool {
+        let (slot, reach) = (
+            own.into_raw_parts().0,
+            NEAR_SLOTS.saturating_mul(added as u32),
+        );
+        let slots = slot.saturating_sub(reach)..=slot.saturating_add(reach);
+        let unseen = |sets: &Self, slot: u32| {
+            let (collider, handle) = sets.colliders.get_unknown_gen(slot)?;
+            let is_unseen =
+                sets.is_in_play(collider) && sets.reader().tree().leaf_node(slot).is_none();
+            is_unseen.then_some((handle, collider.parent()))
+        };
+        if slots.clone().filter_map(|slot| unseen(self, slot)).count() < added {
+            return false;
+        }
+        for slot in slots {
+            match unseen(self, slot) {
+                Some((_, Some(body))) if self.bodies.contains(body) => {
+                    self.show_body(body, Reweigh::Likely);
+                }
+                Some((handle, _)) => _ = self.show(handle),
+                None => {}
+            }
+        }
+        true
+    }
+
+    /// Between two steps, searches once for all spawns and teleports, once for all first moves, and again
     /// whenever there are plainly new colliders.
-    pub(crate) fn show_new(&mut self) {
+    pub(crate) fn show_new(&mut self, is_for_teleport: bool) {
         let count = self.colliders.len();
         if count <= SMALL_WORLD {
             return self.show_all(Reweigh::Likely);
@@ -48,7 +83,7 @@ impl Sets<'_> {
         if count > stamp.colliders || samples.any(|slot| self.is_misplaced(slot as u32)) {
             stamp.is_searched = [false; 2];
         }
-        let purpose = usize::from(std::mem::take(&mut stamp.is_spawning));
+        let purpose = usize::from(std::mem::take(&mut stamp.is_spawning) || is_for_teleport);
         if !std::mem::replace(&mut stamp.is_searched[purpose], true) {
             self.show_all(Reweigh::Likely);
         }

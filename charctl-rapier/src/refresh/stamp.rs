@@ -25,7 +25,7 @@ thread_local! {
 pub(super) struct Stamp {
     /// How many there are if the game has added none.
     pub colliders: usize,
-    /// Whether there has been a search for a first move, and for a spawn.
+    /// Whether there has been a search for a first move, and for a spawn or teleport.
     pub is_searched: [bool; 2],
     /// A character has been inserted, and not yet refreshed for.
     pub is_spawning: bool,

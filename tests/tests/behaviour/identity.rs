@@ -67,3 +67,53 @@ fn a_character_is_known_whatever_its_colliders_and_user_data() {
     Character::from_snapshot(&scene.world, &scene.hero.snapshot()).unwrap();
     in_range(scene.walk(0.5, X).translation.x, 0.06..);
 }
+
+#[test]
+fn a_snapshot_does_not_take_over_another_character() {
+    let saved = Scene::floor().hero.snapshot();
+    let load = |radius: f32, height: f32, feet: Vector| {
+        let mut world = PhysicsWorld::new();
+        let config = Config::builder().radius(radius).height(height);
+        Character::spawn(&mut world, config.build().unwrap(), feet).unwrap();
+        Character::from_snapshot(&world, &saved).err()
+    };
+    assert_eq!(load(RADIUS, 1.8, STILL), None);
+    let errors = [
+        load(RADIUS, 1.8, X * 5.0),
+        load(0.5, 1.8, STILL),
+        load(RADIUS, 2.0, STILL),
+    ];
+    assert_eq!(errors, [Some(Error::CharacterRemoved); 3]);
+}
+
+#[test]
+fn a_snapshot_whose_ground_or_load_is_now_another_body_is_refused() {
+    let level = |deck_at: f32, half: f32, mass: f32| {
+        let mut scene = Scene::void();
+        scene.kinematic(v(deck_at, -0.25, 0.0), v(4.0, 0.25, 4.0), STILL);
+        scene.floating(v(0.0, 1.6, -1.5), cuboid(Vector::splat(half)).mass(mass));
+        scene.world.refresh_queries();
+        scene
+    };
+    let mut scene = level(0.0, 0.3, 1.0);
+    scene.settle();
+    scene.hero.grab(&scene.world, |_| true).unwrap().unwrap();
+    let saved = scene.hero.snapshot();
+    let load = |scene: Scene| Character::from_snapshot(&scene.world, &saved).err();
+    for other in [level(80.0, 0.3, 1.0), level(0.0, 1.0, 2000.0)] {
+        assert!(matches!(load(other), Some(Error::BodyRemoved { .. })));
+    }
+    // A game may fill a bucket that is held.
+    assert_eq!(load(level(0.0, 0.3, 2000.0)), None);
+}
+
+#[test]
+fn a_snapshot_from_between_a_step_and_a_move_loads() {
+    let (mut scene, train) = Scene::platform(STILL);
+    for (speed, steps) in [(100.0, 1), (100.0, 90), (0.0, 1), (-60.0, 2)] {
+        scene.launch(train, X * speed);
+        (0..steps).for_each(|_| scene.world.step());
+        Character::from_snapshot(&scene.world, &scene.hero.snapshot()).unwrap();
+        assert!(scene.tick(go(STILL)).grounded);
+    }
+}

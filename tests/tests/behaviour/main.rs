@@ -30,6 +30,7 @@ mod platforms;
 mod pools;
 mod pushing;
 mod queries;
+mod recoil;
 mod rollback;
 mod shapes;
 mod soft_bodies;

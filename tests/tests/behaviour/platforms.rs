@@ -163,3 +163,94 @@ fn ground_that_is_teleported_has_no_velocity_where_steps_may_be_split() {
     scene.hold(0.5, go(STILL).jump(true));
     near(scene.feet().x, 10.0, 1e-3);
 }
+
+#[test]
+fn a_jump_lands_where_it_began_while_every_step_is_split() {
+    for (speed, input) in [(6.0, STILL), (40.0, STILL), (40.0, X)] {
+        let mut scene = Scene::void();
+        scene.world.integration_parameters.max_ccd_substeps = 4;
+        let deck = RigidBodyBuilder::kinematic_position_based();
+        let floor = between(v(-30.0, -0.5, -3.0), v(30.0, 0.0, 3.0));
+        let (deck, _) = scene.world.insert(deck, floor);
+        let wall = between(v(REACH, 0.0, -3.0), v(1.0, 4.0, 3.0));
+        scene.world.insert_collider(wall, Some(deck));
+        scene.block(v(0.0, 50.0, -5.0), v(0.2, 60.0, 5.0));
+        scene.settle();
+        for tick in 0..120 {
+            let body = &mut scene.world.bodies[deck];
+            body.set_next_kinematic_translation(body.translation() + X * speed * DT);
+            let bullet = scene.floating(v(-0.7, 55.0, 0.0), ColliderBuilder::ball(0.05));
+            scene.launch(bullet, X * 120.0);
+            scene.tick(go(input).jump(tick >= 20));
+            scene.world.remove_body(bullet);
+            near(scene.velocity(deck).x, 0.0, 0.1);
+        }
+        near(scene.feet() - scene.position(deck), Y * SKIN, 0.01);
+    }
+}
+
+#[test]
+fn a_deck_at_rest_is_seen_at_rest_where_steps_may_be_split() {
+    let skids = [1, 4].map(|substeps| {
+        let (mut scene, _) = Scene::platform(X * 20.0);
+        scene.world.integration_parameters.max_ccd_substeps = substeps;
+        let quay = between(v(8.0, -0.5, -3.0), v(90.0, 0.1, 3.0));
+        let quay_body = RigidBodyBuilder::kinematic_position_based();
+        scene.world.insert(quay_body, quay);
+        scene.tick(go(STILL));
+        scene.hold(3.0, go(STILL).jump(true));
+        scene.feet()
+    });
+    near(skids[1], skids[0], 1e-3);
+}
+
+#[test]
+fn a_new_character_rides_a_deck_that_starts_in_the_next_step() {
+    let mut world = PhysicsWorld::new();
+    let floor = between(v(-3.0, -0.5, -3.0), v(3.0, 0.0, 3.0));
+    let (deck, _) = world.insert(RigidBodyBuilder::kinematic_position_based(), floor);
+    let mut hero = Character::spawn(&mut world, Config::default(), Y * SKIN).unwrap();
+    assert_eq!(hero.anchor(), None);
+    for tick in 1..30 {
+        world.bodies[deck].set_next_kinematic_translation(X * tick as f32);
+        world.step();
+        hero.drive(&mut world, go(STILL), DT).unwrap();
+        near(hero.feet(), v(tick as f32, SKIN, 0.0), 1e-3);
+    }
+}
+
+#[test]
+fn a_character_rides_a_train_that_was_put_there_just_before_it() {
+    for is_new in [false, true] {
+        let (mut scene, mut train) = Scene::platform(X * 60.0);
+        scene.settle();
+        if is_new {
+            train = scene.kinematic(Z * 50.0, v(4.0, 0.25, 4.0), X * 60.0);
+        } else {
+            scene.world.bodies[train].set_translation(Z * 50.0, true);
+        }
+        scene.teleport(v(0.0, 0.25 + SKIN, 50.0));
+        scene.wait(0.5);
+        near(scene.feet().x, scene.position(train).x, 1e-3);
+    }
+}
+
+#[test]
+fn a_deck_that_gains_speed_past_the_impact_limit_is_no_teleport_in_split_steps() {
+    let mut scene = Scene::void().with(|c| c.max_impact_speed(10.0));
+    scene.world.integration_parameters.max_ccd_substeps = 4;
+    let floor = between(v(-30.0, -0.5, -3.0), v(30.0, 0.0, 3.0));
+    let deck = RigidBodyBuilder::kinematic_position_based();
+    let (deck, _) = scene.world.insert(deck, floor);
+    scene.block(v(0.0, 50.0, -5.0), v(0.2, 60.0, 5.0));
+    scene.settle();
+    for tick in 0..120 {
+        let (body, speed) = (&mut scene.world.bodies[deck], tick.min(20) as f32);
+        body.set_next_kinematic_translation(body.translation() + X * speed * DT);
+        let bullet = scene.floating(v(-0.7, 55.0, 0.0), ColliderBuilder::ball(0.05));
+        scene.launch(bullet, X * 120.0);
+        scene.tick(go(STILL).jump(tick >= 30));
+        scene.world.remove_body(bullet);
+    }
+    near(scene.feet() - scene.position(deck), Y * SKIN, 0.01);
+}

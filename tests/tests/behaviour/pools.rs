@@ -75,3 +75,48 @@ fn a_disabled_body_stays_ignored() {
     scene.walk(1.0, X);
     in_range(scene.feet().x, 3.0..);
 }
+
+#[test]
+fn a_character_keeps_the_trains_velocity_when_the_crate_under_it_is_disabled() {
+    let mut scene = Scene::void();
+    let train = scene.kinematic(Y * -0.5, v(30.0, 0.5, 3.0), X * 20.0);
+    let cube = scene.cube(0.0, 50.0);
+    scene.launch(cube, X * 20.0);
+    scene.teleport(Y * (1.0 + SKIN));
+    scene.wait(0.5);
+    scene.world.bodies[cube].set_enabled(false);
+    scene.wait(2.0);
+    near(scene.feet() - scene.position(train), Y * (0.5 + SKIN), 0.01);
+}
+
+#[test]
+fn a_disabled_character_does_nothing_to_loose_bodies() {
+    let switches: [fn(&mut Scene); 2] = [
+        |scene| scene.world.bodies[scene.hero.body()].set_enabled(false),
+        |scene| scene.world.colliders[scene.hero.collider()].set_enabled(false),
+    ];
+    for disable in switches {
+        let mut scene = Scene::floor().with(|c| c.weight(80.0));
+        let slab = scene.loose(Y * 0.1, cuboid(v(5.0, 0.1, 5.0)).mass(500.0));
+        let parcel = scene.floating(v(0.0, 1.8, -1.5), ColliderBuilder::ball(0.2).mass(1.0));
+        let cube = scene.loose(v(3.0, 1.2, 0.0), cuboid(v(0.5, 1.0, 3.0)).mass(10.0));
+        scene.teleport(Y * (0.2 + SKIN));
+        scene.settle();
+        assert_eq!(scene.hero.grab(&scene.world, |_| true), Ok(Ok(parcel)));
+        disable(&mut scene);
+        scene.tick(go(STILL));
+        assert_eq!(scene.world.bodies[slab].user_force(), STILL);
+        assert_eq!(scene.events, [Event::LostGrip(parcel)]);
+
+        let ball = scene.floating(v(0.0, 1.2, 2.0), ColliderBuilder::ball(0.1).mass(1.0));
+        scene.launch(ball, Z * -10.0);
+        scene.wait(0.5);
+        assert_eq!(scene.velocity(ball), Z * -10.0);
+        let load = scene.loose(scene.feet() + Y * 2.5, cuboid(Vector::splat(0.2)));
+        scene.wait(1.0);
+        near(scene.position(load).y, 0.4, 0.02);
+        scene.teleport(v(1.5, 0.2 + SKIN, 0.0));
+        scene.walk(1.0, X);
+        near(scene.position(cube).x, 3.0, 0.01);
+    }
+}

@@ -182,3 +182,24 @@ fn a_refresh_shows_the_mass_that_the_next_step_will_give() {
         );
     }
 }
+
+#[test]
+fn a_wave_of_spawns_that_each_bring_a_prop_searches_the_world_only_a_few_times() {
+    static VISITS: AtomicUsize = AtomicUsize::new(0);
+    let visits = |count: usize| {
+        let (mut scene, boxes) = level(600);
+        // This slot is not among those that every placement samples.
+        scene.world.remove_collider(boxes[1]);
+        scene.add(counted_shape(&VISITS).translation(Y * 500.0));
+        scene.world.step();
+        VISITS.store(0, Ordering::Relaxed);
+        for i in 1..=count {
+            let top = Z * (3 * i) as f32;
+            scene.block(top - 1.0, top + v(1.0, 0.0, 1.0));
+            let mut character = scene.other(top + Y);
+            assert_lands(&mut scene.world, &mut character);
+        }
+        VISITS.load(Ordering::Relaxed)
+    };
+    assert_eq!(visits(100), visits(5));
+}

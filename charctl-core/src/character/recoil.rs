@@ -1,0 +1,203 @@
+//! Applies a move's pushes, and gives their recoil to the loose body that the character rides.
+//!
+//! Without recoil, a rider who pushed on its own cart, or on anything in it, would drive the cart.
+
+use std::marker::PhantomData;
+
+use crate::backend::{
+    Backend, BodyChange, BodyId, BodyKind, BodyState, Region, Types, length_unit,
+};
+use crate::grab::chain::{BEARS, Chain, RANGE, each_touched, is_loose};
+use crate::math::{V3, across, capped, is_finite, level, narrow, unit, widen};
+use crate::mover::{DEBRIS, Push, Subject};
+use crate::surroundings::{Memory, Surroundings};
+
+/// The most that a push speeds up a body that is joined to the vehicle, in m/s². An engine loses a
+/// little momentum each time that it stops a fast joint at its limit, which would add up.
+const JOINED_ACCELERATION: f32 = 20.0;
+
+/// What takes the recoil of a push.
+enum Recoil {
+    /// Firm ground, or nothing.
+    None,
+    /// The pushed body itself, which bears the character.
+    Own,
+    Vehicle(Vehicle),
+}
+
+/// Another loose body than the pushed one.
+struct Vehicle {
+    id: BodyId,
+    /// The push comes back to it through contacts or joints.
+    is_reached: bool,
+    /// Joints alone tie the pushed body to it.
+    is_joined: bool,
+    /// The normal of its wall, if the pushed body is backed by one.
+    wall: Option<V3>,
+}
+
+/// Applies a push by `subject`, whose move of `dt` seconds was made in a frame at `frame_velocity`.
+#[inline(never)]
+pub(super) fn push<T: Types>(
+    world: &mut impl Backend<T>,
+    (subject, frame_velocity, dt): (&Subject<'_>, V3, f32),
+    push: &Push,
+    memory: &mut Memory,
+) {
+    // The body is read again, as another character in a crowd may have pushed it since.
+    let Some(body) = world.body(push.body) else {
+        return;
+    };
+    let up = subject.stance.up;
+    let up_to = |speed: f32| push.direction * (speed - body.velocity.dot(&push.direction)).max(0.0);
+    let mut change = BodyChange {
+        velocity: up_to(push.speed),
+        shift: push.shift,
+        ..Default::default()
+    };
+    if change.velocity == V3::zeros() {
+        return;
+    }
+    let level = across(change.velocity, up);
+    // The part that only keeps the body from running into the character.
+    let stop = across(
+        up_to(push.speed.min(frame_velocity.dot(&push.direction))),
+        up,
+    );
+    match find(world, subject, (push, &body), memory) {
+        Recoil::None => {}
+        Recoil::Own => change.velocity += stop - level,
+        Recoil::Vehicle(vehicle) => {
+            let mut drive = level - stop;
+            // A push into the wall would cancel its recoil only as exactly as contacts are solved.
+            if let Some(wall) = vehicle.wall {
+                drive -= wall * drive.dot(&wall).min(0.0);
+            }
+            if vehicle.is_joined {
+                drive = capped(drive, JOINED_ACCELERATION * length_unit(world) * dt);
+            }
+            change.velocity += stop + drive - level;
+            let axis = vehicle.is_reached.then_some(up);
+            if let Some(state) = world.body(vehicle.id)
+                && let Some(recoil) = recoil(&body, &state, stop + drive, axis)
+            {
+                change.velocity += recoil.velocity;
+                world.change_body(vehicle.id, &recoil);
+            }
+        }
+    }
+    world.change_body(push.body, &change);
+}
+
+/// The vehicle's part in parting from `body` at `velocity`. The two share that by mass, so momentum
+/// is kept, and a light vehicle goes no faster than the push. It is turned only about `axis`.
+fn recoil(
+    body: &BodyState,
+    vehicle: &BodyState,
+    velocity: V3,
+    axis: Option<V3>,
+) -> Option<BodyChange> {
+    let velocity = -velocity * (body.mass / (body.mass + vehicle.mass));
+    let moment = (body.centre_of_mass - vehicle.centre_of_mass).cross(&velocity) * vehicle.mass;
+    (is_finite(velocity) && is_finite(moment)).then(|| BodyChange {
+        velocity,
+        angular_impulse: axis.map_or(V3::zeros(), |axis| axis * moment.dot(&axis)),
+        ..Default::default()
+    })
+}
+
+fn find<T: Types>(
+    world: &impl Backend<T>,
+    subject: &Subject<'_>,
+    (push, body): (&Push, &BodyState),
+    memory: &mut Memory,
+) -> Recoil {
+    let Subject { config, stance, .. } = *subject;
+    let is_firm = |body: Option<BodyId>| !body.is_some_and(|id| is_loose(world, id));
+    if (stance.ground.as_ref()).is_some_and(|ground| is_firm(ground.footing.body)) {
+        return Recoil::None;
+    }
+    let (source, frame) = ((world, PhantomData), stance.frame());
+    memory.with(&source, config, subject.filter, frame, |around| {
+        let range = RANGE * stance.height;
+        let Some(under) = loose_under(around, subject, range) else {
+            return Recoil::None;
+        };
+        let centre = frame.vector_in(narrow(widen(body.centre_of_mass) - frame.origin));
+        // What cannot be read there bears nothing.
+        let _ = around.gather(V3::zeros(), Region::default().swept(centre).grown(range));
+        let pile = Chain::from(under, |pile, link| {
+            pile.add_touched(around, link, |_, normal| normal.y > around.limits.walkable);
+        });
+        if pile.bodies().contains(&push.body) {
+            return Recoil::Own;
+        }
+        let direction = frame.vector_in(push.direction);
+        let reached = Chain::from(push.body, |reached, link| {
+            reached.add_joined(world, link);
+            reached.add_touched(around, link, |_, normal| {
+                normal.y > BEARS || normal.dot(&direction) < -BEARS
+            });
+        });
+        let joined = Chain::from(push.body, |joined, link| joined.add_joined(world, link));
+        let wall = wall_behind(around, push.body, direction, &pile).map(|n| frame.vector_out(n));
+        // Light ground would only shoot out from under the feet, so it is spared where it can be.
+        let first = |is_reached: bool, share: f32| {
+            let is_heavy = |body: BodyState| body.mass >= share * config.push_mass();
+            let mut bodies = pile.bodies().iter().copied();
+            bodies
+                .find(|&id| reached.has(id) == is_reached && world.body(id).is_some_and(is_heavy))
+                .map(|id| {
+                    Recoil::Vehicle(Vehicle {
+                        id,
+                        is_reached,
+                        is_joined: joined.has(id),
+                        wall,
+                    })
+                })
+        };
+        (first(true, DEBRIS).or_else(|| first(false, 1.0))).unwrap_or(Recoil::None)
+    })
+}
+
+/// The level normal of the wall in `pile` that `body`, or a row of bodies, is pushed against.
+fn wall_behind(
+    around: &Surroundings<'_, '_>,
+    body: BodyId,
+    direction: V3,
+    pile: &Chain,
+) -> Option<V3> {
+    let is_wall = |normal: V3| normal.y.abs() < BEARS && normal.dot(&direction) < -BEARS;
+    let mut wall = None;
+    Chain::from(body, |row, link| {
+        each_touched(around, link, |_| true, &mut |other, normal| {
+            if is_wall(normal) && pile.has(other) {
+                wall = wall.or(unit(level(normal)));
+            } else if is_wall(normal) {
+                row.add(other);
+            }
+        });
+    });
+    wall
+}
+
+/// The loose body that it stands on, or in the air the one that it would land on within `range`.
+fn loose_under(
+    around: &mut Surroundings<'_, '_>,
+    subject: &Subject<'_>,
+    range: f32,
+) -> Option<BodyId> {
+    if let Some(ground) = &subject.stance.ground {
+        return ground.footing.body;
+    }
+    if let Some(anchor) = &subject.stance.anchor {
+        let body = around.world().body(anchor.body)?;
+        return (body.kind == BodyKind::Dynamic).then_some(anchor.body);
+    }
+    let (shape, way) = (subject.shape().bare(V3::zeros()), -V3::y() * range);
+    around.gather(V3::zeros(), shape.bounds().swept(way)).ok()?;
+    let hit = around.sweep(&shape, way)?;
+    let owner = around.owner(hit.tag);
+    let is_ground = owner.kind == BodyKind::Dynamic && hit.at.normal.y >= around.limits.walkable;
+    owner.body.filter(|_| is_ground)
+}

@@ -1,7 +1,7 @@
 //! Whether a world is the one that a character was saved with. In a level that was built anew, any
 //! body may have a saved id.
 
-use super::state::Character;
+use super::state::{Character, placement};
 use crate::Error;
 use crate::backend::{Backend, BodyId, BodyState, Types};
 use crate::grab::{self, Hands};
@@ -39,8 +39,9 @@ impl<T: Types> Character<T> {
 
     fn has_its_size(&self, world: &impl Backend<T>) -> bool {
         world.avatar_size(self.state.avatar).is_none_or(|size| {
-            let width = 2.0 * self.state.config.radius();
-            is_same_size(size.y, self.height()) && is_same_size(size.x, width)
+            let own = placement(&self.state.config, &self.state.stance);
+            let own = [2.0 * own.radius, self.height(), 2.0 * own.half_length];
+            size.iter().zip(own).all(|(&a, b)| is_same_size(a, b))
         })
     }
 

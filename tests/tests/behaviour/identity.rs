@@ -117,3 +117,16 @@ fn a_snapshot_from_between_a_step_and_a_move_loads() {
         assert!(scene.tick(go(STILL)).grounded);
     }
 }
+
+#[test]
+fn a_snapshot_of_any_shape_loads_standing_or_crouched() {
+    use charctl_core::CharacterShape::{Box, Capsule, Cylinder};
+    for shape in [Capsule, Cylinder, Box] {
+        let mut scene = Scene::floor().with(|c| c.shape(shape));
+        for is_crouched in [false, true] {
+            scene.hold(0.5, go(X).crouch(is_crouched));
+            let saved = scene.hero.snapshot();
+            assert_eq!(Character::from_snapshot(&scene.world, &saved).err(), None);
+        }
+    }
+}

@@ -1,18 +1,19 @@
 //! Says what a trace gets wrong about its scene.
 
+use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
 use glam::DVec3;
 
-use crate::geometry::{Segment, Solid};
-use crate::scene::{AxisRanges, Body, Expectation, Kind, Range, Rigid, Scene};
+use crate::geometry::{Build, Segment, ShapeKind, Solid, level_facing};
+use crate::scene::{AxisRanges, Body, Expectation, Kind, Lathe, Range, Rigid, Scene, Shape};
 use crate::trace::{BodyState, Line};
 
-/// How deep the capsule may be in a solid, in metres, unless the scene says otherwise.
+/// How deep the character may be in a solid, in metres, unless the scene says otherwise.
 pub const OVERLAP_LIMIT: f64 = 0.002;
 /// How far a kinematic body's tick may be from the script's, in metres and in radians.
 const KINEMATIC_SLIP: f64 = 1e-3;
-/// How far the capsule's height may be from the expected one, in metres.
+/// How far the character's height may be from the expected one, in metres.
 const HEIGHT_TOLERANCE: f64 = 1e-4;
 
 /// Every fault of `trace` as a run of the checked `scene`, each with its tick and figures.
@@ -34,6 +35,12 @@ pub fn faults(scene: &Scene, trace: &[Line]) -> Vec<String> {
     for (line, tick) in trace.iter().zip(1..) {
         if !DVec3::from(line.feet).is_finite() {
             return vec![format!("tick {tick}: the position is not finite")];
+        }
+        let has_facing = line
+            .facing
+            .is_some_and(|way| DVec3::from(way).try_normalize().is_some());
+        if Build::of(scene).turns() && !has_facing {
+            return vec![format!("tick {tick}: the box has no facing")];
         }
         if let Some(name) = moving().find(|&name| !line.bodies.contains_key(name)) {
             return vec![format!("tick {tick}: {name} is missing")];
@@ -125,27 +132,47 @@ impl Run<'_> {
             .unwrap_or(OVERLAP_LIMIT)
     }
 
-    fn intrusion(&self, index: usize, body: &Body) -> Option<String> {
-        let (solid, radius) = (
-            Solid::new([(Rigid::IDENTITY, &body.shape)]),
-            self.scene.character.radius,
-        );
-        let name = body.name.clone().unwrap_or_else(|| format!("body {index}"));
-        let axis = |tick: usize| {
-            let frame = self.pose(body, tick).inverse();
-            Segment::axis(
-                frame.point(self.feet(tick)),
-                frame.rotation * self.up,
+    /// A body's shape. Another character has the kind that the config gives, in its own size.
+    fn shape<'b>(&self, body: &'b Body) -> Cow<'b, Shape> {
+        let (Kind::Character, Shape::Capsule(size)) = (body.kind, &body.shape) else {
+            return Cow::Borrowed(&body.shape);
+        };
+        let (radius, half_height) = (size.radius, size.half_height + size.radius);
+        let build = Build {
+            radius,
+            ..Build::of(self.scene)
+        };
+        Cow::Owned(match build.kind {
+            ShapeKind::Capsule => Shape::Capsule(*size),
+            ShapeKind::Cylinder => Shape::Cylinder(Lathe {
+                half_height,
                 radius,
-                self.line(tick).height,
-            )
+            }),
+            ShapeKind::Box => Shape::Cuboid([radius, half_height, build.half_length()]),
+        })
+    }
+
+    fn intrusion(&self, index: usize, body: &Body) -> Option<String> {
+        let solid = Solid::new([(Rigid::IDENTITY, &*self.shape(body))]);
+        let build = Build::of(self.scene);
+        let name = body.name.clone().unwrap_or_else(|| format!("body {index}"));
+        let centre = |tick: usize| {
+            let centre = self.feet(tick) + self.up * self.line(tick).height / 2.0;
+            self.pose(body, tick).inverse().point(centre)
         };
         (1..=self.trace.len()).find_map(|tick| {
-            let depth = radius - solid.distance(axis(tick), radius);
+            let (line, frame) = (self.line(tick), self.pose(body, tick).inverse());
+            let figure = build.at(
+                frame.point(self.feet(tick)),
+                frame.rotation * self.up,
+                frame.rotation * level_facing(line.facing, self.up),
+                line.height,
+            );
+            let depth = build.rounding() - solid.distance(figure, build.rounding());
             if depth > self.overlap_limit(tick) {
                 return Some(format!("tick {tick}: {:.1} mm inside {name}", depth * 1e3));
             }
-            let centre_path = Segment::new(axis(tick - 1).at(0.5), axis(tick).at(0.5));
+            let centre_path = Segment::new(centre(tick - 1), centre(tick));
             solid
                 .is_pierced_by(centre_path)
                 .then(|| format!("tick {tick}: passed through {name}"))

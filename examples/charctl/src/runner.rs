@@ -3,9 +3,10 @@
 use std::error::Error;
 
 use charctl_rapier::prelude::*;
-use glam::{DQuat, DVec3};
+use glam::{DMat3, DQuat, DVec3};
 
 use crate::file::Fault;
+use crate::geometry::Build;
 use crate::scene::{self, Buttons, Kind, Rigid, Scene, Step};
 use crate::stage::{Shapes, Stage, vector};
 use crate::tips::tips;
@@ -154,14 +155,17 @@ impl Walker {
         Ok(())
     }
 
-    /// As a body: a capsule along its own Y, centred on its position.
-    fn state(&self, up: DVec3) -> BodyState {
+    /// As a body: along its own Y and centred on its position. A box faces along its own -Z.
+    fn state(&self, scene: &Scene) -> BodyState {
+        let (up, facing) = (scene.unit_up(), self.character.facing().as_dvec3());
         let centre =
             self.character.feet().as_dvec3() + up * f64::from(self.character.height()) / 2.0;
-        BodyState::new(
-            Rigid::new(centre, DQuat::from_rotation_arc(DVec3::Y, up)),
-            self.velocity,
-        )
+        let rotation = if Build::of(scene).turns() {
+            DQuat::from_mat3(&DMat3::from_cols(facing.cross(up), up, -facing)).normalize()
+        } else {
+            DQuat::from_rotation_arc(DVec3::Y, up)
+        };
+        BodyState::new(Rigid::new(centre, rotation), self.velocity)
     }
 }
 
@@ -383,7 +387,7 @@ impl<'a> Runner<'a> {
             feet: hero.feet().as_dvec3().into(),
             grounded: self.hero.grounded,
             height: hero.height().into(),
-            facing: (self.scene.character.facing).map(|_| hero.facing().as_dvec3().into()),
+            facing: (Line::start(self.scene).facing).map(|_| hero.facing().as_dvec3().into()),
             holding: hero
                 .held()
                 .and_then(|held| body_of(self.scene, &self.stage.handles, held)?.name.clone()),
@@ -398,7 +402,7 @@ impl<'a> Runner<'a> {
             .others
             .binary_search_by_key(&index, |(index, _)| *index)
         {
-            return Some(self.others[found].1.state(self.scene.unit_up()));
+            return Some(self.others[found].1.state(self.scene));
         }
         let Stage { world, handles } = &self.stage;
         let (body, stuck) = (

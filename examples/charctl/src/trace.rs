@@ -5,18 +5,19 @@ use std::collections::BTreeMap;
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
+use crate::geometry::{Build, level_facing};
 use crate::scene::{Quaternion, Rigid, Scene, Triple};
 
 /// The state at the end of a tick.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Line {
-    /// The capsule's lowest point.
+    /// The middle of the character's bottom.
     pub feet: Triple,
     /// Whether the character stands on something.
     pub grounded: bool,
-    /// The capsule's whole length.
+    /// Its whole height.
     pub height: f64,
-    /// The way that it really faces, if the scene gives it a facing.
+    /// The way that it really faces, if it is a box or the scene gives it a facing.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub facing: Option<Triple>,
     /// The name of the body that the character holds.
@@ -64,11 +65,12 @@ impl BodyState {
 impl Line {
     /// The character before the first tick of `scene`.
     pub fn start(scene: &Scene) -> Self {
+        let own = || level_facing(None, scene.unit_up()).into();
         Self {
             feet: scene.character.feet,
             grounded: false,
             height: scene.character.height,
-            facing: scene.character.facing,
+            facing: (scene.character.facing).or_else(|| Build::of(scene).turns().then(own)),
             holding: None,
             bodies: BTreeMap::new(),
         }

@@ -95,3 +95,53 @@ fn every_scene_is_checked_for_overlap_crossing_and_slip() {
         ["tick 2: lift does not move as the scene says"]
     );
 }
+
+/// The faults of one tick at the origin with this `config` and `facing`, beside `body`.
+fn judged_beside(config: Value, facing: Value, body: Value) -> Vec<String> {
+    let scene = json!({"config": config, "bodies": [body], "script": [{"ticks": 1}]});
+    let state =
+        json!({"position": body["position"], "rotation": [0, 0, 0, 1], "velocity": [0, 0, 0]});
+    let line = json!({"feet": [0, 0, 0], "grounded": true, "height": 1.8, "facing": facing, "bodies": {"other": state}});
+    // The judge needs no controller, so the options are not held to its rules.
+    faults(
+        &serde_json::from_value(scene).unwrap(),
+        &[serde_json::from_value(line).unwrap()],
+    )
+}
+
+#[test]
+fn each_shape_overlaps_what_is_in_its_own_outline() {
+    let kerb = json!({"shape": {"cuboid": [1, 0.1, 1]}, "position": [1.295, 0, 0]});
+    let post = json!({"shape": {"cuboid": [0.1, 1, 0.1]}, "position": [0.395, 1, 0.39]});
+    let inside = ["tick 1: 5.0 mm inside body 0"];
+    for (shape, at_kerb, at_post) in [
+        ("capsule", &[][..], &[][..]),
+        ("cylinder", &inside, &[]),
+        ("box", &inside, &inside),
+    ] {
+        let beside =
+            |body: &Value| judged_beside(json!({"shape": shape}), json!([1, 0, 0]), body.clone());
+        assert_eq!(beside(&kerb), at_kerb, "{shape}");
+        assert_eq!(beside(&post), at_post, "{shape}");
+    }
+}
+
+#[test]
+fn a_box_is_judged_by_its_real_facing() {
+    let wall = json!({"shape": {"half_space": [-1, 0, 0]}, "position": [0.9, 0, 0]});
+    let facing = |way| judged_beside(json!({"shape": "box", "length": 2}), way, wall.clone());
+    assert_eq!(facing(json!([0, 0, 1])), [""; 0]);
+    assert_eq!(facing(json!([1, 0, 0])), ["tick 1: 100.0 mm inside body 0"]);
+    assert_eq!(facing(json!(null)), ["tick 1: the box has no facing"]);
+}
+
+#[test]
+fn another_character_has_the_shape_of_the_config() {
+    let other = json!({
+        "name": "other", "kind": "character", "position": [0.59, 0.9, 0.58],
+        "shape": {"capsule": {"half_height": 0.6, "radius": 0.3}},
+    });
+    let shaped = |shape| judged_beside(json!({"shape": shape}), json!([1, 0, 0]), other.clone());
+    assert_eq!(shaped("cylinder"), [""; 0]);
+    assert_eq!(shaped("box"), ["tick 1: 10.0 mm inside other"]);
+}

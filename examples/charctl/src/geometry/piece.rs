@@ -101,6 +101,29 @@ impl Piece {
         }
     }
 
+    pub(super) fn is_bounded(&self) -> bool {
+        !matches!(
+            self.0,
+            Form::Posed {
+                primitive: Primitive::HalfSpace(_),
+                ..
+            }
+        )
+    }
+
+    /// The farthest point of a bounded piece along `direction`.
+    pub(super) fn farthest(&self, direction: DVec3) -> DVec3 {
+        match &self.0 {
+            Form::Triangle(triangle) => farthest(triangle.corners, direction),
+            Form::Hull(faces) => farthest(faces.iter().flat_map(|face| face.corners), direction),
+            Form::Posed {
+                pose,
+                inverse,
+                primitive,
+            } => pose.point(primitive.farthest(inverse.rotation * direction)),
+        }
+    }
+
     /// The closest points of `segment` and this piece, if they are within `reach`.
     pub(super) fn closest(&self, segment: Segment, reach: f64) -> Option<Pair> {
         let beyond = |face: &Triangle, side: f64| {
@@ -162,6 +185,21 @@ impl Piece {
 }
 
 impl Primitive {
+    fn farthest(self, direction: DVec3) -> DVec3 {
+        let rim = |size: Lathe| direction.with_y(0.0).normalize_or_zero() * size.radius;
+        let end = |size: Lathe| DVec3::Y * size.half_height.copysign(direction.y);
+        match self {
+            Self::Cuboid(half) => half * direction.signum(),
+            Self::Capsule(size) => end(size) + direction.normalize_or_zero() * size.radius,
+            Self::Cylinder(size) => end(size) + rim(size),
+            Self::Cone(size) => {
+                let apex = DVec3::Y * size.half_height;
+                farthest([apex, rim(size) - apex], direction)
+            }
+            Self::HalfSpace(_) => unreachable!("a half-space has no farthest point"),
+        }
+    }
+
     fn nearest(self, point: DVec3) -> DVec3 {
         match self {
             Self::Cuboid(half) => point.clamp(-half, half),
@@ -191,6 +229,11 @@ impl Primitive {
             }
         }
     }
+}
+
+fn farthest(points: impl IntoIterator<Item = DVec3>, direction: DVec3) -> DVec3 {
+    let points = points.into_iter();
+    (points.max_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction)))).unwrap_or(DVec3::NAN)
 }
 
 /// Every triangle of three points that has all the others behind it. Too slow for large hulls.

@@ -11,6 +11,7 @@ use std::process::ExitCode;
 
 use charctl_cli::bench::{self, Row};
 use charctl_cli::file::FileError;
+use charctl_cli::geometry::ShapeKind;
 use charctl_cli::import::Convention;
 use charctl_cli::runner::Runner;
 use charctl_cli::scene::Scene;
@@ -58,11 +59,14 @@ struct SoakArgs {
     /// The kind of world to make them in
     #[arg(long, value_name = "KIND", default_value = "levels")]
     worlds: Worlds,
+    /// Draw characters of this shape alone
+    #[arg(long, value_name = "SHAPE")]
+    shape: Option<ShapeKind>,
     /// The folder that failures are written to, as scenes for `charctl trace`
     #[arg(long, value_name = "FOLDER", default_value = "soak-failures")]
     out: PathBuf,
     /// Check these scenes instead, such as failures that were written before
-    #[arg(long, value_name = "SCENE.json", num_args = 1.., conflicts_with_all = ["moves", "seed", "worlds", "out", "levels"])]
+    #[arg(long, value_name = "SCENE.json", num_args = 1.., conflicts_with_all = ["moves", "seed", "worlds", "shape", "out", "levels"])]
     check: Vec<PathBuf>,
     /// Levels to make half of the moves in: .glb, .gltf or .obj files
     #[arg(value_name = "LEVEL")]
@@ -204,8 +208,8 @@ fn soak(args: &SoakArgs) -> Outcome {
         Ok::<_, FileError>(())
     };
     let counts = match args.worlds {
-        Worlds::Levels => soak::run(args.moves, args.seed, &levels, report)?,
-        Worlds::Rooms => soak::moving::run(args.moves, args.seed, report)?,
+        Worlds::Levels => soak::run(args.moves, args.seed, args.shape, &levels, report)?,
+        Worlds::Rooms => soak::moving::run(args.moves, args.seed, args.shape, report)?,
     };
     let run = format!("{} moves with seed {}", args.moves, args.seed);
     if counts.is_empty() {

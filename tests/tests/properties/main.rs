@@ -1,6 +1,7 @@
 //! The controller's guarantees on generated worlds: a short soak for each of some seeds.
 
 mod energy;
+mod flat;
 mod rooms;
 mod teeth;
 mod walks;
@@ -18,7 +19,7 @@ fn scratch() -> PathBuf {
 
 fn assert_clean(seed: u64, levels: &[UserLevel]) {
     let mut failures = Vec::new();
-    soak::run(MOVES, seed, levels, |failure| {
+    soak::run(MOVES, seed, None, levels, |failure| {
         let path = scratch().join(format!("{}.json", failure.name));
         failures.push(format!("{}: {}", path.display(), failure.violation));
         failure.scene.write(&path)

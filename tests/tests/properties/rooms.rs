@@ -29,7 +29,7 @@ fn jump() -> Value {
 #[test]
 fn hold_in_generated_rooms() {
     let mut failures = Vec::new();
-    moving::run(MOVES, 1, |failure| {
+    moving::run(MOVES, 1, None, |failure| {
         let path = crate::scratch().join(format!("{}.json", failure.name));
         failures.push(format!("{}: {}", path.display(), failure.violation));
         failure.scene.write(&path)

@@ -2,12 +2,16 @@
 //! sills, ramps with lips, kerbs on slopes, slots and ditches.
 //!
 //! Each is met walking along X on ground through the origin, and lies beyond x = 0.
+//!
+//! From the side, the front of a flat shape with its skin is a ball as small as the skin. So one
+//! construction serves every shape, in terms of the front: a capsule's axis, or the leading edge.
 
 use glam::{DQuat, DVec2, DVec3};
 
 use super::shapes::{Parts, Workshop};
 use super::site::FINEST;
-use crate::scene::{Mesh, Rigid, Shape};
+use crate::geometry::{Build, level_facing};
+use crate::scene::{Capsule, Mesh, Rigid, Scene, Shape};
 
 /// Half the width of a building, and the run-up to it, in radii.
 pub(super) const HALF_WIDTH: f64 = 12.0;
@@ -31,10 +35,25 @@ pub(super) enum Answer {
     /// From any direction.
     Passed,
     PassedHeadOn,
+    /// From any direction, and at its full height with the axis this far along X.
+    Bridged(f64),
     /// Climbed by at least this much.
     Mounted(f64),
-    /// With the axis no farther along X than this.
+    /// With the front no farther along X than this.
     Refused(f64),
+}
+
+/// How far a flat bottom reaches from its middle along `way`, times the length of that. A capsule
+/// has none.
+pub(super) fn flat_extent(scene: &Scene, way: DVec3) -> f64 {
+    let Capsule { height, facing, .. } = scene.character;
+    let figure = Build::of(scene).at(
+        DVec3::ZERO,
+        DVec3::Y,
+        level_facing(facing, DVec3::Y),
+        height,
+    );
+    figure.farthest(way).dot(way)
 }
 
 impl Workshop<'_> {
@@ -55,12 +74,39 @@ impl Workshop<'_> {
         }
     }
 
-    /// From the axis to a surface that the character rests on.
+    fn build(&self) -> Build {
+        Build::of(self.scene)
+    }
+
+    /// The radius of the bottom's edge, with the skin.
     fn reach(&self) -> f64 {
+        self.build().rounding() + self.scene.config.skin_width
+    }
+
+    /// Half the width, with the skin.
+    fn girth(&self) -> f64 {
         self.radius() + self.scene.config.skin_width
     }
 
-    /// How far before a riser of this height the axis is when it first touches.
+    /// From the axis to the front.
+    fn nose(&self) -> f64 {
+        flat_extent(self.scene, DVec3::X)
+    }
+
+    /// From the axis to the side, without the skin. `None` for a box that is askew, which a door
+    /// or a ditch would push aside.
+    fn flank(&self) -> Option<f64> {
+        let facing = level_facing(self.scene.character.facing, DVec3::Y);
+        (facing.x * facing.z == 0.0)
+            .then(|| flat_extent(self.scene, DVec3::Z) + self.build().rounding())
+    }
+
+    /// Where the ground before a building begins.
+    fn start(&self) -> f64 {
+        -2.0 * (RUN_UP * self.radius() + self.nose())
+    }
+
+    /// How far before a riser of this height the front is when it first touches.
     fn standoff(&self, rise: f64) -> f64 {
         let reach = self.reach();
         (reach.powi(2) - (reach - rise).max(0.0).powi(2)).sqrt()
@@ -122,7 +168,7 @@ impl Workshop<'_> {
 
     /// Flat ground up to x = 0, and then `profile`.
     fn on_the_flat(&mut self, name: &'static str, profile: &[DVec2], answer: Answer) -> Building {
-        let start = [DVec2::X * -2.0 * RUN_UP * self.radius(), DVec2::ZERO];
+        let start = [DVec2::X * self.start(), DVec2::ZERO];
         Building {
             name,
             parts: self.ground(&[&start, profile].concat()),
@@ -134,14 +180,14 @@ impl Workshop<'_> {
 
     /// The length of the ground after a building.
     fn landing(&self) -> f64 {
-        4.0 * self.radius()
+        4.0 * self.radius() + 2.0 * self.nose()
     }
 
     /// Stairs, often under a ceiling that only just clears the character's real path.
     fn stairwell(&mut self) -> Option<Building> {
         let (rise, tread, reach) = (self.rise(), self.size(0.3, 3.0), self.reach());
         let steps = (1 + self.random.below(4)) as f64;
-        // The height of the round bottom's centre, at each place.
+        // The height of the centre of the bottom's front edge, at each place.
         let path = |x: f64| {
             let on_step = |step: f64| {
                 let before = (step * tread - x).max(0.0);
@@ -154,7 +200,7 @@ impl Workshop<'_> {
         };
         // From the floor, the first tread may have less room than the later ones.
         let (first, least) = (-self.standoff(rise), self.scene.config.min_step_width);
-        let room = (1.0 + TIE) * least.max(0.1 * reach);
+        let room = (1.0 + TIE) * least.max(0.1 * self.girth());
         let on_first = DVec2::new(
             first + room,
             rise + (reach.powi(2) - (first + room).min(0.0).powi(2)).sqrt(),
@@ -183,17 +229,18 @@ impl Workshop<'_> {
                 rise.atan2(tread),
                 DVec3::new(
                     steps * tread.hypot(rise) / 2.0,
-                    0.2 * reach,
+                    0.2 * self.girth(),
                     HALF_WIDTH * self.radius(),
                 ),
             );
             let (along, normal) = (DVec2::from_angle(pitch), DVec2::from_angle(pitch).perp());
-            let axis = self.scene.character.height - 2.0 * self.radius();
+            let axis = self.scene.character.height - 2.0 * self.build().rounding();
+            // A flat shape is up a step as soon as it touches, and the back of its top is nearest.
+            let early = if self.build().is_flat() { reach } else { 0.0 };
+            let head = |x: f64| DVec2::new(x - 2.0 * self.nose(), path(x + early) + axis);
             let places =
                 (0..=400).map(|i| -reach + (steps * tread + 2.0 * reach) * f64::from(i) / 400.0);
-            let highest = places
-                .map(|x| normal.dot(DVec2::new(x, path(x) + axis)))
-                .fold(0.0, f64::max);
+            let highest = places.map(|x| normal.dot(head(x))).fold(0.0, f64::max);
             let offset = highest + reach + self.size(0.05, 0.5) + half.y;
             // It begins over x = 0.
             let centre = DVec2::Y * (offset - half.y) / normal.y + normal * half.y + along * half.x;
@@ -206,7 +253,10 @@ impl Workshop<'_> {
     /// A step with a wall behind it.
     fn ledge(&mut self) -> Option<Building> {
         let (rise, least, reach) = (self.rise(), self.scene.config.min_step_width, self.reach());
-        let (room, first) = (self.about(least.max(0.1 * reach)), -self.standoff(rise));
+        let (room, first) = (
+            self.about(least.max(0.1 * self.girth())),
+            -self.standoff(rise),
+        );
         let finest = (1.0 + TIE) * FINEST * self.radius();
         (rise > finest && first + room + reach > finest).then_some(())?;
         let (wall, top) = (
@@ -230,21 +280,25 @@ impl Workshop<'_> {
 
     /// A door whose sill, width or lintel may each be beyond the limit.
     fn doorway(&mut self) -> Option<Building> {
-        let (radius, reach, height) = (self.radius(), self.reach(), self.scene.character.height);
+        let (radius, flank, height) = (self.radius(), self.flank()?, self.scene.character.height);
+        let skin = self.scene.config.skin_width;
         let (sill, depth) = (self.rise(), self.size(0.1, 2.0));
         let (is_narrow, is_squat) = (self.random.chance(0.15), self.random.chance(0.15));
         let half_width = if is_narrow {
-            radius * self.random.range(0.5, 0.98)
+            flank * self.random.range(0.5, 0.98)
         } else {
-            reach + self.size(0.01, 1.0)
+            flank + skin + self.size(0.01, 1.0)
         };
         let lintel = if is_squat {
             sill + height * self.random.range(0.6, 0.98)
         } else {
-            sill + height + 2.0 * (reach - radius) + self.size(0.01, 1.0)
+            sill + height + 2.0 * skin + self.size(0.01, 1.0)
         };
         let answer = if !self.is_low(sill)? {
             Answer::Refused(-self.standoff(sill))
+        } else if is_narrow && !self.build().turns() {
+            // A round front goes part of the way in.
+            Answer::Refused(self.nose())
         } else if is_narrow || is_squat {
             Answer::Refused(0.0)
         } else {
@@ -271,12 +325,11 @@ impl Workshop<'_> {
         Some(building)
     }
 
-    /// A gap in the floor that the character sinks into but cannot fall through.
+    /// A gap in the floor that a flat bottom bridges, and a round one sinks into but cannot fall through.
     fn slot(&mut self) -> Option<Building> {
-        let (width, depth) = (
-            self.reach() * self.random.range(0.1, 1.9),
-            -2.0 * self.reach(),
-        );
+        let is_flat = self.build().is_flat();
+        let span = if is_flat { self.nose() } else { self.reach() };
+        let (width, depth) = (span * self.random.range(0.1, 1.9), -2.0 * self.girth());
         let rise = if self.random.chance(0.5) {
             0.0
         } else {
@@ -289,7 +342,12 @@ impl Workshop<'_> {
             [width, rise],
             [width + self.landing(), rise],
         ];
-        Some(self.on_the_flat("a slot", &profile.map(DVec2::from), Answer::Passed))
+        let answer = if is_flat && rise == 0.0 {
+            Answer::Bridged(width / 2.0)
+        } else {
+            Answer::Passed
+        };
+        Some(self.on_the_flat("a slot", &profile.map(DVec2::from), answer))
     }
 
     fn ramp_with_lip(&mut self) -> Option<Building> {
@@ -312,7 +370,7 @@ impl Workshop<'_> {
         if lip > 0.0 && !is_legal {
             self.is_under(lip, sunk)?;
         }
-        let top = lip + options.max_step_height + 2.0 * reach * angle.sin();
+        let top = lip + options.max_step_height + 2.0 * self.girth() * angle.sin();
         let run = (top - lip) / angle.tan();
         let profile = [[0.0, lip], [run, top], [run + self.landing(), top]];
         let answer = if is_legal {
@@ -320,7 +378,7 @@ impl Workshop<'_> {
         } else {
             Answer::Refused(first)
         };
-        (run < 8.0 * reach)
+        (run < 8.0 * self.girth())
             .then(|| self.on_the_flat("a ramp with a lip", &profile.map(DVec2::from), answer))
     }
 
@@ -335,12 +393,23 @@ impl Workshop<'_> {
         let meets_edge = kerb * cosine < reach && on_edge.y + reach * cosine > kerb;
         let stood = if meets_edge { on_edge } else { on_face };
         let first = stood.x - reach * sine;
-        let answer = if self.is_low(kerb - stood.y)? {
+        // Downhill a flat bottom stands on its back edge, so a kerb may be that much higher.
+        let overhang = 2.0 * self.nose() * (-angle.tan()).max(0.0);
+        let answer = if overhang > 0.0 {
+            // It first touches with its front between the kerb's face and a skin before that.
+            let is_low = self.is_low(kerb)?;
+            (is_low == self.is_low(kerb - on_face.y)?).then_some(())?;
+            if is_low {
+                Answer::Passed
+            } else {
+                Answer::Refused(0.0)
+            }
+        } else if self.is_low(kerb - stood.y)? {
             Answer::Passed
         } else {
             Answer::Refused(first)
         };
-        let (start, end) = (-2.0 * RUN_UP * self.radius(), self.landing());
+        let (start, end, kerb) = (self.start(), self.landing(), kerb + overhang);
         let profile = [(start, 0.0), (0.0, 0.0), (0.0, kerb), (end, kerb)];
         Some(Building {
             name: "a kerb on a slope",
@@ -363,12 +432,14 @@ impl Workshop<'_> {
         let steepest = across.hypot(grade.tan());
         let is_legal = self.is_walkable(grade)?;
         (!self.is_walkable(steepest.atan())? && grade < 1.2).then_some(())?;
-        let sunk = reach * (steepest.hypot(1.0) - 1.0);
+        let (nose, girth) = (self.nose(), self.flank()? + options.skin_width);
+        let flat = flat_extent(self.scene, DVec3::new(grade.tan(), 0.0, across));
+        let sunk = reach * (steepest.hypot(1.0) - 1.0) + flat - nose * grade.tan();
         let (start, end) = (
-            -2.0 * RUN_UP * self.radius(),
+            self.start(),
             self.landing() + options.max_step_height / grade.tan().max(0.3),
         );
-        let half_width = 2.0 * reach + 2.0 * options.max_step_height / across;
+        let half_width = 2.0 * girth + 2.0 * options.max_step_height / across;
         let point = |x: f64, z: f64| DVec3::new(x, x * grade.tan() + z.abs() * across - sunk, z);
         let answer = if is_legal {
             Answer::PassedHeadOn
@@ -377,7 +448,7 @@ impl Workshop<'_> {
         };
         let mut building = self.on_the_flat(
             "a ditch",
-            &[DVec2::X * (end + self.landing() / 2.0 - 2.0 * reach)],
+            &[DVec2::X * (end + self.landing() / 2.0 - 2.0 * self.girth() - nose)],
             answer,
         );
         let is_mesh = self.random.chance(0.5);
@@ -387,7 +458,7 @@ impl Workshop<'_> {
             let shape = if is_mesh {
                 Shape::Mesh(Mesh::from_corners(vec![[a, b, c], [b, d, c]]))
             } else {
-                let corners = [a, b, c, d, b.with_y(a.y - reach), d.with_y(c.y - reach)];
+                let corners = [a, b, c, d, b.with_y(a.y - girth), d.with_y(c.y - girth)];
                 Shape::Hull(corners.map(Into::into).into())
             };
             building.parts.push((shape, Rigid::IDENTITY));

@@ -15,17 +15,24 @@ const PROBE: f64 = 0.03;
 /// The most probes up one steep surface. One that has no end by then gets the benefit of the doubt.
 const MAX_PROBES: usize = 1000;
 
-pub(super) fn check(
-    site: &Site,
-    &Move {
+/// `may_be_pushed` says that a turn may have moved it aside.
+pub(super) fn check(site: &Site, motion: &Move, may_be_pushed: bool) -> Option<String> {
+    let &Move {
         from,
         to,
         walk,
         rise,
-    }: &Move,
-) -> Option<String> {
-    let (stride, slack) = (walk.length(), 2.0 * (from.squeeze + site.noise));
-    let gain = (to.feet - from.feet).dot(site.up) - rise.max(0.0);
+        ..
+    } = motion;
+    // A corner that swings up a slope lifts a box as a walk that long would.
+    let pushed = if may_be_pushed {
+        site.across(motion.way()).length() + walk.length()
+    } else {
+        0.0
+    };
+    let stride = walk.length() + motion.swing(site) + pushed;
+    let slack = 2.0 * (from.squeeze + site.noise);
+    let gain = motion.way().dot(site.up) - rise.max(0.0);
     if gain <= slack || stride > LONGEST_WALK * site.radius {
         return None;
     }
@@ -33,15 +40,14 @@ pub(super) fn check(
     if gain <= slope && to.touches.iter().any(|touch| site.is_floor(touch)) {
         return None;
     }
-    let floor = to.feet.dot(site.up) - 1.25 * site.skin - slope;
+    let floor = to.place.feet.dot(site.up) - 1.25 * site.skin - slope;
     let stood = stood_at(site, from) + rise.max(0.0);
     let step = (site.scene.config.max_step_height + slack).max(slope);
-    let ceiling = stood.max(to.feet.dot(site.up) + site.radius) + step;
+    let ceiling = stood.max(to.place.feet.dot(site.up) + site.radius) + step;
     let mut footholds = Vec::new();
     for share in [0.0, 0.25, 0.5, 0.75, 1.0] {
         let around = site.near(
-            from.feet.lerp(to.feet, share),
-            from.height,
+            motion.between(site, share),
             stride.max(share * (stride + slope)),
         );
         footholds.extend(
@@ -52,9 +58,9 @@ pub(super) fn check(
     }
     // It may have met a crease on the way, and left it for a step.
     let on_the_way = [(from, 0.0), (from, stride), (to, stride / 2.0)];
-    let creases = on_the_way.into_iter().filter_map(|(stance, reach)| {
-        site.crease_height(&site.near(stance.feet, stance.height, reach))
-    });
+    let creases = on_the_way
+        .into_iter()
+        .filter_map(|(stance, reach)| site.crease_height(&site.near(stance.place, reach)));
     footholds.extend(creases.map(|height| [height, height + slope]));
     footholds.sort_by(|a, b| a[0].total_cmp(&b[0]));
     let mut reached = stood;
@@ -94,10 +100,10 @@ fn stood_at(site: &Site, from: &Stance) -> f64 {
         .reduce(f64::max)
         .or_else(|| site.ground_height(from));
     let stood = stood.or_else(|| from.touches.iter().map(height).reduce(f64::min));
-    // From the air it may catch any edge that is under its round bottom.
+    // From the air it may catch any edge that is under a round bottom.
     stood
         .filter(|_| from.grounded)
-        .unwrap_or(from.feet.dot(site.up) + site.radius)
+        .unwrap_or(from.place.feet.dot(site.up) + site.build.rounding())
 }
 
 /// The place where the surface that goes up from `near` is walkable, if that is below `ceiling`:

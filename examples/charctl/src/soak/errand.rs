@@ -7,10 +7,10 @@
 use glam::DVec3;
 
 use super::site::{Site, mm};
-use super::{Property, Violation};
-use crate::geometry::Solid;
+use super::{Property, Violation, builds};
+use crate::geometry::{Build, Solid};
 use crate::random::Random;
-use crate::scene::{Capsule, Scene, Step};
+use crate::scene::{Scene, Step};
 use crate::trace::Line;
 
 /// Ticks a second, and speeds in radii a second: 0.5 and 7 m/s for a person.
@@ -46,11 +46,7 @@ pub(super) fn there(scene: &Scene, line: &Line, way: DVec3) -> Scene {
     };
     Scene {
         dt,
-        character: Capsule {
-            feet: line.feet,
-            height: line.height.max(2.0 * scene.character.radius),
-            ..scene.character
-        },
+        character: builds::resumed(scene, line),
         script: vec![leg(1.0, DVec3::ZERO), leg(ticks, way / (ticks * dt))],
         expect: Vec::new(),
         ..scene.clone()
@@ -192,6 +188,7 @@ fn nudged(scene: &Scene, nudge: u64) -> Scene {
         1 => -1.0,
         _ => random.range(-1.0, 1.0),
     };
+    let mut build = Build::of(&scene);
     let (character, options) = (&mut scene.character, &mut scene.config);
     if nudge > 1 {
         character.feet =
@@ -204,8 +201,10 @@ fn nudged(scene: &Scene, nudge: u64) -> Scene {
         (options.max_slope_degrees + NUDGED_SLOPE * easier()).clamp(0.0, 89.0);
     // A long tick may cut a corner by up to the skin.
     let growth = -options.skin_width * easier();
-    character.radius += growth;
-    character.height = (character.height + 2.0 * growth).max(2.0 * character.radius);
-    options.skin_width = options.skin_width.min(character.radius);
+    build.radius += growth;
+    build.length = build.length.map(|length| length + 2.0 * growth);
+    character.height = (character.height + 2.0 * growth).max(2.0 * build.rounding());
+    options.skin_width = options.skin_width.min(build.thickness(character.height));
+    build.apply(&mut scene);
     scene
 }

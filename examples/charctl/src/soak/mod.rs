@@ -4,6 +4,7 @@
 //! is a scene, which `charctl trace` replays and [`check`] finds fault with again.
 
 mod buildings;
+mod builds;
 mod climb;
 mod crossing;
 mod errand;
@@ -15,6 +16,7 @@ mod shrink;
 mod site;
 mod stall;
 mod turned;
+mod turning;
 mod watch;
 mod worlds;
 
@@ -30,6 +32,7 @@ pub use watch::Watch;
 pub use worlds::UserLevel;
 
 use crate::file::Fault;
+use crate::geometry::ShapeKind;
 use crate::progress;
 use crate::random::Random;
 use crate::runner::Runner;
@@ -65,9 +68,12 @@ pub enum Property {
     EndsClear,
     /// It crosses none of them.
     CrossesNothing,
+    /// A box turns through none of them.
+    TurnsThroughNothing,
     /// On walkable, still ground it goes no farther across `up` than it was asked to.
     NoFarther,
     /// It covers the whole of any free way on walkable ground, and so can back out the way it came.
+    /// A box with room to turn does.
     NeverStuck,
     /// With no input on still ground it comes to rest and stays there.
     Rests,
@@ -95,6 +101,7 @@ impl fmt::Display for Property {
             Self::Answers => "answers",
             Self::EndsClear => "ends-clear",
             Self::CrossesNothing => "crosses-nothing",
+            Self::TurnsThroughNothing => "turns-through-nothing",
             Self::NoFarther => "no-farther",
             Self::NeverStuck => "never-stuck",
             Self::Rests => "rests",
@@ -135,15 +142,16 @@ pub struct Failure {
 
 /// Makes `moves` moves on all cores, and returns how often each property failed.
 ///
-/// Half are in `levels`, if there are any, and the rest in generated worlds. The result depends
-/// on the arguments alone.
+/// Half are in `levels`, if there are any, and the rest in generated worlds. The characters
+/// have this `shape`, or else any. The result depends on the arguments alone.
 pub fn run<E>(
     moves: u64,
     seed: u64,
+    shape: Option<ShapeKind>,
     levels: &[UserLevel],
     report: impl FnMut(Failure) -> Result<(), E>,
 ) -> Result<BTreeMap<Property, u64>, E> {
-    let play = |batch| run_batch(batch, seed, levels);
+    let play = |batch| run_batch(batch, seed, shape, levels);
     in_batches(moves, play, shrink::shrink, report)
 }
 
@@ -302,19 +310,25 @@ fn answer<T>(tick: u64, play: impl FnOnce() -> Result<T, Fault>) -> Result<T, Vi
 }
 
 /// Takes one walk after another, each in a new world, until the moves of `batch` are made.
-fn run_batch(mut batch: std::ops::Range<u64>, seed: u64, levels: &[UserLevel]) -> Vec<Failure> {
+fn run_batch(
+    mut batch: std::ops::Range<u64>,
+    seed: u64,
+    shape: Option<ShapeKind>,
+    levels: &[UserLevel],
+) -> Vec<Failure> {
     let turn = (batch.start / BATCH_MOVES) as usize;
     let level =
         (turn.is_multiple_of(2) && !levels.is_empty()).then(|| &levels[turn / 2 % levels.len()]);
     let mut failures = Vec::new();
     while !batch.is_empty() {
         let mut random = Random::new(Random::new(seed).bits() ^ batch.start);
+        let kind = builds::kind(shape, &random);
         let is_route = level.is_none() && random.chance(ROUTE_SHARE);
-        let route = is_route.then(|| World::new(route::generate(&mut random)));
+        let route = is_route.then(|| World::new(route::generate(&mut random, kind)));
         let world = match (route, level) {
             (Some(Ok(route)), _) => route,
-            (_, Some(level)) => level.world(&mut random),
-            _ => World::generate(&mut random),
+            (_, Some(level)) => level.world(&mut random, kind),
+            _ => World::generate(&mut random, kind),
         };
         let mut script = world.scene.script.clone();
         let walked = if script.is_empty() {

@@ -2,13 +2,17 @@
 
 use glam::{DQuat, DVec3};
 
+use super::builds;
 use super::worlds::World;
+use crate::geometry::{Build, level_facing};
 use crate::random::Random;
 use crate::scene::{Kind, Step};
 use crate::trace::Line;
 
 /// How far past its world's edge or under its floor a character is lost, in radii.
 const LOST: f64 = 15.0;
+/// The share of a box's steps that turn it.
+const TURNING_SHARE: f64 = 0.4;
 
 /// Makes up a script while it is played.
 pub(super) struct Player<'a> {
@@ -56,6 +60,7 @@ impl<'a> Player<'a> {
     pub(super) fn next_step(&self, random: &mut Random) -> Step {
         let scene = &self.world.scene;
         let (radius, up) = (scene.character.radius, scene.unit_up());
+        let (build, height) = (Build::of(scene), scene.character.height);
         let ticks = |seconds: f64| ((seconds / scene.dt).ceil() as u32).min(250);
         // In radii a second: a human walks at about 5 and sprints at 30.
         let speed = radius
@@ -93,11 +98,29 @@ impl<'a> Player<'a> {
             .chance(0.12)
             .then(|| (2.0 * scene.gravity * radius * random.magnitude(0.1, 5.0)).sqrt());
         step.height = random.chance(0.1).then(|| {
-            let crouched = random.range(2.0 * radius, scene.character.height);
-            random.pick(&[crouched, scene.character.height])
+            let crouched = random.range(build.least_height(height), height);
+            random.pick(&[crouched, height])
         });
         self.drive_pistons(&mut step, random);
+        if build.turns() && random.chance(TURNING_SHARE) {
+            step.facing = Some(self.facing(walk, random).into());
+        }
         step
+    }
+
+    /// Along the walk, a little aside, right round, or anywhere.
+    fn facing(&self, walk: DVec3, random: &mut Random) -> DVec3 {
+        let up = self.world.scene.unit_up();
+        let (now, anywhere) = (
+            level_facing(self.line.facing, up),
+            self.frame * random.heading(),
+        );
+        match random.below(8) {
+            0..=2 => self.across(walk).normalize_or(anywhere),
+            3 | 4 => builds::swayed(now, up, random.magnitude(0.01, 0.5), random),
+            5 => random.pick(&[-now, up.cross(now), now.cross(up)]),
+            _ => anywhere,
+        }
     }
 
     /// Sends each kinematic body at the character, or back to the middle.

@@ -4,10 +4,11 @@
 
 use glam::{DQuat, DVec3};
 
-use super::buildings::{Answer, Building, HALF_WIDTH, RUN_UP};
+use super::buildings::{Answer, Building, HALF_WIDTH, RUN_UP, flat_extent};
 use super::shapes::Workshop;
 use super::worlds::{character, placement};
 use super::{Property, Violation};
+use crate::geometry::{Build, ShapeKind};
 use crate::judge;
 use crate::random::Random;
 use crate::scene::{Body, Expectation, Scene, Step};
@@ -19,9 +20,9 @@ const MARGIN: f64 = 0.02;
 const MAX_TICKS: f64 = 250.0;
 
 /// A random character that walks at a random building, the whole turned and shifted at random.
-pub(super) fn generate(random: &mut Random) -> Scene {
+pub(super) fn generate(random: &mut Random, kind: ShapeKind) -> Scene {
     let radius = random.magnitude(0.1, 1.0);
-    let mut scene = character(random, radius);
+    let mut scene = character(random, radius, kind);
     // Going down must keep it grounded, because a step is not climbed from the air.
     scene.config.snap_distance = scene.config.max_step_height + 2.0 * radius;
     let Building {
@@ -41,18 +42,25 @@ pub(super) fn generate(random: &mut Random) -> Scene {
         .map(|(shape, pose)| Body::new(shape, pose))
         .collect();
 
+    let (rounding, nose) = (Build::of(&scene).rounding(), flat_extent(&scene, DVec3::X));
     let (run_up, reach) = (
         radius * random.range(RUN_UP - 1.0, RUN_UP),
-        radius + scene.config.skin_width,
+        rounding + scene.config.skin_width,
     );
-    let aside = if answer == Answer::Passed && random.chance(0.6) {
+    let aside = if matches!(answer, Answer::Passed | Answer::Bridged(_)) && random.chance(0.6) {
         random.range(-1.0, 1.0) * (HALF_WIDTH - 3.0) * radius
     } else {
         0.0
     };
-    let height = reach / approach.cos() - radius - run_up * approach.tan();
-    scene.character.feet = [-run_up, height, -aside];
-    let way = DVec3::new(run_up + end, 0.0, 2.0 * aside);
+    // A flat bottom rests on its uphill edge.
+    let uphill = if approach < 0.0 {
+        run_up + 2.0 * nose
+    } else {
+        run_up
+    };
+    let height = reach / approach.cos() - rounding - uphill * approach.tan();
+    scene.character.feet = [-run_up - nose, height, -aside];
+    let way = DVec3::new(run_up + nose + end, 0.0, 2.0 * aside);
     let ticks = (way.length() / (radius * random.magnitude(0.02, 3.0)))
         .ceil()
         .clamp(2.0, MAX_TICKS);
@@ -73,7 +81,7 @@ pub(super) fn generate(random: &mut Random) -> Scene {
         ..Expectation::default()
     };
     match answer {
-        Answer::Passed | Answer::PassedHeadOn => {
+        Answer::Passed | Answer::PassedHeadOn | Answer::Bridged(_) => {
             expected.path = Some([way.length() - margin, way.length() + margin]);
         }
         Answer::Mounted(rise) => {
@@ -82,6 +90,14 @@ pub(super) fn generate(random: &mut Random) -> Scene {
         Answer::Refused(x) => expected.path = Some([0.0, run_up + x + margin]),
     }
     scene.expect = vec![expected];
+    if let Answer::Bridged(x) = answer {
+        let tick = 1 + ((run_up + nose + x) / way.x * ticks).round() as u32;
+        scene.expect.push(Expectation {
+            ticks: Some([tick; 2]),
+            peak: Some([floor - margin, floor + margin]),
+            ..Expectation::default()
+        });
+    }
     scene
 }
 

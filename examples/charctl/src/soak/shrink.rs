@@ -2,10 +2,10 @@
 
 use glam::DVec3;
 
-use super::{Failure, Property, check};
-use crate::geometry::Segment;
+use super::{Failure, Property, builds, check};
+use crate::geometry::{Build, Segment};
 use crate::runner::Runner;
-use crate::scene::{Capsule, Mesh, Scene, Shape, Step};
+use crate::scene::{Mesh, Scene, Shape, Step};
 use crate::trace::Line;
 
 /// How many ticks before the failure a later start is tried, from the most hopeful.
@@ -72,11 +72,7 @@ fn lines(scene: &Scene) -> Vec<Line> {
 /// The scene without its first `ticks`, after which it was at `line`.
 fn started_after(scene: &Scene, ticks: usize, line: &Line) -> Scene {
     let mut later = scene.clone();
-    later.character = Capsule {
-        feet: line.feet,
-        height: line.height.max(2.0 * scene.character.radius),
-        ..scene.character
-    };
+    later.character = builds::resumed(scene, line);
     for body in &mut later.bodies {
         if let Some(state) = body.name.as_ref().and_then(|name| line.bodies.get(name)) {
             (body.position, body.rotation, body.velocity) =
@@ -94,13 +90,35 @@ fn started_after(scene: &Scene, ticks: usize, line: &Line) -> Scene {
             }),
         }
     }
+    // A box may still be turning to a facing that it was asked for before.
+    let wanted = scene
+        .ticks()
+        .take(ticks)
+        .filter_map(|(step, _)| step.facing)
+        .last();
+    if let Some(first) = later
+        .script
+        .first_mut()
+        .filter(|_| Build::of(scene).turns())
+    {
+        first.facing = first.facing.or(wanted);
+        // Asked for before the first move, the turn would be made at once.
+        if first.facing.is_some() {
+            let wait = Step {
+                ticks: 1,
+                fly: first.fly,
+                ..Step::default()
+            };
+            later.script.insert(0, wait);
+        }
+    }
     later
 }
 
 /// The scene without the triangles that the character is never near.
 fn cropped(scene: &Scene) -> Scene {
     let path: Vec<DVec3> = lines(scene).iter().map(|line| line.feet.into()).collect();
-    let reach = scene.character.height + scene.character.radius + scene.config.max_step_height;
+    let reach = scene.character.height + Build::of(scene).corner() + scene.config.max_step_height;
     let mut cropped = scene.clone();
     for body in &mut cropped.bodies {
         let frame = body.pose().inverse();

@@ -1,8 +1,8 @@
 //! What the checks measure with: a scene's fixed solids, its character's limits and its tolerances.
 
-use glam::DVec3;
+use glam::{DQuat, DVec3};
 
-use crate::geometry::{Near, Segment, Solid};
+use crate::geometry::{Build, Figure, Near, Segment, Solid, level_facing};
 use crate::judge::OVERLAP_LIMIT;
 use crate::scene::Scene;
 use crate::trace::Line;
@@ -22,6 +22,8 @@ const LIFT: f64 = 1e-3;
 const SIDEWAYS: f64 = 0.05;
 /// Unit normals that are nearer than this are the same.
 const SAME_NORMAL: f64 = 1e-6;
+/// The same for a flat shape, whose normals at an edge come from a search.
+const SAME_FLAT_NORMAL: f64 = 1e-4;
 
 /// How far a position may be out through rounding alone, in metres.
 pub(super) fn noise(radius: f64, extent: f64) -> f64 {
@@ -32,6 +34,7 @@ pub(super) struct Site<'a> {
     pub(super) scene: &'a Scene,
     pub(super) solid: &'a Solid,
     pub(super) up: DVec3,
+    pub(super) build: Build,
     pub(super) radius: f64,
     pub(super) skin: f64,
     /// See [`noise`].
@@ -41,10 +44,17 @@ pub(super) struct Site<'a> {
     walkable_cosine: f64,
 }
 
+/// Where the character is, and all else that decides the room that it takes.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    pub(super) feet: DVec3,
+    pub(super) facing: DVec3,
+    pub(super) height: f64,
+}
+
 /// The character at the end of a tick, and what it touches.
 pub(super) struct Stance<'a> {
-    pub(super) feet: DVec3,
-    pub(super) height: f64,
+    pub(super) place: Place,
     pub(super) grounded: bool,
     /// Where it landed, until it has moved on from there.
     pub(super) landed_at: Option<DVec3>,
@@ -61,6 +71,30 @@ pub(super) struct Move<'a, 'b> {
     pub(super) walk: DVec3,
     /// The part that is along it.
     pub(super) rise: f64,
+    /// How far a box turned about `up`, in radians. It is 0 for the other shapes.
+    pub(super) turn: f64,
+}
+
+impl Move<'_, '_> {
+    /// How far the feet went.
+    pub(super) fn way(&self) -> DVec3 {
+        self.to.place.feet - self.from.place.feet
+    }
+
+    /// How far the turn took a corner.
+    pub(super) fn swing(&self, site: &Site) -> f64 {
+        self.turn.abs() * site.build.corner()
+    }
+
+    /// The place a `share` of the way along, if it had gone straight and turned evenly.
+    pub(super) fn between(&self, site: &Site, share: f64) -> Place {
+        let from = self.from.place;
+        Place {
+            feet: from.feet + self.way() * share,
+            facing: DQuat::from_axis_angle(site.up, self.turn * share) * from.facing,
+            ..from
+        }
+    }
 }
 
 impl<'a> Site<'a> {
@@ -75,6 +109,7 @@ impl<'a> Site<'a> {
             scene,
             solid,
             up: scene.unit_up(),
+            build: Build::of(scene),
             radius: scene.character.radius,
             skin: scene.config.skin_width,
             noise: noise(scene.character.radius, extent),
@@ -89,14 +124,18 @@ impl<'a> Site<'a> {
     }
 
     pub(super) fn stance(&self, line: &Line) -> Stance<'a> {
-        let touches = self.near(line.feet.into(), line.height, 0.0);
+        let place = Place {
+            feet: line.feet.into(),
+            facing: level_facing(line.facing, self.up),
+            height: line.height,
+        };
+        let touches = self.near(place, 0.0);
         let squeeze = touches
             .iter()
             .map(|touch| self.depth(touch))
             .fold(0.0, f64::max);
         Stance {
-            feet: line.feet.into(),
-            height: line.height,
+            place,
             grounded: line.grounded,
             landed_at: None,
             touches,
@@ -104,17 +143,17 @@ impl<'a> Site<'a> {
         }
     }
 
-    /// The pieces that a capsule touches with its skin, or would if it moved by `reach`.
-    pub(super) fn near(&self, feet: DVec3, height: f64, reach: f64) -> Vec<Near<'a>> {
-        let touching = self.radius + 1.25 * self.skin + 2.0 * self.noise;
-        self.solid.near(self.axis(feet, height), touching + reach)
+    /// The pieces that the character touches with its skin, or would if it moved by `reach`.
+    pub(super) fn near(&self, place: Place, reach: f64) -> Vec<Near<'a>> {
+        let touching = self.build.rounding() + 1.25 * self.skin + 2.0 * self.noise;
+        self.solid.near(self.figure(place), touching + reach)
     }
 
-    pub(super) fn axis(&self, feet: DVec3, height: f64) -> Segment {
-        Segment::axis(feet, self.up, self.radius, height)
+    pub(super) fn figure(&self, place: Place) -> Figure {
+        (self.build).at(place.feet, self.up, place.facing, place.height)
     }
 
-    /// How deep in a solid the capsule may be: the scene format's limit, and less for a small one.
+    /// How deep in a solid the character may be: the scene format's limit, and less for a small one.
     pub(super) fn overlap_limit(&self) -> f64 {
         OVERLAP_LIMIT.min(self.radius / 100.0) + self.noise
     }
@@ -125,6 +164,10 @@ impl<'a> Site<'a> {
 
     /// Whether a touch is on a walkable face, or on the edge of one.
     pub(super) fn is_ground(&self, touch: &Near) -> bool {
+        // A flat side touches a riser all the way up, so the point may be at the top by chance.
+        if self.build.is_flat() && touch.normal.dot(self.up) < SAME_FLAT_NORMAL {
+            return false;
+        }
         let lift = LIFT * self.radius;
         let above = touch.point + self.up * lift;
         let below = self.solid.nearest(Segment::new(above, above), 2.0 * lift);
@@ -136,7 +179,12 @@ impl<'a> Site<'a> {
         let above = touch.point + self.up * self.skin;
         let face = (above - touch.piece.nearest(above)).normalize_or_zero();
         let limit = self.scene.config.max_slope_degrees - SLOPE_TOLERANCE;
-        face.distance(touch.normal) < SAME_NORMAL && face.dot(self.up) >= limit.to_radians().cos()
+        let same = if self.build.is_flat() {
+            SAME_FLAT_NORMAL
+        } else {
+            SAME_NORMAL
+        };
+        face.distance(touch.normal) < same && face.dot(self.up) >= limit.to_radians().cos()
     }
 
     /// If two steep `touches` make a walkable crease, the height at which a floor of its grade would
@@ -176,7 +224,7 @@ impl<'a> Site<'a> {
 
     /// How far a piece is inside the skin; negative if it is outside.
     pub(super) fn depth(&self, near: &Near) -> f64 {
-        self.radius + self.skin - near.distance
+        self.build.rounding() + self.skin - near.distance
     }
 
     pub(super) fn across(&self, vector: DVec3) -> DVec3 {

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::site::{Move, Site, Stance, mm};
+use super::site::{Move, Place, Site, Stance, mm};
 use crate::geometry::Near;
 
 /// The share of a free way that may be lost to rounding.
@@ -21,15 +21,16 @@ pub(super) fn check(site: &Site, motion: &Move) -> Option<String> {
         to,
         walk,
         rise,
+        ..
     } = motion;
     let (heading, asked) = (walk.try_normalize()?, walk.length());
-    let went = (to.feet - from.feet).dot(heading);
+    let went = motion.way().dot(heading);
     let fell_short = went < (1.0 - LOST) * asked - 3.0 * (from.squeeze + site.noise);
     (fell_short
         && asked > site.noise
         && from.grounded
         && rise <= 0.0
-        && is_free(site, from, walk).is_some())
+        && is_free(site, from, to.place.facing, walk).is_some())
     .then(|| {
         format!(
             "it went {} of {} along a free, walkable way",
@@ -40,7 +41,7 @@ pub(super) fn check(site: &Site, motion: &Move) -> Option<String> {
 }
 
 /// `Some` if all along `walk` the character rests on walkable faces, and closes in on nothing else.
-fn is_free(site: &Site, from: &Stance, walk: DVec3) -> Option<()> {
+fn is_free(site: &Site, from: &Stance, facing: DVec3, walk: DVec3) -> Option<()> {
     // Most moves that stop short are pressing on a wall, which is quick to see.
     let is_wall_ahead = |touch: &Near| {
         !site.is_walkable(touch.normal) && touch.normal.dot(walk) < -HEAD_ON * walk.length()
@@ -48,15 +49,20 @@ fn is_free(site: &Site, from: &Stance, walk: DVec3) -> Option<()> {
     (!from.touches.iter().any(is_wall_ahead)).then_some(())?;
     let radii = walk.length() / site.radius;
     let samples = (radii <= WAY_RADII).then_some((radii * WAY_SAMPLES).ceil())?;
-    let (step, mut feet) = (walk / samples, from.feet);
+    let (step, mut feet) = (walk / samples, from.place.feet);
+    let place = |feet: DVec3| Place {
+        feet,
+        facing,
+        ..from.place
+    };
     for _ in 0..=samples as u32 {
-        let around = site.near(feet, from.height, step.length());
+        let around = site.near(place(feet), step.length());
         let lift = |floor: &Near| site.depth(floor) / floor.normal.dot(site.up);
         let floors = around.iter().filter(|near| site.is_floor(near));
         let floor = floors.max_by(|a, b| lift(a).total_cmp(&lift(b)))?;
         feet += site.up * lift(floor);
         // Past that it leaves the ground, and this is no longer its way.
-        let has_dropped = (from.feet - feet).dot(site.up) > site.scene.config.snap_distance;
+        let has_dropped = (from.place.feet - feet).dot(site.up) > site.scene.config.snap_distance;
         let along = step - site.up * (step.dot(floor.normal) / floor.normal.dot(site.up));
         let is_in_the_way = |touch: &Near| {
             // It may be touched between this place and the next.
@@ -71,7 +77,7 @@ fn is_free(site: &Site, from: &Stance, walk: DVec3) -> Option<()> {
         if has_dropped
             || lift(floor).abs() > 2.0 * step.length() * site.gradient + site.skin
             || site
-                .near(feet, from.height, along.length())
+                .near(place(feet), along.length())
                 .iter()
                 .any(is_in_the_way)
         {

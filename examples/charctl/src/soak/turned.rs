@@ -7,10 +7,11 @@ use glam::DVec3;
 
 use super::site::{mm, noise};
 use super::worlds::World;
-use super::{Property, Violation, answer};
+use super::{Property, Violation, answer, builds};
+use crate::geometry::{Build, level_facing};
 use crate::random::Random;
 use crate::runner::Runner;
-use crate::scene::{Capsule, Rigid, Scene, Step};
+use crate::scene::{Rigid, Scene, Step};
 use crate::trace::Line;
 
 /// The ticks of a scene that is checked: one to find the ground, and the move.
@@ -31,15 +32,11 @@ pub(super) fn one_move(scene: &Scene, line: &Line, step: &Step) -> Scene {
         walk: step.walk,
         jump: step.jump,
         fly: step.fly,
+        facing: step.facing,
         ..Step::default()
     };
-    let height = line.height.max(2.0 * scene.character.radius);
     Scene {
-        character: Capsule {
-            feet: line.feet,
-            height,
-            ..scene.character
-        },
+        character: builds::resumed(scene, line),
         script: vec![
             Step {
                 ticks: 1,
@@ -57,7 +54,10 @@ pub(super) fn check(scene: &Scene, world: &World) -> Option<Violation> {
     if scene.tick_count() != TICKS || !scene.is_still() {
         return None;
     }
-    compare(scene, world).err()
+    // The facing that a box has if it is given none would not turn with the world.
+    let mut scene = scene.clone();
+    scene.character.facing = Line::start(&scene).facing;
+    compare(&scene, world).err()
 }
 
 fn compare(scene: &Scene, world: &World) -> Result<(), Violation> {
@@ -72,6 +72,7 @@ fn compare(scene: &Scene, world: &World) -> Result<(), Violation> {
         .max(DVec3::from(scene.character.feet).length())
         + 2.0 * SHIFT * radius;
     let tolerance = TOLERANCE * (radius + length) + 4.0 * noise(radius, extent);
+    let distance = |a: &Line, b: &Line| distance(scene, a, b);
     let agree =
         |a: &Line, b: &Line, within: f64| a.grounded == b.grounded && distance(a, b) <= within;
     let plain = end(scene, Rigid::IDENTITY, world)?;
@@ -111,8 +112,16 @@ fn compare(scene: &Scene, world: &World) -> Result<(), Violation> {
     Ok(())
 }
 
-fn distance(a: &Line, b: &Line) -> f64 {
-    DVec3::from(a.feet).distance(b.feet.into())
+/// How far apart the feet are, and the corners of a box beyond that.
+fn distance(scene: &Scene, a: &Line, b: &Line) -> f64 {
+    let build = Build::of(scene);
+    let [one, other] = [a, b].map(|line| level_facing(line.facing, scene.unit_up()));
+    let swing = if build.turns() {
+        one.distance(other) * build.corner()
+    } else {
+        0.0
+    };
+    DVec3::from(a.feet).distance(b.feet.into()) + swing
 }
 
 /// The end of `scene` when it is played moved by `motion`, moved back again.
@@ -129,7 +138,7 @@ fn end(scene: &Scene, motion: Rigid, world: &World) -> Result<Line, Violation> {
     })
 }
 
-/// The scene with its start, its walk and its limits each changed by up to `size` metres.
+/// The scene with its start, its walk, its facings and its limits each changed by up to `size` metres.
 fn nudged(scene: &Scene, random: &mut Random, size: f64) -> Scene {
     let mut nudged = scene.clone();
     nudged.character.feet = (DVec3::from(scene.character.feet) + random.direction() * size).into();
@@ -140,6 +149,14 @@ fn nudged(scene: &Scene, random: &mut Random, size: f64) -> Scene {
     {
         let across = random.direction().reject_from_normalized(scene.unit_up());
         step.walk = (DVec3::from(step.walk) + across * size / scene.dt).into();
+    }
+    let build = Build::of(scene);
+    if build.turns() {
+        let wanted = nudged.script.iter_mut().map(|step| &mut step.facing);
+        for facing in wanted.chain([&mut nudged.character.facing]).flatten() {
+            let most = size / build.corner();
+            *facing = builds::swayed((*facing).into(), scene.unit_up(), most, random).into();
+        }
     }
     let options = &mut nudged.config;
     for limit in [

@@ -5,8 +5,8 @@
 use glam::DVec3;
 
 use super::site::{Move, Site, Stance, mm};
-use super::{Property, Violation, climb, crossing, stall};
-use crate::geometry::Solid;
+use super::{Property, Violation, climb, crossing, stall, turning};
+use crate::geometry::{Solid, level_facing};
 use crate::scene::{Kind, Scene, Step};
 use crate::trace::Line;
 
@@ -25,6 +25,8 @@ pub struct Watch<'a> {
     stance: Stance<'a>,
     /// Nothing but the fixed solids can move the character.
     is_still: bool,
+    /// The facing that it was last asked for.
+    wanted_facing: Option<DVec3>,
     rest: Rest,
     ticks: u64,
 }
@@ -49,6 +51,7 @@ impl<'a> Watch<'a> {
             stance: site.stance(&Line::start(scene)),
             site,
             is_still,
+            wanted_facing: None,
             rest: Rest::default(),
             ticks: 0,
         }
@@ -81,6 +84,17 @@ impl<'a> Watch<'a> {
             (!feet.is_finite()).then(|| format!("the feet are at {feet}")),
         )?;
         self.site.allow_for(feet);
+        if step.facing.is_some() {
+            self.wanted_facing = Some(level_facing(step.facing, self.site.up));
+        }
+        if tick == 1 {
+            // Until its first move, a box takes a facing at once.
+            let scene = self.site.scene;
+            self.stance = self.site.stance(&Line {
+                facing: step.facing.or(scene.character.facing).or(line.facing),
+                ..Line::start(scene)
+            });
+        }
         let from = std::mem::replace(&mut self.stance, self.site.stance(line));
         let landed_at = if from.grounded {
             from.landed_at
@@ -92,29 +106,47 @@ impl<'a> Watch<'a> {
         if from.squeeze - site.skin > site.overlap_limit() {
             return Ok(());
         }
+        let turn = turning::angle(from.place.facing, to.place.facing, site.up);
+        let has_turned = site.build.turns() && turn.abs() > turning::NO_TURN;
         let motion = Move {
             from: &from,
             to,
             walk: site.across(wanted),
             rise: wanted.dot(site.up),
+            turn: if has_turned { turn } else { 0.0 },
         };
         verdict(Property::EndsClear, overlap(site, to))?;
         verdict(
-            Property::CrossesNothing,
+            if has_turned {
+                Property::TurnsThroughNothing
+            } else {
+                Property::CrossesNothing
+            },
             crossing::check(site, &motion, self.is_still),
         )?;
         // Growing may press the skin against a solid, which then pushes back.
-        let resized = (to.height - from.height).abs() > site.noise;
+        let resized = (to.place.height - from.place.height).abs() > site.noise;
         if !self.is_still || resized {
             self.rest = Rest::default();
             return Ok(());
         }
+        let may_be_pushed = turning::may_be_pushed(site, &motion);
         if from.squeeze <= LOOSE_SKIN * site.skin {
-            verdict(Property::NoFarther, overshoot(site, &motion))?;
-            verdict(Property::NoFreeHeight, climb::check(site, &motion))?;
+            if !may_be_pushed {
+                verdict(Property::NoFarther, overshoot(site, &motion))?;
+            }
+            verdict(
+                Property::NoFreeHeight,
+                climb::check(site, &motion, may_be_pushed),
+            )?;
         }
-        verdict(Property::NeverStuck, stall::check(site, &motion))?;
-        if step.walk != [0.0; 3] || motion.rise >= 0.0 {
+        if !may_be_pushed {
+            verdict(Property::NeverStuck, stall::check(site, &motion))?;
+        }
+        if let Some(wanted) = self.wanted_facing {
+            verdict(Property::NeverStuck, turning::check(site, &motion, wanted))?;
+        }
+        if step.walk != [0.0; 3] || motion.rise >= 0.0 || has_turned {
             self.rest = Rest::default();
             return Ok(());
         }
@@ -134,9 +166,13 @@ fn overshoot(
         to,
         walk,
         rise,
+        ..
     }: &Move,
 ) -> Option<String> {
-    let (went, asked) = (site.across(to.feet - from.feet).length(), walk.length());
+    let (went, asked) = (
+        site.across(to.place.feet - from.place.feet).length(),
+        walk.length(),
+    );
     // In a long move it may leave the ground, slide down something steep and land again.
     let slide = if asked > site.radius { rise.abs() } else { 0.0 };
     let allowed = asked * 1.001 + slide + 2.0 * (from.squeeze + site.noise);
@@ -156,7 +192,7 @@ impl Rest {
     fn check(&mut self, site: &Site, &Move { from, to, .. }: &Move) -> Option<String> {
         let drift = REST_DRIFT * site.radius + 2.0 * site.noise;
         if let Some(settled) = self.settled {
-            let strayed = to.feet.distance(settled);
+            let strayed = to.place.feet.distance(settled);
             return (strayed > drift || !to.grounded).then(|| {
                 format!(
                     "with no input it is {} from where it settled, and grounded is {}",
@@ -166,15 +202,15 @@ impl Rest {
             });
         }
         self.grounded = if to.grounded { self.grounded + 1 } else { 0 };
-        self.settled = (self.grounded >= SETTLING_TICKS).then_some(to.feet);
-        let (start, ticks) = self.stretch.get_or_insert((from.feet, 0));
+        self.settled = (self.grounded >= SETTLING_TICKS).then_some(to.place.feet);
+        let (start, ticks) = self.stretch.get_or_insert((from.place.feet, 0));
         *ticks += 1;
         let seconds = f64::from(*ticks) * site.scene.dt;
         if seconds < RESTING_TIME || *ticks < 2 * SETTLING_TICKS {
             return None;
         }
         let (went, fall) = (
-            to.feet.distance(*start),
+            to.place.feet.distance(*start),
             site.scene.gravity * seconds * seconds / 2.0,
         );
         self.stretch = None;

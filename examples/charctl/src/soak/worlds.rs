@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use glam::{DQuat, DVec3};
 
-use super::Watch;
 use super::shapes::{ARENA, Workshop};
+use super::{Watch, builds};
 use crate::file::{Fault, FileError};
-use crate::geometry::{Segment, Solid};
+use crate::geometry::{Build, ShapeKind, Solid, level_facing};
 use crate::import::{self, Convention};
 use crate::random::Random;
 use crate::scene::{Body, Capsule, ObjFile, Options, Rigid, Scene, Shape};
@@ -16,6 +16,10 @@ use crate::stage::Shapes;
 
 /// How many places in a user's level are tried as starts.
 const LEVEL_STARTS: usize = 2000;
+/// The longest box, in radii.
+const LONGEST: f64 = 6.0;
+/// Half the side of a square that fits in the default capsule, in metres.
+const SLIM_RADIUS: f64 = 0.2;
 
 /// A scene with no script yet, and all that is made from its bodies.
 pub(super) struct World {
@@ -47,7 +51,7 @@ impl World {
     }
 
     /// A random character among random bodies, the whole turned and shifted at random.
-    pub(super) fn generate(random: &mut Random) -> Self {
+    pub(super) fn generate(random: &mut Random, kind: ShapeKind) -> Self {
         // Rapier refuses a few of the thinnest hulls, and a few worlds have no room to start in.
         loop {
             let radius = if random.chance(0.5) {
@@ -55,7 +59,7 @@ impl World {
             } else {
                 random.magnitude(0.04, 2.0)
             };
-            let mut scene = character(random, radius);
+            let mut scene = character(random, radius, kind);
             let (bodies, sights) = Workshop {
                 random,
                 scene: &scene,
@@ -143,17 +147,32 @@ impl UserLevel {
     }
 
     /// The level with a character of about human size at one of its starts.
-    pub(super) fn world(&self, random: &mut Random) -> World {
+    pub(super) fn world(&self, random: &mut Random, kind: ShapeKind) -> World {
         let World {
             scene: level,
             shapes,
             solid,
             arena,
         } = &self.world;
-        let (feet, radius) = (random.pick(&self.starts), random.range(0.15, 0.5));
+        let (mut feet, radius) = (random.pick(&self.starts), random.range(0.15, 0.5));
         let generated =
-            Some(character(random, radius)).filter(|scene| has_room(scene, solid, feet));
-        let mut scene = generated.unwrap_or_default();
+            Some(character(random, radius, kind)).filter(|scene| has_room(scene, solid, feet));
+        // The default capsule has room at every start, and so has any shape that is inside it.
+        let mut scene = generated.unwrap_or_else(|| {
+            let mut scene = Scene::default();
+            if kind != ShapeKind::Capsule {
+                let end = scene.character.radius;
+                (scene.character.radius, scene.character.height) =
+                    (SLIM_RADIUS, scene.character.height - 2.0 * end);
+                Build {
+                    kind,
+                    ..Build::of(&scene)
+                }
+                .apply(&mut scene);
+                feet.y += end;
+            }
+            scene
+        });
         (scene.character.feet, scene.bodies) = (feet.into(), level.bodies.clone());
         World {
             scene,
@@ -165,17 +184,16 @@ impl UserLevel {
 }
 
 fn has_room(scene: &Scene, solid: &Solid, feet: DVec3) -> bool {
-    let Capsule { radius, height, .. } = scene.character;
+    let (build, up) = (Build::of(scene), scene.unit_up());
+    let Capsule { height, facing, .. } = scene.character;
+    let figure = build.at(feet, up, level_facing(facing, up), height);
     solid
-        .near(
-            Segment::axis(feet, scene.unit_up(), radius, height),
-            radius + scene.config.skin_width,
-        )
+        .near(figure, build.rounding() + scene.config.skin_width)
         .is_empty()
 }
 
 /// An empty scene with a random tick rate, gravity and valid config.
-pub(super) fn character(random: &mut Random, radius: f64) -> Scene {
+pub(super) fn character(random: &mut Random, radius: f64, kind: ShapeKind) -> Scene {
     let mut length = |most: f64| {
         if random.chance(0.1) {
             0.0
@@ -191,7 +209,7 @@ pub(super) fn character(random: &mut Random, radius: f64) -> Scene {
         random.range(20.0, 120.0),
         random.magnitude(20.0, 500.0),
     ];
-    Scene {
+    let mut scene = Scene {
         dt: 1.0 / random.pick(&rates),
         gravity: random.magnitude(5.0, 30.0) * (radius / 0.3).sqrt(),
         character: Capsule {
@@ -208,7 +226,9 @@ pub(super) fn character(random: &mut Random, radius: f64) -> Scene {
             ..Options::default()
         },
         ..Scene::default()
-    }
+    };
+    builds::reshape(&mut scene, kind, LONGEST * radius, random);
+    scene
 }
 
 /// Leaves some worlds square to the axes, where ties are exact, and gives the rest any `up`.

@@ -8,11 +8,14 @@
 //! after a vehicle has run a prop into a wall. So a gain of the loose bodies counts only beyond what
 //! the same world gains from the same moment with no character in it.
 
+use std::borrow::Cow;
+
 use charctl_rapier::prelude::*;
 use glam::DVec3;
 
 use super::account::{Account, Gain, loose_energy};
 use super::room::{Motion, ROOM};
+use crate::geometry::Build;
 use crate::runner::Runner;
 use crate::scene::{Buttons, Kind, Scene, Step};
 use crate::soak::{Property, Violation, answer};
@@ -144,14 +147,19 @@ impl<'a> Play<'a> {
             !is_over
         });
         let Some(step) = step else { return Ok(()) };
+        let mut step = Cow::Borrowed(step);
         if tick == self.quiet_from {
+            // A turn that a box is still trying to make is input.
+            if Build::of(&self.scene).turns() {
+                step.to_mut().facing = Some(runner.hero_mut().facing().as_dvec3().into());
+            }
             let bodies = runner.stage_mut().world.bodies.iter_mut();
             for (_, body) in bodies.filter(|(_, body)| body.is_kinematic()) {
                 body.set_angvel(Vector::ZERO, true);
             }
         }
-        answer(tick, || runner.step_world(step, tick == first))?;
-        answer(tick, || runner.move_characters(step, tick == first))?;
+        answer(tick, || runner.step_world(&step, tick == first))?;
+        answer(tick, || runner.move_characters(&step, tick == first))?;
         (self.tamper)(runner);
         self.check_forces(runner, tick)
     }

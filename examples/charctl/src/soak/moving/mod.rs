@@ -19,8 +19,9 @@ use std::ops::Range;
 
 pub use room::Motion;
 
-use super::{Failure, Property, Violation, in_batches};
+use super::{Failure, Property, Violation, builds, in_batches};
 use crate::file::Fault;
+use crate::geometry::ShapeKind;
 use crate::random::Random;
 use crate::runner::Runner;
 use crate::scene::{Kind, Scene};
@@ -32,13 +33,15 @@ const CHECKS: &[Check] = &[energy::check, steady::check];
 
 /// Checks `moves` moves on all cores, and returns how often each property failed.
 ///
-/// A move is one tick of one character. The result depends on the arguments alone.
+/// A move is one tick of one character. The characters have this `shape`, or in each room any one.
+/// The result depends on the arguments alone.
 pub fn run<E>(
     moves: u64,
     seed: u64,
+    shape: Option<ShapeKind>,
     report: impl FnMut(Failure) -> Result<(), E>,
 ) -> Result<BTreeMap<Property, u64>, E> {
-    let play = |batch| run_batch(batch, seed);
+    let play = |batch| run_batch(batch, seed, shape);
     in_batches(moves, play, shrink::shrink, report)
 }
 
@@ -60,11 +63,12 @@ fn checked_ticks(scene: &Scene) -> Result<u64, Violation> {
 }
 
 /// Makes one play after another, each in a new room, until the moves of `batch` are checked.
-fn run_batch(mut batch: Range<u64>, seed: u64) -> Vec<Failure> {
+fn run_batch(mut batch: Range<u64>, seed: u64, shape: Option<ShapeKind>) -> Vec<Failure> {
     let mut failures = Vec::new();
     while !batch.is_empty() {
         let mut random = Random::new(!Random::new(seed).bits() ^ batch.start);
-        let (mut scene, velocity) = worlds::generate(&mut random);
+        let kind = builds::kind(shape, &random);
+        let (mut scene, velocity) = worlds::generate(&mut random, kind);
         scene.script = player::script(&scene, &mut random);
         let scene = Motion::through_origin(velocity, &scene).apply(&scene);
         let others = scene.bodies.iter().filter(|b| b.kind == Kind::Character);

@@ -3,8 +3,10 @@
 use glam::{DQuat, DVec3};
 
 use super::piles::pile_up;
+use crate::geometry::ShapeKind;
 use crate::random::Random;
 use crate::scene::{Body, Kind, Lathe, Mesh, Part, Rigid, Scene, Shape, Tip, TipModel};
+use crate::soak::builds;
 
 /// The fastest that a room moves, in m/s.
 const MAX_SPEED: f64 = 100.0;
@@ -14,10 +16,12 @@ const CELL: f64 = 1.6;
 const PILED_SHARE: f64 = 0.4;
 /// The share of rooms with some of the moves turned on.
 const MOVES_SHARE: f64 = 0.5;
+/// The longest box, in metres. It must fit in a square of the floor.
+const LONGEST: f64 = 1.0;
 const RATES: [f64; 6] = [20.0, 30.0, 60.0, 60.0, 120.0, 240.0];
 
 /// A room, and a velocity at which it must play the same. Its first body is at the origin.
-pub(super) fn generate(random: &mut Random) -> (Scene, DVec3) {
+pub(super) fn generate(random: &mut Random, kind: ShapeKind) -> (Scene, DVec3) {
     let cells = 3 + random.below(3);
     let half = CELL * cells as f64 / 2.0;
     let mut room = Room {
@@ -32,6 +36,7 @@ pub(super) fn generate(random: &mut Random) -> (Scene, DVec3) {
         random,
     };
     room.options();
+    builds::reshape(&mut room.scene, kind, LONGEST, room.random);
     let has_moves = room.random.chance(MOVES_SHARE);
     if has_moves {
         room.moves();

@@ -92,6 +92,14 @@ struct BenchArgs {
     /// Time this scene alone; may be repeated
     #[arg(long, value_name = "SCENE")]
     only: Vec<String>,
+    /// The shape of the characters, for both controllers
+    #[arg(
+        long,
+        value_name = "SHAPE",
+        default_value = "capsule",
+        conflicts_with = "arrows"
+    )]
+    shape: ShapeKind,
     /// Time a crowd of N characters instead
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100_000), conflicts_with_all = ["levels", "only"])]
     crowd: Option<u32>,
@@ -161,22 +169,32 @@ fn bench(args: &BenchArgs) -> Outcome {
     }
     let mut out = io::stdout();
     if let Some(count) = args.crowd {
-        return print(&bench::crowd(count as usize, heap::measure)?, args.json);
+        return print(
+            &bench::crowd(count as usize, args.shape, heap::measure)?,
+            args.json,
+        );
     }
     if args.arrows {
         return print(&bench::arrows()?, args.json);
     }
     let (levels, only) = (&args.levels, &args.only);
     let mut heading = Some(Row::HEADING);
-    bench::scenes_in(levels, args.convention, only, heap::measure, |row| {
-        if args.json {
-            return writeln!(out, "{}", serde_json::to_string(row)?);
-        }
-        heading
-            .take()
-            .map_or(Ok(()), |heading| writeln!(out, "{heading}"))?;
-        writeln!(out, "{row}")
-    })?;
+    bench::scenes_in(
+        levels,
+        args.convention,
+        args.shape,
+        only,
+        heap::measure,
+        |row| {
+            if args.json {
+                return writeln!(out, "{}", serde_json::to_string(row)?);
+            }
+            heading
+                .take()
+                .map_or(Ok(()), |heading| writeln!(out, "{heading}"))?;
+            writeln!(out, "{row}")
+        },
+    )?;
     // Every line of the JSON has the same keys, so the arrows are left to `--arrows` there.
     if !args.json && args.only.is_empty() {
         writeln!(out, "\n{}", bench::arrows()?)?;

@@ -79,12 +79,18 @@ fn a_level_may_have_another_unit_and_z_up() {
 
 #[test]
 fn a_warm_move_allocates_nothing() {
-    let row = &json_lines(&["bench", "--json", "--only", "boxes"])[0];
-    assert_eq!(
-        (row["scene"].as_str(), row["allocations"].as_f64()),
-        (Some("boxes"), Some(0.0))
-    );
-    assert!(row["charctl_pace"].as_f64().unwrap() > 3.0, "{row}");
+    for shape in ["capsule", "cylinder", "box"] {
+        let row = &json_lines(&["bench", "--json", "--only", "boxes", "--shape", shape])[0];
+        assert_eq!(
+            (row["scene"].as_str(), row["allocations"].as_f64()),
+            (Some("boxes"), Some(0.0)),
+            "{shape}"
+        );
+        assert!(
+            row["charctl_pace"].as_f64().unwrap() > 3.0,
+            "{shape}: {row}"
+        );
+    }
 }
 
 #[test]

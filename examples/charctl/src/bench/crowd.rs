@@ -10,7 +10,8 @@ use serde::Serialize;
 
 use super::levels::{CELL, alone, hill_height, hills};
 use super::wander::{DT, SPEED, Wander};
-use super::{HeapMeter, median, rounded};
+use super::{HeapMeter, config, median, rounded};
+use crate::geometry::ShapeKind;
 use crate::progress;
 use crate::scene::{self, Scene};
 use crate::stage::{Stage, vector};
@@ -87,7 +88,7 @@ struct Field {
 }
 
 impl Field {
-    fn new(count: usize) -> Result<Self, Box<dyn Error>> {
+    fn new(count: usize, config: Config) -> Result<Self, Box<dyn Error>> {
         let columns = (count as f64).sqrt().ceil();
         let reach = (count as f64).sqrt() * PITCH / 2.0;
         let ground = hills(2 * ((reach + 2.0 * PITCH) / CELL).ceil() as usize).to_mesh();
@@ -101,11 +102,7 @@ impl Field {
             let [x, z] = [index % columns, (index / columns).floor()]
                 .map(|rank| (rank + 0.5 - columns / 2.0) * PITCH);
             let feet = vector([x, hill_height(x, z) + 0.1, z]);
-            characters.push(Character::spawn(
-                &mut world,
-                Config::builder().build()?,
-                feet,
-            )?);
+            characters.push(Character::spawn(&mut world, config, feet)?);
         }
         let wanders = (0..count as u64)
             .map(|seed| Wander::new(seed, SPEED, reach as f32))
@@ -149,14 +146,18 @@ impl Field {
     }
 }
 
-/// Measures `count` characters, one for each 4 m² of hills.
-pub fn crowd(count: usize, meter: HeapMeter) -> Result<CrowdReport, Box<dyn Error>> {
+/// Measures `count` characters of this `shape`, one for each 4 m² of hills.
+pub fn crowd(
+    count: usize,
+    shape: ShapeKind,
+    meter: HeapMeter,
+) -> Result<CrowdReport, Box<dyn Error>> {
     let bar = progress::bar(WARM_TICKS + 2 * TURNS * TURN_TICKS);
     let (one_thread, all_threads) = (
         ThreadPoolBuilder::new().num_threads(1).build()?,
         ThreadPoolBuilder::new().build()?,
     );
-    let mut field = Field::new(count)?;
+    let mut field = Field::new(count, config(shape)?)?;
     field.ticks(&all_threads, WARM_TICKS)?;
     bar.inc(WARM_TICKS);
     let (mut one, mut all) = (Vec::new(), Vec::new());

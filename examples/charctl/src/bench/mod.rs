@@ -10,10 +10,13 @@ use std::error::Error;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use charctl_rapier::{CharacterShape, Config, ConfigError};
+
 pub use arrows::{ArrowReport, arrows};
 pub use crowd::{CrowdReport, crowd};
 pub use single::Row;
 
+use crate::geometry::ShapeKind;
 use crate::import::Convention;
 use crate::progress;
 
@@ -41,13 +44,21 @@ pub fn scenes(
     meter: HeapMeter,
     report: impl FnMut(&Row) -> std::io::Result<()>,
 ) -> Result<(), Box<dyn Error>> {
-    scenes_in(files, Convention::default(), only, meter, report)
+    scenes_in(
+        files,
+        Convention::default(),
+        ShapeKind::Capsule,
+        only,
+        meter,
+        report,
+    )
 }
 
-/// As [`scenes`], for files that are written in `convention`.
+/// As [`scenes`], for files that are written in `convention` and characters of this `shape`.
 pub fn scenes_in(
     files: &[PathBuf],
     convention: Convention,
+    shape: ShapeKind,
     only: &[String],
     meter: HeapMeter,
     mut report: impl FnMut(&Row) -> std::io::Result<()>,
@@ -74,13 +85,23 @@ pub fn scenes_in(
     );
     for plan in plans {
         bar.set_message(plan.name.clone());
-        let row = single::measure(&plan.name, &(plan.build)(), share, meter)
+        let row = single::measure(&plan.name, &(plan.build)(), config(shape)?, share, meter)
             .map_err(|error| format!("{}: {error}", plan.name))?;
         bar.suspend(|| report(&row))?;
         bar.inc(1);
     }
     bar.finish_and_clear();
     Ok(())
+}
+
+/// The default character, in this shape.
+fn config(shape: ShapeKind) -> Result<Config, ConfigError> {
+    let shape = match shape {
+        ShapeKind::Capsule => CharacterShape::Capsule,
+        ShapeKind::Cylinder => CharacterShape::Cylinder,
+        ShapeKind::Box => CharacterShape::Box,
+    };
+    Config::builder().shape(shape).build()
 }
 
 /// The middle value, which a moment's interruption by another program does not move.

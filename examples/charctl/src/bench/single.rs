@@ -117,26 +117,25 @@ impl Controller for Ours {
 struct Theirs {
     world: PhysicsWorld,
     controller: KinematicCharacterController,
-    capsule: Capsule,
+    shape: SharedShape,
+    height: f32,
     feet: Vector,
 }
 
 impl Theirs {
     fn new(world: PhysicsWorld, config: &Config) -> Self {
         let controller = peer::controller(config);
-        let capsule = Capsule::new_y(config.height() / 2.0 - config.radius(), config.radius());
         Self {
             world,
             controller,
-            capsule,
+            shape: peer::shape(config),
+            height: config.height(),
             feet: Vector::ZERO,
         }
     }
 
     fn pose(&self, feet: Vector) -> Pose {
-        Pose::from_translation(
-            feet + Vector::Y * (self.capsule.half_height() + self.capsule.radius),
-        )
+        Pose::from_translation(feet + Vector::Y * (self.height / 2.0))
     }
 
     /// Where to start from below `spot`, if there is ground and room.
@@ -150,7 +149,7 @@ impl Theirs {
         let feet = spot + Vector::Y * (START_GAP - drop);
         let queries = self.world.query_pipeline();
         queries
-            .intersect_shape(self.pose(feet), &self.capsule)
+            .intersect_shape(self.pose(feet), &*self.shape)
             .next()
             .is_none()
             .then_some(feet)
@@ -175,7 +174,7 @@ impl Controller for Theirs {
         let (queries, pose) = (self.world.query_pipeline(), self.pose(self.feet));
         let moved =
             self.controller
-                .move_shape(DT, &queries, &self.capsule, &pose, translation, |_| {});
+                .move_shape(DT, &queries, &*self.shape, &pose, translation, |_| {});
         self.feet += moved.translation;
         Ok(moved.grounded)
     }
@@ -248,7 +247,7 @@ fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }
 
-fn controllers(level: &Level) -> Fallible<(Ours, Theirs)> {
+fn controllers(level: &Level, config: Config) -> Fallible<(Ours, Theirs)> {
     let scene = Scene {
         bodies: level.bodies.clone(),
         ..Scene::default()
@@ -259,7 +258,6 @@ fn controllers(level: &Level) -> Fallible<(Ours, Theirs)> {
         world.step();
         world
     });
-    let config = Config::builder().build()?;
     let theirs = Theirs::new(theirs, &config);
     let character = Character::spawn(&mut world, config, Vector::ZERO)?;
     Ok((
@@ -275,10 +273,11 @@ fn controllers(level: &Level) -> Fallible<(Ours, Theirs)> {
 pub(super) fn measure(
     name: &str,
     level: &Level,
+    config: Config,
     budget: Duration,
     meter: HeapMeter,
 ) -> Fallible<Row> {
-    let (mut ours, mut theirs) = controllers(level)?;
+    let (mut ours, mut theirs) = controllers(level, config)?;
     let mut starts: Vec<_> = level
         .spots
         .iter()

@@ -40,7 +40,13 @@ pub(super) fn check(site: &Site, motion: &Move, may_be_pushed: bool) -> Option<S
     if gain <= slope && to.touches.iter().any(|touch| site.is_floor(touch)) {
         return None;
     }
-    let floor = to.place.feet.dot(site.up) - 1.25 * site.skin - slope;
+    // A flat bottom may be lifted onto an edge early in a jump, and end the whole rise above it.
+    let since = if site.build.is_flat() {
+        slope.max(rise)
+    } else {
+        slope
+    };
+    let floor = to.place.feet.dot(site.up) - 1.25 * site.skin - since;
     let stood = stood_at(site, from) + rise.max(0.0);
     let step = (site.scene.config.max_step_height + slack).max(slope);
     let ceiling = stood.max(to.place.feet.dot(site.up) + site.radius) + step;

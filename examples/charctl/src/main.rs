@@ -11,6 +11,7 @@ use std::process::ExitCode;
 
 use charctl_cli::bench::{self, Row};
 use charctl_cli::file::FileError;
+use charctl_cli::geometry::ShapeKind;
 use charctl_cli::import::Convention;
 use charctl_cli::runner::Runner;
 use charctl_cli::scene::Scene;
@@ -58,11 +59,14 @@ struct SoakArgs {
     /// The kind of world to make them in
     #[arg(long, value_name = "KIND", default_value = "levels")]
     worlds: Worlds,
+    /// Draw characters of this shape alone
+    #[arg(long, value_name = "SHAPE")]
+    shape: Option<ShapeKind>,
     /// The folder that failures are written to, as scenes for `charctl trace`
     #[arg(long, value_name = "FOLDER", default_value = "soak-failures")]
     out: PathBuf,
     /// Check these scenes instead, such as failures that were written before
-    #[arg(long, value_name = "SCENE.json", num_args = 1.., conflicts_with_all = ["moves", "seed", "worlds", "out", "levels"])]
+    #[arg(long, value_name = "SCENE.json", num_args = 1.., conflicts_with_all = ["moves", "seed", "worlds", "shape", "out", "levels"])]
     check: Vec<PathBuf>,
     /// Levels to make half of the moves in: .glb, .gltf or .obj files
     #[arg(value_name = "LEVEL")]
@@ -88,6 +92,14 @@ struct BenchArgs {
     /// Time this scene alone; may be repeated
     #[arg(long, value_name = "SCENE")]
     only: Vec<String>,
+    /// The shape of the characters, for both controllers
+    #[arg(
+        long,
+        value_name = "SHAPE",
+        default_value = "capsule",
+        conflicts_with = "arrows"
+    )]
+    shape: ShapeKind,
     /// Time a crowd of N characters instead
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100_000), conflicts_with_all = ["levels", "only"])]
     crowd: Option<u32>,
@@ -157,22 +169,32 @@ fn bench(args: &BenchArgs) -> Outcome {
     }
     let mut out = io::stdout();
     if let Some(count) = args.crowd {
-        return print(&bench::crowd(count as usize, heap::measure)?, args.json);
+        return print(
+            &bench::crowd(count as usize, args.shape, heap::measure)?,
+            args.json,
+        );
     }
     if args.arrows {
         return print(&bench::arrows()?, args.json);
     }
     let (levels, only) = (&args.levels, &args.only);
     let mut heading = Some(Row::HEADING);
-    bench::scenes_in(levels, args.convention, only, heap::measure, |row| {
-        if args.json {
-            return writeln!(out, "{}", serde_json::to_string(row)?);
-        }
-        heading
-            .take()
-            .map_or(Ok(()), |heading| writeln!(out, "{heading}"))?;
-        writeln!(out, "{row}")
-    })?;
+    bench::scenes_in(
+        levels,
+        args.convention,
+        args.shape,
+        only,
+        heap::measure,
+        |row| {
+            if args.json {
+                return writeln!(out, "{}", serde_json::to_string(row)?);
+            }
+            heading
+                .take()
+                .map_or(Ok(()), |heading| writeln!(out, "{heading}"))?;
+            writeln!(out, "{row}")
+        },
+    )?;
     // Every line of the JSON has the same keys, so the arrows are left to `--arrows` there.
     if !args.json && args.only.is_empty() {
         writeln!(out, "\n{}", bench::arrows()?)?;
@@ -204,8 +226,8 @@ fn soak(args: &SoakArgs) -> Outcome {
         Ok::<_, FileError>(())
     };
     let counts = match args.worlds {
-        Worlds::Levels => soak::run(args.moves, args.seed, &levels, report)?,
-        Worlds::Rooms => soak::moving::run(args.moves, args.seed, report)?,
+        Worlds::Levels => soak::run(args.moves, args.seed, args.shape, &levels, report)?,
+        Worlds::Rooms => soak::moving::run(args.moves, args.seed, args.shape, report)?,
     };
     let run = format!("{} moves with seed {}", args.moves, args.seed);
     if counts.is_empty() {

@@ -285,7 +285,8 @@ impl Figure {
     pub(crate) fn beside(&self, at: &Proximity, feet: V3) -> Option<Proximity> {
         let (way, depth) = self.footprint?.way_off((at.point - feet).xz());
         (depth < self.radius).then_some(Proximity {
-            distance: -depth,
+            // Between two faces that overlap, the point may lie just outside.
+            distance: -depth.max(0.0),
             normal: V3::new(way.x, 0.0, way.y),
             on_face: false,
             ..*at

@@ -120,7 +120,8 @@ pub(crate) fn walk<'m>(
                 None => return None,
             }
         }
-        if walk.motion == V3::zeros() && (next - feet).norm() <= slop {
+        let is_idle = walk.motion == V3::zeros() && (next - feet).norm() <= slop;
+        if is_idle && contacts.penetration() <= slop {
             next = feet;
         }
         if !is_sinking && solver.is_settled(&contacts, next - feet, margin, support) {

@@ -9,7 +9,7 @@ pub(crate) use load::{Load, Wrench};
 use self::load::Weigher;
 use super::state::{Character, State};
 use crate::backend::{Backend, BodyState, Types};
-use crate::math::{Affine, V3, narrow, widen};
+use crate::math::{Affine, V3, capped, narrow, unit, widen};
 use crate::motor::gravity_on;
 use crate::mover::Standing;
 use crate::surroundings::Memory;
@@ -25,6 +25,9 @@ const MOST_RELIEF: f32 = 1e6;
 const TIPPING: f32 = 3.0;
 /// Ground that falls behind by less than a fall of this many seconds gains is only rounding.
 const SLIP_TIME: f32 = 0.005;
+
+/// A solid's inertia is at least this share of what all its mass would have at a point of its surface.
+const LEAST_INERTIA: f32 = 0.1;
 
 /// How the ground moved the character in its last move.
 #[derive(Clone, Copy)]
@@ -65,12 +68,24 @@ fn borne(mass: f32, ground_mass: f32, (gravity, sinking): (f32, f32), last: f32)
 /// about `point + to_centre`, so the point shifts as the ground tilts.
 ///
 /// The torque stays as it is while the body turns. One that rights the body would act late, and so
-/// pump a swing up. It is taken at the end of the step wherever that slows the turn.
-fn torque_of(force: V3, (point, to_centre): (V3, V3), body: &BodyState, dt: f32) -> V3 {
+/// pump a swing up. It is taken at the end of the step wherever that slows the turn, but by no more
+/// than stops it: a small ball would be spun back faster each time.
+fn torque_of(
+    force: V3,
+    (point, to_centre): (V3, V3),
+    (body, is_joined): (&BodyState, bool),
+    dt: f32,
+) -> V3 {
     let lever = point - body.centre_of_mass;
     let lead = (body.spin.cross(&(lever - to_centre)) * dt).cross(&force);
-    let slows = lead.dot(&body.spin) < 0.0;
-    lever.cross(&force) + if slows { lead } else { V3::zeros() }
+    let Some(axis) = unit(body.spin).filter(|axis| lead.dot(axis) < 0.0) else {
+        return lever.cross(&force);
+    };
+    // A swing turns about its joint, which is farther off than its own surface.
+    let least_arm = if is_joined { to_centre.norm() } else { 0.0 };
+    let arm = axis.cross(&lever).norm().max(least_arm);
+    let stopping = LEAST_INERTIA * body.mass * arm * arm * body.spin.norm() / dt;
+    lever.cross(&force) + capped(lead, stopping)
 }
 
 impl<T: Types> Character<T> {
@@ -141,10 +156,12 @@ impl<T: Types> Character<T> {
             .min(GROWTH * last.max(body.mass * gravity))
             .min(bearer::most_mass(&body) * gravity);
         let force = -stance.up * size;
+        let mut is_joined = false;
+        world.each_joined(id, &mut |_| is_joined = true);
         let torque = torque_of(
             force,
             (point, ground.footing.normal * config.radius()),
-            &body,
+            (&body, is_joined),
             dt,
         );
         self.state.load = self

@@ -22,7 +22,8 @@ use crate::scene::Scene;
 /// where the last look put it. Both are input still.
 const PRESS_TIME: f64 = 0.15;
 const HOLD_TIME: f64 = 1.0;
-/// A held body that is slower than this beside its holder has arrived, in m/s.
+/// A held body that is slower than this beside its holder for a `WINDOW` has arrived, in m/s. One
+/// that a landing has swung past its place is slow for a moment, before it comes back.
 const ARRIVED: f64 = 0.1;
 /// Anything may be this far from where its motion would take it, in metres. Contacts are soft, and a
 /// character keeps a skin between itself and what comes near.
@@ -51,6 +52,8 @@ pub(super) struct Account {
     since: u64,
     opening: f64,
     is_open: bool,
+    /// The last tick on which a held body had not arrived.
+    hold_busy: Option<u64>,
     characters: Vec<Entry>,
     /// Where each body was after the last tick, by its handle.
     places: BTreeMap<(u32, u32), DVec3>,
@@ -148,6 +151,7 @@ impl Account {
             since: last_input,
             opening: 0.0,
             is_open: false,
+            hold_busy: None,
             places: BTreeMap::new(),
             characters: runner.characters().map(entry).collect(),
         }
@@ -201,7 +205,9 @@ impl Account {
         let energy = loose_energy(world, self.room);
         if !self.is_open {
             (self.since, self.opening) = (tick, energy);
-            self.is_open = seconds > PRESS_TIME && (!is_hold_busy || seconds > HOLD_TIME);
+            self.hold_busy = is_hold_busy.then_some(tick).or(self.hold_busy);
+            let has_arrived = self.hold_busy.is_none_or(|busy| tick - busy >= window);
+            self.is_open = seconds > PRESS_TIME && (has_arrived || seconds > HOLD_TIME);
         }
         let mass: f32 = loose(world).map(RigidBody::mass).sum();
         let joules =

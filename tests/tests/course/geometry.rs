@@ -14,6 +14,8 @@ const TOLERANCE: f64 = 2e-3;
 const SAMPLES: u32 = 1000;
 /// How far a closest pair may be from the plane that proves it so, in metres.
 const EXACT: f64 = 1e-5;
+/// How much too far parry's search may put two curved shapes, in metres.
+const STOPS_SHORT: f64 = 0.02;
 
 fn shapes() -> Vec<Value> {
     let lathe = json!({"half_height": 0.7, "radius": 0.4});
@@ -87,9 +89,12 @@ fn flat_shapes_are_as_far_from_convex_ones_as_in_rapier() {
                 collider.position(),
                 collider.shape(),
             );
-            let (ours, theirs) = (solid.distance(figure, 10.0), f64::from(theirs.unwrap()));
+            let (ours, theirs) = (
+                solid.distance(figure, 10.0),
+                f64::from(theirs.unwrap().distance),
+            );
             assert!(
-                (ours.max(0.0) - theirs).abs() < TOLERANCE,
+                (-EXACT..STOPS_SHORT).contains(&(theirs - ours.max(0.0))),
                 "{shape}: {ours} and {theirs} from {figure:?}"
             );
         }

@@ -165,9 +165,31 @@ fn a_climb_up_a_slope_that_is_too_steep() {
 
 #[test]
 fn a_whole_step_at_once_unless_it_is_too_high() {
-    for (height, property) in [(0.29, None), (0.31, Some(Property::NoFreeHeight))] {
+    for (height, property) in [(0.29, None), (0.32, Some(Property::NoFreeHeight))] {
         let ticks = ride(|front| if front > 0.505 - SKIN { height } else { 0.0 });
         assert_breaks(&[block(0.505, 3.0, height)], &ticks, property);
+    }
+}
+
+#[test]
+fn a_jump_onto_an_edge_but_not_a_lift_by_nothing() {
+    let scene = |bodies: Value| -> Scene {
+        let scene = json!({"config": {"shape": "cylinder", "max_step_height": 0}, "bodies": bodies, "script": []});
+        serde_json::from_value(scene).unwrap()
+    };
+    let floor = json!({"shape": {"half_space": [0, 1, 0]}});
+    for (bodies, property) in [
+        (json!([floor, block(0.32, 3.0, 0.04)]), None),
+        (json!([floor]), Some(Property::NoFreeHeight)),
+    ] {
+        let scene = scene(bodies);
+        let solid = Watch::solid_of(&scene);
+        let line = Line {
+            feet: [0.05, SKIN + 0.215, 0.0],
+            ..Line::start(&scene)
+        };
+        let seen = Watch::new(&scene, &solid).see(&Step::default(), [0.05, 0.2, 0.0].into(), &line);
+        assert_eq!(seen.err().map(|violation| violation.property), property);
     }
 }
 

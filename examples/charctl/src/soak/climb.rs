@@ -116,6 +116,7 @@ fn stood_at(site: &Site, from: &Stance) -> f64 {
 /// the least and the most that its height may be within `stride` of there.
 fn foothold(site: &Site, near: &Near, stride: f64, ceiling: f64) -> Option<[f64; 2]> {
     let (mut point, mut reach) = (near.point, FIRST_PROBE * site.radius);
+    let mut start = near.point.dot(site.up);
     for _ in 0..MAX_PROBES {
         let (height, probe) = (point.dot(site.up), point + site.up * reach);
         if height > ceiling {
@@ -124,16 +125,20 @@ fn foothold(site: &Site, near: &Near, stride: f64, ceiling: f64) -> Option<[f64;
         let next = site
             .solid
             .nearest(Segment::new(probe, probe), reach * 1.001)?;
-        if site.is_walkable(next.normal) && next.distance > reach * 1e-3 {
+        let is_off_surface = next.distance > reach * 1e-3;
+        if site.is_walkable(next.normal) && is_off_surface {
             let change = stride * next.normal.angle_between(site.up).tan();
             // A bevel that is finer than the rules resolve is a sharp edge to them.
-            let start = near.point.dot(site.up);
             let least = if height - start <= FINEST * site.radius {
                 start
             } else {
                 height
             };
             return Some([least - change, next.point.dot(site.up) + change]);
+        }
+        // A flat side touches a riser all the way up, so a bevel begins where the riser ends.
+        if site.build.is_flat() && !is_off_surface {
+            start = next.point.dot(site.up);
         }
         (point, reach) = (next.point, PROBE * site.radius);
     }

@@ -12,6 +12,8 @@ const WAY_RADII: f64 = 8.0;
 const WAY_SAMPLES: f64 = 16.0;
 /// A normal within this sine of square to a way is not in that way.
 const GRAZING: f64 = 1e-3;
+/// A piece that stands out from a wall by less than this share of the noise is part of that wall.
+const FLUSH: f64 = 0.1;
 /// A steep contact whose normal is against the walk by more than this cosine is taken to block it.
 const HEAD_ON: f64 = 0.2;
 
@@ -44,7 +46,9 @@ pub(super) fn check(site: &Site, motion: &Move) -> Option<String> {
 fn is_free(site: &Site, from: &Stance, facing: DVec3, walk: DVec3) -> Option<()> {
     // Most moves that stop short are pressing on a wall, which is quick to see.
     let is_wall_ahead = |touch: &Near| {
-        !site.is_walkable(touch.normal) && touch.normal.dot(walk) < -HEAD_ON * walk.length()
+        !site.is_walkable(touch.normal)
+            && touch.normal.dot(walk) < -HEAD_ON * walk.length()
+            && !is_flush(site, touch, &from.touches, walk)
     };
     (!from.touches.iter().any(is_wall_ahead)).then_some(())?;
     let radii = walk.length() / site.radius;
@@ -64,6 +68,7 @@ fn is_free(site: &Site, from: &Stance, facing: DVec3, walk: DVec3) -> Option<()>
         // Past that it leaves the ground, and this is no longer its way.
         let has_dropped = (from.place.feet - feet).dot(site.up) > site.scene.config.snap_distance;
         let along = step - site.up * (step.dot(floor.normal) / floor.normal.dot(site.up));
+        let ahead = site.near(place(feet), along.length());
         let is_in_the_way = |touch: &Near| {
             // It may be touched between this place and the next.
             let closing = -touch.normal.dot(along);
@@ -71,19 +76,27 @@ fn is_free(site: &Site, from: &Stance, facing: DVec3, walk: DVec3) -> Option<()>
                 closing > GRAZING * along.length() && site.depth(touch) + closing > -site.skin;
             let is_in_skin = site.depth(touch) > from.squeeze + site.noise;
             (touch.point - floor.point).dot(floor.normal) > site.noise
-                && (is_closing || is_in_skin)
+                && (is_in_skin || (is_closing && !is_flush(site, touch, &ahead, along)))
                 && !site.is_floor(touch)
         };
         if has_dropped
             || lift(floor).abs() > 2.0 * step.length() * site.gradient + site.skin
-            || site
-                .near(place(feet), along.length())
-                .iter()
-                .any(is_in_the_way)
+            || ahead.iter().any(is_in_the_way)
         {
             return None;
         }
         feet += along;
     }
     Some(())
+}
+
+/// Whether `touch` is the next piece of one of the `walls` that a flat side runs along by `way`.
+/// Its corner lies ahead, but must not catch.
+fn is_flush(site: &Site, touch: &Near, walls: &[Near], way: DVec3) -> bool {
+    let is_behind = |wall: &Near| {
+        wall.normal != DVec3::ZERO
+            && -wall.normal.dot(way) <= GRAZING * way.length()
+            && (touch.point - wall.point).dot(wall.normal) <= FLUSH * site.noise
+    };
+    site.build.is_flat() && walls.iter().any(is_behind)
 }

@@ -190,9 +190,14 @@ fn loose_under(
     if let Some(ground) = &subject.stance.ground {
         return ground.footing.body;
     }
-    if let Some(anchor) = &subject.stance.anchor {
-        let body = around.world().body(anchor.body)?;
-        return (body.kind == BodyKind::Dynamic).then_some(anchor.body);
+    let is_loose = |id| {
+        around
+            .world()
+            .body(id)
+            .is_some_and(|body| body.kind == BodyKind::Dynamic)
+    };
+    if let Some(anchor) = subject.stance.anchor.filter(|anchor| is_loose(anchor.body)) {
+        return Some(anchor.body);
     }
     let (shape, way) = (subject.shape().bare(V3::zeros()), -V3::y() * range);
     around.gather(V3::zeros(), shape.bounds().swept(way)).ok()?;

@@ -27,7 +27,9 @@ impl Ridden {
     ) -> Self {
         let is_loose = |id| is_loose(world, id);
         let (shape, ground) = (holder.subject.shape(), holder.subject.stance.ground);
-        let anchor = holder.subject.stance.anchor.map(|anchor| Some(anchor.body));
+        // Only a loose anchor counts, as a fixed ladder or pool gives none at all.
+        let anchor = holder.subject.stance.anchor.map(|anchor| anchor.body);
+        let anchor = anchor.filter(|&body| is_loose(body)).map(Some);
         let ground = ground.map(|ground| ground.footing.body).or(anchor);
         if ground.is_some_and(|body| !body.is_some_and(is_loose)) {
             return Self::none();

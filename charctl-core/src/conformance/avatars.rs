@@ -4,6 +4,7 @@ use nalgebra::UnitQuaternion;
 
 use super::bench::{Bench, Checked, DT, cube, expect, expect_near};
 use super::{Duty, Feature, Harness, Suite};
+use crate::CharacterShape;
 use crate::backend::{Avatar, Backend, BodyKind, Placement, Types};
 use crate::math::{V3, across};
 
@@ -23,8 +24,10 @@ pub(super) fn run<T: Types, H: Harness<T>>(suite: &mut Suite<'_, H>) {
 fn upright() -> Placement {
     Placement {
         pose: SPOT.into(),
+        shape: CharacterShape::Capsule,
         half_height: 0.6,
         radius: 0.3,
+        half_length: 0.3,
         carried_at: V3::zeros(),
     }
 }

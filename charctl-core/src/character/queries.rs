@@ -52,7 +52,7 @@ impl<T: Types> Character<T> {
     }
 
     /// The first solid that a ball of `radius` meets, going from `centre` by `motion`, as on a camera
-    /// boom. All are in metres, and `motion` up to 10 km.
+    /// boom. All are in metres, and `motion` up to 10 km. A one-way platform stops it only from above.
     ///
     /// # Errors
     ///

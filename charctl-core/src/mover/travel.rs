@@ -61,9 +61,14 @@ impl Flight {
             self.motion += walker.feet - from;
         } else if self.motion != V3::zeros() {
             let flown = std::mem::take(&mut self.motion);
-            // It had sunk off the near edge before the flight began.
-            self.has_crossed_a_pit |=
-                flown.xz().norm() > walker.shape.radius() && -flown.y <= limits.snap;
+            // It had sunk off the near edge before the flight began, so in a move that is longer
+            // than it is wide, any flight that ends on an edge ahead counts.
+            self.has_crossed_a_pit |= -flown.y <= limits.snap
+                && (flown.xz().norm() > walker.shape.radius()
+                    || (mover.request.translation.norm() > 2.0 * walker.shape.outer_reach()
+                        && walker.footing.is_some_and(|f| {
+                            f.kind != ground::FootingKind::Face && level(f.offset).dot(&flown) > 0.0
+                        })));
         }
     }
 }

@@ -6,10 +6,9 @@ use crate::backend::{Owner, Surface, Types};
 use crate::look::{RAY_STAGE, RayHit};
 use crate::math::{V3, V3d, narrow, unit, widen};
 use crate::shape::Volume;
-use crate::surroundings::{Hit, Surroundings, is_solid};
+use crate::surroundings::{Hit, Surroundings};
 
 type Found<T> = Result<Option<RayHit<T>>, Error>;
-type Sweep = fn(&Surroundings<'_, '_>, &Volume, V3) -> Option<Hit>;
 
 impl Asker<'_> {
     /// The first thing that the character meets, going from `feet` by `motion` in a straight line.
@@ -17,7 +16,7 @@ impl Asker<'_> {
         // A little less than the skin, so that it can go along what it rests on.
         let touch = self.subject.config.tolerance().touch;
         let body = self.subject.shape().padded(V3::zeros()).grown(-touch);
-        self.in_stages(feet, body, motion, as_feet)
+        self.in_stages(feet, body, motion)
     }
 
     pub(crate) fn sweep_ball<T: Types>(
@@ -30,9 +29,7 @@ impl Asker<'_> {
             V3::zeros(),
             radius.max(self.subject.config.tolerance().slop),
         );
-        self.in_stages(centre, ball, motion, |around, ball, motion| {
-            around.sweep_fully(ball, motion, is_solid)
-        })
+        self.in_stages(centre, ball, motion)
     }
 
     /// The first surface within `range` straight below `point`.
@@ -40,17 +37,11 @@ impl Asker<'_> {
         // A ball, because a ray could slip through a seam.
         let radius = self.subject.config.tolerance().touch;
         let ball = Volume::ball(V3::y() * radius, radius);
-        self.in_stages(point, ball, self.subject.stance.up * -range, as_feet)
+        self.in_stages(point, ball, self.subject.stance.up * -range)
     }
 
     /// Gathers a stage at a time, so that the cost follows the length.
-    fn in_stages<T: Types>(
-        &mut self,
-        from: V3d,
-        volume: Volume,
-        motion: V3,
-        sweep: Sweep,
-    ) -> Found<T> {
+    fn in_stages<T: Types>(&mut self, from: V3d, volume: Volume, motion: V3) -> Found<T> {
         let (direction, length) = (unit(motion).unwrap_or_default(), motion.norm());
         let longest = volume.radius().max(RAY_STAGE * self.world.length_unit());
         let mut done = 0.0;
@@ -59,7 +50,7 @@ impl Asker<'_> {
             let (frame, step) = (self.frame(start), (length - done).min(longest));
             let stage = frame.vector_in(direction * step);
             let hit = self.around(start, volume.bounds().swept(stage), |around| {
-                let Hit { share, tag, at } = sweep(around, &volume, stage)?;
+                let Hit { share, tag, at } = as_feet(around, &volume, stage)?;
                 let owner = around.owner(tag);
                 Some(RayHit {
                     collider: T::collider(owner.collider),

@@ -154,3 +154,37 @@ fn bad_arguments_are_refused_by_name() {
         assert!(message.contains(name), "{message}");
     }
 }
+
+#[test]
+fn a_one_way_platform_stops_a_ball_only_from_above() {
+    let mut scene = Scene::void();
+    scene.block(v(-9.0, 2.0, -9.0), v(9.0, 2.1, 9.0));
+    scene.hero.set_surfaces(|_| Surface::OneWay);
+    scene.world.step();
+    let sweep = |height: f32, motion| {
+        let hit = scene.hero.sweep_ball(&scene.world, Y * height, 0.2, motion);
+        hit.unwrap().map(|hit| hit.distance)
+    };
+    assert_eq!(sweep(1.0, Y * 3.0), None);
+    for height in [1.9, 2.05, 2.2] {
+        assert_eq!(
+            [sweep(height, X * 4.0), sweep(height, X * 4.0 - Y)],
+            [None; 2]
+        );
+    }
+    near(sweep(3.0, Y * -3.0).unwrap(), 0.7, 1e-3);
+}
+
+#[test]
+fn a_preview_finds_a_pit_that_is_barely_wider_than_the_character() {
+    for (gap, is_grounded) in [(0.4, true), (0.5, true), (0.8, false), (0.85, false)] {
+        for edge in (0..8).map(|shift| 1.0 + 0.02 * shift as f32) {
+            let mut scene = Scene::void();
+            scene.block(v(-5.0, -1.0, -5.0), v(edge, 0.0, 5.0));
+            scene.block(v(edge + gap, -1.0, -5.0), v(20.0, 0.0, 5.0));
+            scene.settle();
+            let outcome = scene.hero.preview(&scene.world, X * 6.0, 6.0).unwrap();
+            assert_eq!(outcome.grounded, is_grounded, "over {gap} m from {edge} m");
+        }
+    }
+}

@@ -49,6 +49,7 @@ impl<T: Types> Character<T> {
 
         self.trail.advance(&state.config, plan, request.dt);
         (state.stance, state.motor) = (plan.stance, *motor);
+        self.duck_drawn_eye(world, &mut work.memory);
         self.take_blow(world);
         if !IS_PLACED {
             self.place(world);

@@ -1,12 +1,16 @@
 //! The pose to draw between two ticks. Nothing here affects a move.
 
+use std::marker::PhantomData;
+
 use nalgebra::UnitQuaternion;
 
 use super::state::Character;
 use crate::Config;
-use crate::backend::{Plain, Types};
+use crate::backend::{Backend, Plain, Types};
 use crate::math::{V3, V3d, heading, narrow, spun, turn_from_y, turn_to, unit, widen};
 use crate::mover::{Plan, Stance};
+use crate::query::Asker;
+use crate::surroundings::Memory;
 
 /// Smoothing lags by at most this many steps, so that fast stairs do not bury the model.
 const MOST_STEPS_BEHIND: f32 = 2.0;
@@ -88,6 +92,34 @@ impl Trail {
 }
 
 impl<T: Types> Character<T> {
+    /// Keeps the drawn eye out of a ceiling, while smoothing leaves it above the real head.
+    #[inline]
+    pub(super) fn duck_drawn_eye(&mut self, world: &impl Backend<T>, memory: &mut Memory) {
+        let key = &self.trail.0[1];
+        if key.lag + key.height * self.config().eye_height_factor() > self.state.stance.height {
+            self.fit_drawn_head(world, memory);
+        }
+    }
+
+    #[inline(never)]
+    fn fit_drawn_head(&mut self, world: &impl Backend<T>, memory: &mut Memory) {
+        let (key, stance) = (self.trail.0[1], &self.state.stance);
+        let stretch = key.height - stance.height;
+        let excess = key.lag + stretch;
+        let mut asker = Asker {
+            world: &(world, PhantomData),
+            subject: self.subject(),
+            memory,
+        };
+        // A move reports what cannot be read, if it comes near it.
+        if let Ok(Some(ceiling)) = asker.sweep::<Plain>(stance.feet, stance.up * excess) {
+            let too_high = excess - ceiling.distance;
+            let shrunk = too_high.min(stretch.max(0.0));
+            self.trail.0[1].height -= shrunk;
+            self.trail.0[1].lag -= too_high - shrunk;
+        }
+    }
+
     /// Where to draw it, `share` of the way from the move before the last (0) to the last (1). Pass
     /// the time since the last tick, divided by the tick's length. Steps and crouching are smoothed
     /// over `smoothing_time`. A teleport or a restore is drawn at once.

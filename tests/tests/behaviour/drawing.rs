@@ -56,3 +56,14 @@ fn a_half_turn_is_drawn_through_a_quarter_and_a_teleport_at_once() {
         assert_eq!(scene.hero.drawn_pose(share).feet, X * 50.0);
     }
 }
+
+#[test]
+fn the_eye_is_drawn_under_a_ceiling_that_it_dashes_beneath() {
+    let mut scene = Scene::floor().with(|c| c.dash_speed(15.0));
+    scene.block(v(0.5, 1.15, -5.0), v(9.0, 3.0, 5.0));
+    let eyes = frames(&mut scene, 0.5, go(X).crouch(true).dash(true));
+    in_range(scene.feet().x, 3.0..);
+    for eye in eyes.iter().filter(|eye| eye.x > 0.5) {
+        in_range(eye.y, ..1.15);
+    }
+}

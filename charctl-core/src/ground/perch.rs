@@ -11,12 +11,26 @@ pub(super) fn overhangs(around: &Surroundings<'_, '_>, contact: &Contact) -> boo
     let (limits, at) = (&around.limits, &contact.at);
     limits.perch.is_some_and(|most| {
         let to_axis = level(contact.feet - at.point);
-        let start = contact.feet + V3::y() * limits.substep;
-        let lowest = at.point.y - limits.max_step.max(limits.snap) - around.tolerance.touch;
         !at.on_face
             && !matches!(contact.role, Role::Wedge { .. })
             && at.normal.y > 0.0
             && to_axis.norm() > most
-            && ground_under(around, start, around.tolerance.probe, lowest).is_none()
+            && !has_stairs_below(around, contact, to_axis)
     })
+}
+
+/// Whether there is ground under the axis that is a step below the edge, or below a tread between.
+/// A round bottom rolls so far off an edge that the axis may be past the whole of the next tread.
+fn has_stairs_below(around: &Surroundings<'_, '_>, contact: &Contact, to_axis: V3) -> bool {
+    let (limits, tolerance) = (&around.limits, &around.tolerance);
+    let axis = contact.feet + V3::y() * limits.substep;
+    let step_below = |start: V3, height: f32| {
+        let lowest = height - limits.max_step.max(limits.snap) - tolerance.touch;
+        // Stay within what was gathered.
+        let lowest = lowest.max(contact.feet.y - limits.depth);
+        ground_under(around, start, tolerance.probe, lowest).map(|ground| ground.point.y)
+    };
+    let edge = contact.at.point.y;
+    let by_a_tread = || step_below(axis, step_below(axis - to_axis / 2.0, edge)?);
+    step_below(axis, edge).or_else(by_a_tread).is_some()
 }

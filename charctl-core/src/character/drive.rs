@@ -66,6 +66,7 @@ impl<T: Types> Character<T> {
 
     /// Adds `velocity` (m/s) to the motor's. On the ground, braking then wears it off. A knock
     /// that lifts the character uses up its jump, and any knock ends a dash, a mantle or a climb.
+    /// None of the dash's speed is kept.
     ///
     /// # Errors
     ///
@@ -79,8 +80,7 @@ impl<T: Types> Character<T> {
     /// Makes the next [`drive`](Self::drive) jump to `jump_height`, wherever the character is. If the
     /// jump button is down then, that press is used up, and letting go cuts the jump.
     pub fn jump(&mut self) {
-        self.state.motor.interrupt();
-        self.state.motor.must_jump = true;
+        self.state.motor.force_jump();
     }
 
     /// For how many more seconds a press of jump would count as made from the ground, if it would.
@@ -136,7 +136,7 @@ impl<T: Types> Character<T> {
         Ok(())
     }
 
-    /// The body that carries it through the air: a ladder, a ledge, water or the game's own choice.
+    /// The body that carries it through the air: a ladder, a wall, a ledge, water or the game's choice.
     pub fn anchor(&self) -> Option<T::Body> {
         self.state.stance.anchor.map(|anchor| T::body(anchor.body))
     }

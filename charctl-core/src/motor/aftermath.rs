@@ -38,16 +38,28 @@ impl Aftermath<'_> {
 
     /// The ledge up to `height` above the feet, in the wall with this level `normal`.
     pub(super) fn ledge(&mut self, normal: V3, height: f32) -> Option<Ledge> {
-        let mut asker = Asker {
+        // The move reports what cannot be read, if it comes near it.
+        self.asker()
+            .ledge::<Plain>(-normal, 0.0, height)
+            .ok()
+            .flatten()
+    }
+
+    /// Whether the ladder with this level `normal` goes on to `height` above the feet.
+    pub(super) fn has_ladder(&mut self, normal: V3, height: f32) -> bool {
+        self.asker().has_ladder(-normal, height).unwrap_or(true)
+    }
+
+    /// Asks from where the move ended.
+    fn asker(&mut self) -> Asker<'_> {
+        Asker {
             world: self.world,
             subject: Subject {
                 stance: &self.plan.stance,
                 ..self.subject
             },
             memory: self.memory,
-        };
-        // The move reports what cannot be read, if it comes near it.
-        asker.ledge::<Plain>(-normal, 0.0, height).ok().flatten()
+        }
     }
 
     /// Makes `body` carry the character until its action ends, or with none the fixed world.

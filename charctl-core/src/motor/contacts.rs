@@ -78,6 +78,14 @@ impl Motor {
                 self.wall = normal;
             }
         }
+        // An edge that holds it back is a wall too. Otherwise turning back would have to brake first.
+        if after.plan.at_edge {
+            let held_back = across(after.plan.travelled - after.asked, up);
+            let normal = unit(held_back).unwrap_or_default();
+            if normal.dot(&steered) < self.wall.dot(&steered) {
+                self.wall = normal;
+            }
+        }
     }
 
     /// Takes away the momentum that goes into walls, and adds what a wall that comes on gives.

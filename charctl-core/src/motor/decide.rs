@@ -40,6 +40,10 @@ impl Motor {
         };
         if dt > 0.0 {
             request.height = wanted_height(config, input.crouch);
+            if matches!(self.action, Action::Mantle(_)) {
+                // The way onto the ledge has room for the height that it began with.
+                request.height = request.height.min(stance.height);
+            }
             (request.translation, jumped) = if input.free {
                 (motor.fly(&tick), None)
             } else {
@@ -60,15 +64,21 @@ impl Motor {
     fn advance(&mut self, tick: &Tick<'_>) -> (V3, Option<Jump>) {
         self.time_jump(tick);
         dash::start(self, tick);
+        // A press in a dash waits for its end. Otherwise the dash would outlast `jump_buffer`.
+        let must_wait = matches!(self.action, Action::Dash { .. }) && self.is_jump_pressed(tick);
         let jumped = swim::jump(self, tick);
         ladder::let_go(self, tick);
-        match self.action {
+        let advanced = match self.action {
             Action::Dash { direction, left } => (dash::advance(self, tick, direction, left), None),
             Action::Mantle(way) => (mantle::advance(self, tick, way), None),
-            Action::Climb { normal } => (ladder::advance(self, tick, normal), None),
+            Action::Climb { normal, is_at_top } => {
+                (ladder::advance(self, tick, normal, is_at_top), None)
+            }
             Action::Swim => (swim::advance(self, tick), None),
             Action::None => self.on_foot(tick, jumped),
-        }
+        };
+        self.is_jump_queued = must_wait;
+        advanced
     }
 
     fn on_foot(&mut self, tick: &Tick<'_>, jumped: Option<Jump>) -> (V3, Option<Jump>) {

@@ -2,7 +2,7 @@
 
 use super::aftermath::Aftermath;
 use super::decide::Decision;
-use super::moves::{self, ice};
+use super::moves::{self, ice, wall};
 use super::state::{MAX_SPEED, Motor};
 use crate::Config;
 use crate::backend::Source;
@@ -63,7 +63,10 @@ impl Motor {
             self.stop_at_ceilings(up, after);
         }
         if plan.sliding {
-            self.slide(up, after);
+            // Turning a capped fall along a leaning wall would throw it off that wall.
+            if wall::slowest_fall(self, tick).is_none() {
+                self.slide(up, after);
+            }
             self.coyote = None;
         }
         self.lean_on_wall(up, after);
@@ -75,7 +78,9 @@ impl Motor {
             }
             self.set_rise(up, self.rise(up).max(0.0));
         }
-        self.is_jumping &= self.rise(up) > 0.0;
+        let is_rising = self.rise(up) > 0.0;
+        self.is_jumping &= is_rising;
+        self.is_rise_forced &= is_rising;
     }
 
     /// Carries on from a move of `dt` seconds that the game made by itself.

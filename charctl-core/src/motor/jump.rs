@@ -14,6 +14,8 @@ impl Motor {
     pub(super) fn time_jump(&mut self, tick: &Tick<'_>) {
         self.coyote = if tick.stance.ground.is_some() && self.rise(tick.up) <= 0.0 {
             Some(tick.config.coyote_time())
+        } else if self.is_jump_queued {
+            self.coyote
         } else {
             tick.count_down(self.coyote)
         };
@@ -24,9 +26,9 @@ impl Motor {
         };
     }
 
-    /// Whether the button went down in this tick.
+    /// Whether the button went down in this tick, or in a dash that kept it waiting.
     pub(super) fn is_jump_pressed(&self, tick: &Tick<'_>) -> bool {
-        tick.input.jump && !self.jump_was_down
+        (tick.input.jump && !self.jump_was_down) || self.is_jump_queued
     }
 
     /// Makes the jump that the game asked for, or one from the ground.
@@ -45,7 +47,7 @@ impl Motor {
         if std::mem::take(&mut self.must_jump) {
             self.take_off(tick, speed);
             // With no button down, there is none to let go of.
-            self.is_jumping = tick.input.jump;
+            (self.is_jumping, self.is_rise_forced) = (tick.input.jump, true);
             return Some(Jump::Forced);
         }
         self.take_off(tick, self.rise(tick.up).max(0.0) + speed);

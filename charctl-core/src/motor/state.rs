@@ -27,6 +27,10 @@ pub(crate) struct Motor {
     pub is_jumping: bool,
     /// The game has asked for a jump in the next tick.
     pub must_jump: bool,
+    /// The rise is that of such a jump, which water does not slow.
+    pub is_rise_forced: bool,
+    /// Jump was pressed in a dash, and counts as pressed until the tick after it.
+    pub is_jump_queued: bool,
 
     pub action: Action,
     pub air_jumps_used: u32,
@@ -52,6 +56,8 @@ pub(crate) enum Action {
     /// On a surface with this normal.
     Climb {
         normal: V3,
+        /// Another tick upward would take it off the end.
+        is_at_top: bool,
     },
     Swim,
 }
@@ -103,6 +109,7 @@ impl Motor {
     }
 
     pub(crate) fn knock_back(&mut self, stance: &Stance, velocity: V3) {
+        self.cut_dash(0.0);
         self.add_momentum(stance.up, velocity);
         self.interrupt();
         if self.rise(stance.up) <= 0.0 {
@@ -135,6 +142,7 @@ impl Motor {
         // A game that changes only the level part, as on every tick, must not end the jump.
         let is_same_rise = (rise - before).abs() <= SPEED_SLOP.max(SAME_PACE * velocity.norm());
         let is_jumping = self.is_jumping && is_same_rise;
+        let is_rise_forced = self.is_rise_forced && is_same_rise;
         self.interrupt();
         if stance.ground.is_some() && rise <= 0.0 && !is_kept {
             self.neutral = V3::zeros();
@@ -142,12 +150,31 @@ impl Motor {
             self.neutral = level - steered;
         }
         (self.velocity, self.is_jumping) = (velocity, is_jumping);
+        self.is_rise_forced = is_rise_forced;
         self.coyote = self.coyote.filter(|_| rise <= 0.0);
     }
 
+    /// Makes the next tick jump. A dash is ended then, when the pace that is asked for is known.
+    pub(crate) fn force_jump(&mut self) {
+        if !matches!(self.action, Action::Dash { .. }) {
+            self.interrupt();
+        }
+        self.must_jump = true;
+    }
+
+    /// Ends a dash early, if there is one, at no more than `pace`. The cooldown starts now.
+    pub(super) fn cut_dash(&mut self, pace: f32) {
+        if let Action::Dash { left, .. } = self.action {
+            self.action = Action::None;
+            self.velocity = capped(self.velocity - self.neutral, pace) + self.neutral;
+            self.dash_wait = (self.dash_wait - left).max(0.0);
+        }
+    }
+
     /// Ends what the game's own velocity would fight with. Water goes on slowing it.
-    pub(crate) fn interrupt(&mut self) {
-        self.is_jumping = false;
+    fn interrupt(&mut self) {
+        (self.is_jumping, self.is_rise_forced) = (false, false);
+        self.cut_dash(f32::INFINITY);
         if self.action != Action::Swim {
             self.action = Action::None;
         }

@@ -46,6 +46,7 @@ impl Motor {
 
     /// Steers the whole velocity, with no gravity. Returns the tick's translation.
     pub(super) fn fly(&mut self, tick: &Tick<'_>) -> V3 {
+        self.cut_dash(tick.input.direction.norm() * tick.pace());
         let (input, before) = (&tick.input, self.velocity);
         let wanted = input.direction * tick.pace() + input.acceleration * BUILD_UP_TIME;
         self.stop();

@@ -85,5 +85,7 @@ pub(crate) fn advance(motor: &mut Motor, tick: &Tick<'_>, mut way: Mantle) -> V3
     }
     motor.action = Action::None;
     motor.velocity = capped(tick.wanted(), way.forward_speed);
-    ahead - tick.up * (SET_DOWN * tick.config.radius())
+    // It walks for the rest of the tick, so that it never stands still on the way.
+    let onward = capped(motor.velocity * tick.dt, (reach - ahead.norm()).max(0.0));
+    ahead + onward - tick.up * (SET_DOWN * tick.config.radius())
 }

@@ -39,10 +39,11 @@ pub(super) fn follow(motor: &mut Motor, after: &mut Aftermath<'_>) {
     };
 }
 
-/// Lets go of the body that an action hung from, once that has ended.
+/// Lets go of the body that an action or a wall slide hung from, once that has ended.
 #[inline]
 pub(super) fn release(motor: &Motor, plan: &mut Plan) {
-    if matches!(motor.action, Action::None | Action::Dash { .. }) {
+    let is_free = matches!(motor.action, Action::None | Action::Dash { .. });
+    if is_free && plan.stance.mode != Mode::WallSliding {
         plan.stance.anchor.take_if(|anchor| !anchor.is_games);
     }
 }

@@ -1,6 +1,6 @@
 //! `Surface::Water`: floating, swimming and getting out.
 
-use super::mantle;
+use super::{dash, ladder, mantle};
 use crate::math::{V3, across, capped};
 use crate::motor::aftermath::Aftermath;
 use crate::motor::state::{Action, MAX_SPEED, Motor};
@@ -31,32 +31,37 @@ fn floating_depth(tick: &Tick<'_>, stance: &Stance) -> f32 {
     tick.config.float_depth() * stance.height
 }
 
+pub(super) fn is_diving(tick: &Tick<'_>) -> bool {
+    tick.input.direction.dot(&tick.up) < -DIVING
+}
+
 /// Begins and ends swimming by the depth, and climbs out over an edge that it presses toward.
 pub(crate) fn notice(motor: &mut Motor, after: &mut Aftermath<'_>) {
     let (tick, config, depth) = (after.tick, after.tick.config, after.plan.stance.water_depth);
     let least = match (motor.action, after.is_grounded()) {
+        (Action::Climb { normal, .. }, _) if ladder::is_going_down(tick, normal) => ENTER_WADING,
         (Action::Mantle(_) | Action::Climb { .. }, _) => return,
         (Action::Swim, true) => STAND,
         (Action::Swim, false) => LEAVE,
         (_, true) => ENTER_WADING,
         (_, false) => ENTER_FALLING,
     };
-    // A jump from the surface must not be slowed on its way out.
-    let is_jumping_out =
-        motor.is_jumping && depth <= SURFACE * floating_depth(tick, &after.plan.stance);
+    // A jump from the surface must not be slowed on its way out, nor the game's own from any depth.
+    let is_at_surface = depth <= SURFACE * floating_depth(tick, &after.plan.stance);
+    let is_jumping_out = (motor.is_jumping && is_at_surface) || motor.is_rise_forced;
     if depth <= least * floating_depth(tick, &after.plan.stance) || is_jumping_out {
         if motor.action == Action::Swim {
             motor.action = Action::None;
         }
         return;
     }
+    dash::cut(motor, tick);
     after.hang_from(motor, after.plan.water);
     (motor.action, motor.neutral, motor.is_jumping) = (Action::Swim, V3::zeros(), false);
     if !tick.presses_on(motor.wall) {
         return;
     }
     // Arms reach from the surface. With no mantle, it still gets onto a step under water.
-    let is_at_surface = depth <= SURFACE * floating_depth(tick, &after.plan.stance);
     let can_mantle = config.mantle_height() > 0.0 && is_at_surface;
     let reach = if can_mantle {
         depth + config.mantle_height()
@@ -94,7 +99,7 @@ pub(crate) fn advance(motor: &mut Motor, tick: &Tick<'_>) -> V3 {
     let (up, input, stance) = (tick.up, &tick.input, tick.stance);
     let stroke = input.direction * (tick.config.swim_speed() * input.speed_scale);
     let mut rise = stroke.dot(&up);
-    if input.direction.dot(&up) >= -DIVING {
+    if !is_diving(tick) {
         let to_surface =
             (stance.water_depth - floating_depth(tick, stance)) * DRAG.min(0.5 / tick.dt);
         rise = rise.max(FLOAT_SPEED * stance.height).min(to_surface);

@@ -110,6 +110,8 @@ fn motor(stored: v2::Motor) -> Motor {
         dash_wait: stored.moves.dash_wait,
         wall_contact: stored.moves.wall_contact.map(wall_contact),
         has_let_go: stored.moves.has_let_go,
+        is_rise_forced: stored.moves.is_rise_forced,
+        is_jump_queued: stored.moves.is_jump_queued,
     }
 }
 
@@ -197,8 +199,9 @@ fn action(stored: v2::Action) -> Action {
             forward: forward.into(),
             forward_speed,
         }),
-        v2::Action::Climb { normal } => Action::Climb {
+        v2::Action::Climb { normal, is_at_top } => Action::Climb {
             normal: normal.into(),
+            is_at_top,
         },
         v2::Action::Swim => Action::Swim,
     }

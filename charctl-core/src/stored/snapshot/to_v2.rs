@@ -110,6 +110,8 @@ fn motor(live: Motor) -> v2::Motor {
             dash_wait: live.dash_wait,
             wall_contact: live.wall_contact.map(wall_contact),
             has_let_go: live.has_let_go,
+            is_rise_forced: live.is_rise_forced,
+            is_jump_queued: live.is_jump_queued,
         },
     }
 }
@@ -198,8 +200,9 @@ fn action(live: Action) -> v2::Action {
             forward: forward.into(),
             forward_speed,
         },
-        Action::Climb { normal } => v2::Action::Climb {
+        Action::Climb { normal, is_at_top } => v2::Action::Climb {
             normal: normal.into(),
+            is_at_top,
         },
         Action::Swim => v2::Action::Swim,
     }

@@ -93,6 +93,8 @@ pub(super) struct Moves {
     pub dash_wait: f32,
     pub wall_contact: Option<WallContact>,
     pub has_let_go: bool,
+    pub is_rise_forced: bool,
+    pub is_jump_queued: bool,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -112,6 +114,7 @@ pub(super) enum Action {
     },
     Climb {
         normal: Vector,
+        is_at_top: bool,
     },
     Swim,
 }

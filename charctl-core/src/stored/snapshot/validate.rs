@@ -84,7 +84,7 @@ fn moves(motor: &Motor) -> Result<(), Error> {
     }
     match motor.action {
         Action::None | Action::Swim => Ok(()),
-        Action::Climb { normal } => check::unit_length("climb", normal.norm()),
+        Action::Climb { normal, .. } => check::unit_length("climb", normal.norm()),
         Action::Dash { direction, left } => {
             check::bounded("dash", direction, 2.0).and(amount("dash", left))
         }

@@ -113,3 +113,58 @@ fn the_buttons_do_nothing_until_the_options_are_set() {
         },
     );
 }
+
+#[test]
+fn a_dash_that_is_cut_short_keeps_no_more_than_the_pace() {
+    let cuts: [(fn(&mut Yard), Input, f32); 4] = [
+        (|yard| yard.scene.hero.jump(), go(X), 4.0),
+        (|yard| yard.scene.hero.jump(), idle(), 0.0),
+        (|_| {}, go(X).free(true), 4.0),
+        (
+            |yard| {
+                let knock = yard.along(v(-3.0, 2.0, 0.0));
+                yard.scene.hero.knock_back(knock).unwrap();
+            },
+            idle(),
+            -3.0,
+        ),
+    ];
+    for (cut, input, speed) in cuts {
+        everywhere(
+            |c| c.dash_speed(15.0),
+            |yard| {
+                yard.floor();
+                yard.hold(0.05, go(X).dash(true));
+                cut(yard);
+                let velocity = yard.tick(input).relative_velocity;
+                near(velocity.dot(yard.along(X)), speed, 0.02);
+            },
+        );
+    }
+}
+
+#[test]
+fn a_jump_that_is_pressed_in_a_dash_is_made_at_its_end() {
+    // On the ground, off the end of it, and in the air.
+    for (floor, rise, jumps) in [
+        (9.0, 0.0, &[Jump::Ground][..]),
+        (1.0, 0.0, &[Jump::Ground]),
+        (9.0, 0.4, &[Jump::Ground, Jump::Air]),
+    ] {
+        everywhere(
+            |c| c.dash_speed(15.0).air_jumps(1),
+            |yard| {
+                yard.block(v(-9.0, -1.0, -9.0), v(floor, 0.0, 9.0));
+                yard.start(STILL);
+                yard.hold(rise, idle().jump(rise > 0.0));
+                yard.tick(go(X).dash(true));
+                yard.hold(0.1, idle().jump(true));
+                yard.hold(0.1, idle().jump(true));
+                let from = yard.feet().y;
+                near(yard.hold(0.6, idle().jump(true)) - from, JUMP, 0.2);
+                near(yard.feet().x, 3.0, 0.02);
+                assert_eq!(yard.jumps(), jumps);
+            },
+        );
+    }
+}

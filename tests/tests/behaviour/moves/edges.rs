@@ -142,3 +142,36 @@ fn with_a_perch_stairs_are_climbed_and_stood_on_anywhere() {
         },
     );
 }
+
+#[test]
+fn with_a_perch_steep_stairs_are_walked_down_slowly() {
+    for (perch, rise) in [(0.15, 0.25), (0.15, 0.28), (0.0, 0.25)] {
+        everywhere(
+            |c| c.perch_distance(Some(perch)),
+            |yard| {
+                yard.block(v(-9.0, -1.0, -9.0), v(30.0, 0.0, 9.0));
+                for step in (1..=8).map(|step| step as f32) {
+                    yard.block(v(-9.0, 0.0, -3.0), v(3.4 - 0.3 * step, rise * step, 3.0));
+                }
+                yard.start(Y * 8.0 * rise);
+                yard.hold(4.0, go(X * 0.4));
+                near(yard.feet().y, 0.0, 1e-3);
+                assert_eq!(yard.modes(), [Mode::Walking]);
+            },
+        );
+    }
+}
+
+#[test]
+fn turning_back_from_an_edge_costs_nothing() {
+    everywhere(
+        |c| c.max_drop(Some(0.5)),
+        |yard| {
+            cliff(yard, 3.0);
+            yard.hold(1.0, go(X));
+            let outcome = yard.tick(go(-X));
+            assert!(!outcome.at_edge);
+            in_range(outcome.relative_velocity.dot(yard.along(X)), ..-0.05);
+        },
+    );
+}

@@ -213,3 +213,127 @@ fn a_ladder_that_is_removed_drops_the_climber() {
         },
     );
 }
+
+#[test]
+fn a_ladder_with_no_way_off_its_top_is_hung_from_there() {
+    for lintel in [4.0, 5.3] {
+        everywhere(
+            |c| c,
+            |yard| {
+                yard.floor();
+                wall(yard, 4.0, LADDER);
+                yard.block(v(REACH, lintel, -5.0), v(9.0, 9.0, 5.0));
+                let top = yard.hold(4.0, go(X));
+                in_range(top, 3.4..4.0);
+                for input in [idle(), go(X), go(Y)].repeat(20) {
+                    yard.tick(input);
+                }
+                near(yard.feet().y, top, 1e-3);
+                assert_eq!(yard.modes(), [Mode::Climbing]);
+                near(yard.hold(0.5, go(-Y)) - yard.feet().y, 1.0, 0.1);
+                // A crouch fits under the higher lintel.
+                yard.hold(1.0, go(X));
+                yard.hold(1.5, go(X).crouch(true));
+                assert_eq!(yard.scene.hero.is_grounded(), lintel > 5.0);
+            },
+        );
+    }
+}
+
+#[test]
+fn a_ladder_that_bends_away_is_climbed_to_its_top() {
+    everywhere(
+        |c| c,
+        |yard| {
+            yard.floor();
+            let outline = [(0.5, 0.0), (0.5, 2.0), (1.5, 4.0), (20.0, 4.0), (20.0, 0.0)];
+            let corners = outline.map(|(x, y)| [v(x, y, -5.0), v(x, y, 5.0)]);
+            let rock = ColliderBuilder::convex_hull(corners.as_flattened()).unwrap();
+            yard.add(rock.user_data(LADDER));
+            yard.hold(4.0, go(X));
+            near(yard.feet().y, 4.0, 0.01);
+        },
+    );
+}
+
+#[test]
+fn a_slide_is_steady_on_a_wall_that_leans() {
+    for degrees in [-15.0_f32, 8.0, 15.0, 19.0] {
+        for cap in [0.0, 1.0, 3.0] {
+            everywhere(
+                |c| c.wall_slide_speed(Some(cap)),
+                |yard| {
+                    println!("{degrees} degrees, capped at {cap}");
+                    yard.block(v(-0.5, -0.1, -0.5), v(0.0, 0.0, 0.5));
+                    let lean = Rotation::from_rotation_z(-degrees.to_radians());
+                    let pose = Pose::from_parts(X * 2.0, lean);
+                    yard.add(cuboid(v(0.3, 50.0, 9.0)).position(pose));
+                    yard.start(X * -0.1);
+                    yard.until(Mode::WallSliding, go(X));
+                    yard.hold(0.5, go(X));
+                    let from = yard.feet().y;
+                    yard.hold(2.0, go(X));
+                    // A wall that leans away turns the fall along itself.
+                    let share = degrees.max(0.0).to_radians().cos().powi(2);
+                    near(from - yard.feet().y, 2.0 * cap * share, 0.02);
+                    let slides = yard.modes().into_iter().filter(|&m| m == Mode::WallSliding);
+                    assert_eq!((slides.count(), yard.mode()), (1, Mode::WallSliding));
+                },
+            );
+        }
+    }
+}
+
+#[test]
+fn a_cling_rides_a_wall_that_rolls_turns_or_speeds_up() {
+    let motions: [fn(f32) -> (Vector, Vector); 3] = [
+        |time| (STILL, v(time.cos(), 0.0, (1.3 * time).cos()) * 0.02),
+        |_| (STILL, Y * 0.5),
+        |time| (Z * 3.0 * time, STILL),
+    ];
+    for motion in motions {
+        let mut scene = Scene::floor().with(|c| c.wall_slide_speed(Some(0.0)));
+        let wall = scene.kinematic(X * (REACH + 1.0), v(1.0, 9.0, 3.0), STILL);
+        scene.hold(1.0, go(X).jump(true));
+        let on_wall = |scene: &Scene| scene.world.bodies[wall].position().inverse() * scene.feet();
+        let from = on_wall(&scene);
+        for tick in 0..400 {
+            let (velocity, spin) = motion(tick as f32 * DT);
+            scene.launch(wall, velocity);
+            scene.world.bodies[wall].set_angvel(spin, true);
+            let turn = Rotation::from_rotation_y(spin.y * DT * (tick + 1) as f32);
+            assert_eq!(scene.tick(go(turn * X)).mode, Mode::WallSliding);
+        }
+        near(on_wall(&scene), from, 0.1);
+        scene.wait(0.1);
+        assert_eq!(scene.hero.anchor(), None);
+    }
+}
+
+#[test]
+fn a_mantle_with_forward_held_ends_in_a_walk() {
+    everywhere(
+        |c| c.mantle_height(1.0),
+        |yard| {
+            yard.floor();
+            wall(yard, 2.0, 0);
+            yard.hold(1.5, go(X).jump(true));
+            assert_eq!(yard.modes(), [Mode::Falling, Mode::Mantling, Mode::Walking]);
+        },
+    );
+}
+
+#[test]
+fn a_mantle_into_a_low_tunnel_stays_crouched() {
+    everywhere(
+        |c| c.mantle_height(1.0),
+        |yard| {
+            yard.floor();
+            wall(yard, 2.0, 0);
+            yard.block(v(REACH, 3.3, -5.0), v(9.0, 5.0, 5.0));
+            yard.until(Mode::Mantling, go(X).jump(true).crouch(true));
+            yard.hold(1.0, go(X));
+            near(yard.feet().y, 2.0, 1e-3);
+        },
+    );
+}

@@ -104,3 +104,44 @@ fn still_water_stops_one_who_jumps_in_from_a_ship() {
     scene.until(go(Z), |_, outcome| outcome.mode == Mode::Swimming);
     near(scene.wait(5.0).velocity, STILL, 0.01);
 }
+
+#[test]
+fn a_ladder_leads_out_of_the_water_and_back_into_it() {
+    for (dive, down) in [(0.0, -Y), (1.0, -X)] {
+        everywhere(
+            |c| c,
+            |yard| {
+                pool(yard, 0.3);
+                yard.add(between(v(5.0, -6.0, -9.0), v(9.0, 20.0, 9.0)).user_data(LADDER));
+                yard.hold(2.5, go(X));
+                yard.hold(dive * 4.0, go(X * 0.4 - Y * 0.9));
+                yard.motor_events.clear();
+                in_range(yard.hold(4.0, go(X)), 1.0..);
+                assert_eq!(yard.mode(), Mode::Climbing);
+                yard.until(Mode::Swimming, go(down));
+                near(yard.feet().y, FLOATING, 0.1);
+                in_range(yard.modes().len() as f32, ..=2.0);
+                yard.hold(3.0, idle());
+                near(yard.feet().y, FLOATING, 0.01);
+            },
+        );
+    }
+}
+
+#[test]
+fn a_forced_jump_rises_a_whole_jump_at_any_depth() {
+    for dive in [0.0, 1.0] {
+        everywhere(
+            |c| c,
+            |yard| {
+                pool(yard, 3.0);
+                yard.hold(dive, go(-Y));
+                let from = yard.feet().y;
+                yard.scene.hero.jump();
+                near(yard.hold(0.5, idle()) - from, JUMP, 0.02);
+                yard.hold(1.0, idle());
+                assert_eq!(yard.mode(), Mode::Swimming);
+            },
+        );
+    }
+}

@@ -135,6 +135,15 @@ impl Yard {
         ticks as f32 * self.scene.dt()
     }
 
+    /// The modes that it has changed to, in order.
+    pub(super) fn modes(&self) -> Vec<Mode> {
+        let mode = |event: &MotorEvent| match event {
+            MotorEvent::ModeChanged { to, .. } => Some(*to),
+            _ => None,
+        };
+        self.motor_events.iter().filter_map(mode).collect()
+    }
+
     pub(super) fn jumps(&self) -> Vec<Jump> {
         let jump = |event: &MotorEvent| match event {
             MotorEvent::Jumped(jump) => Some(*jump),

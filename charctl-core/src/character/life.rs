@@ -2,9 +2,9 @@
 
 use std::marker::PhantomData;
 
-use super::drawing::Trail;
 use super::events::ContactHistory;
 use super::state::{Character, State, placement};
+use super::trail::Trail;
 use crate::backend::{Avatar, Backend, BodyKind, Types};
 use crate::check::{self, MAX_COORDINATE};
 use crate::grab::Hands;

@@ -2,9 +2,9 @@
 
 use std::marker::PhantomData;
 
-use super::drawing::{DrawnPose, Trail};
 use super::queries::range;
 use super::state::Character;
+use super::trail::Trail;
 use crate::backend::{Backend, Types};
 use crate::look::{RayHit, eye};
 use crate::math::narrow;
@@ -68,13 +68,6 @@ impl<T: Types> Character<T> {
     /// The eye, in metres: `eye_height_factor` of its present height above the feet.
     pub fn eye(&self) -> T::Vector {
         narrow(eye(&self.subject())).into()
-    }
-
-    /// Where to draw it, `share` of the way from the move before the last (0) to the last (1). Pass
-    /// the time since the last tick, divided by the tick's length. Steps and crouching are smoothed
-    /// over `smoothing_time`. A teleport or a restore is drawn at once.
-    pub fn drawn_pose(&self, share: f32) -> DrawnPose<T> {
-        self.trail.pose(self.config(), share)
     }
 
     /// Its capsule just now. For a flat shape, it is one that has the shape inside it.

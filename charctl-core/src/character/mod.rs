@@ -17,6 +17,7 @@ mod saved_world;
 mod settings;
 mod snapshot;
 mod state;
+mod trail;
 mod weight;
 
 pub use crowd::{Crowd, CrowdError};

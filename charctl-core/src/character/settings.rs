@@ -3,8 +3,8 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use super::drawing::Trail;
 use super::state::Character;
+use super::trail::Trail;
 use crate::backend::{Backend, Surface, Touch, Types};
 use crate::math::{V3, widen};
 use crate::mover::{self, Scratch, Stance};

@@ -1,8 +1,8 @@
 //! Saving and restoring a character, for rollback and for saved games.
 
-use super::drawing::Trail;
 use super::events::MotorChanges;
 use super::state::{Character, State};
+use super::trail::Trail;
 use crate::Error;
 use crate::backend::{Backend, BodyKind, Types};
 

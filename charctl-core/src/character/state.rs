@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use nalgebra::Isometry3;
 
-use super::drawing::Trail;
 use super::events::{ContactHistory, Event, MotorChanges};
 use super::outcome::Ground;
+use super::trail::Trail;
 use super::weight::Load;
 use crate::backend::{Avatar, Backend, BodyId, Placement, Plain, SurfaceHook, Types};
 use crate::grab::Hands;

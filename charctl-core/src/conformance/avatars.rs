@@ -4,6 +4,7 @@ use nalgebra::UnitQuaternion;
 
 use super::bench::{Bench, Checked, DT, accepted, cube, expect, expect_near};
 use super::{Duty, Feature, Harness, Suite};
+use crate::CharacterShape;
 use crate::backend::{Avatar, Backend, BodyKind, Placement, Types};
 use crate::math::{V3, across};
 use crate::{Character, CharacterShape, Config, Error};

@@ -106,7 +106,12 @@ impl Guard<'_, '_, '_> {
 
     fn under(&self, feet: V3, lowest: f32) -> Option<Proximity> {
         let centre = feet + V3::y() * self.start.shape.radius();
-        ground_under(self.around, centre, self.ball(feet).radius(), lowest)
+        ground_under(
+            self.around,
+            centre,
+            self.ball(feet).radius(),
+            [lowest, feet.y],
+        )
     }
 
     /// The ball before it is dropped. It is no wider than the perch, so that nobody is led to slip.
@@ -121,6 +126,12 @@ impl Guard<'_, '_, '_> {
     fn overhang(&self, feet: V3) -> Option<V3> {
         let range = self.start.shape.outer_reach() + self.around.limits.substep;
         let nearest = self.around.nearest(&Volume::ball(feet, range))?;
-        Some(level(nearest.normal) * nearest.distance)
+        // Straight over a floor it is rounding, and must not pass for a direction.
+        let way = level(nearest.normal) * nearest.distance;
+        Some(if way.norm() > self.around.tolerance.slop {
+            way
+        } else {
+            V3::zeros()
+        })
     }
 }

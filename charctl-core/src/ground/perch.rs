@@ -28,7 +28,7 @@ fn has_stairs_below(around: &Surroundings<'_, '_>, contact: &Contact, to_axis: V
         let lowest = height - limits.max_step.max(limits.snap) - tolerance.touch;
         // Stay within what was gathered.
         let lowest = lowest.max(contact.feet.y - limits.depth);
-        ground_under(around, start, tolerance.probe, lowest).map(|ground| ground.point.y)
+        ground_under(around, start, tolerance.probe, [lowest, start.y]).map(|ground| ground.point.y)
     };
     let edge = contact.at.point.y;
     let by_a_tread = || step_below(axis, step_below(axis - to_axis / 2.0, edge)?);

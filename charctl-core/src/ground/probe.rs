@@ -27,20 +27,29 @@ const MAX_ROLLS: usize = 1024;
 const MAX_HOPS: usize = 6;
 
 /// The ground, no lower than `lowest`, that a ball of `radius` comes to if dropped from `centre`.
+/// It passes one-way platforms that it meets above `feet`, as the character does.
 pub(super) fn ground_under(
     around: &Surroundings<'_, '_>,
     mut centre: V3,
     radius: f32,
-    lowest: f32,
+    [lowest, feet]: [f32; 2],
 ) -> Option<Proximity> {
     // A one-way platform is an obstacle only once the feet are near it.
     let can_bear =
-        |_, owner: &Owner| owner.solid || (!owner.sensor && owner.surface == Surface::OneWay);
+        |owner: &Owner| owner.solid || (!owner.sensor && owner.surface == Surface::OneWay);
+    let mut passed = [None; MAX_HOPS + 1];
     let mut last_hop = V3::zeros();
-    for _ in 0..=MAX_HOPS {
+    for hop in 0..=MAX_HOPS {
         let ball = Volume::ball(centre, radius);
         let fall = V3::y() * (lowest + radius - centre.y).min(0.0);
-        let Hit { share, at, .. } = around.sweep_against(&ball, fall, can_bear)?;
+        let is_wanted =
+            |_, owner: &Owner| can_bear(owner) && !passed.contains(&Some(owner.collider));
+        let Hit { share, at, tag } = around.sweep_against(&ball, fall, is_wanted)?;
+        let owner = around.owner(tag);
+        if !owner.solid && (at.point.y > feet || ball.is_deep_in(&at)) {
+            passed[hop] = Some(owner.collider);
+            continue;
+        }
         let is_in_a_ditch = at.normal.dot(&last_hop) < 0.0;
         if is_in_a_ditch || (at.normal.y >= around.limits.walkable && !ball.is_deep_in(&at)) {
             return Some(at);

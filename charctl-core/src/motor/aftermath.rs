@@ -45,9 +45,10 @@ impl Aftermath<'_> {
             .flatten()
     }
 
-    /// Whether the ladder with this level `normal` goes on to `height` above the feet.
-    pub(super) fn has_ladder(&mut self, normal: V3, height: f32) -> bool {
-        self.asker().has_ladder(-normal, height).unwrap_or(true)
+    /// Whether the ladder with this level `normal` goes on to `height` above the feet, if
+    /// that can be read.
+    pub(super) fn has_ladder(&mut self, normal: V3, height: f32) -> Option<bool> {
+        self.asker().has_ladder(-normal, height).ok()
     }
 
     /// Asks from where the move ended.

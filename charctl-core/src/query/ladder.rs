@@ -7,6 +7,8 @@ use crate::math::V3;
 
 /// How far a ladder may lean away, for each metre that it rises.
 const MOST_LEAN: f32 = 2.0;
+/// How far from its side a ladder is always within reach, in radii.
+const LEAST_REACH: f32 = 1.0;
 
 impl Asker<'_> {
     /// Whether the character, raised by `height`, would have something to climb along the level unit
@@ -15,7 +17,8 @@ impl Asker<'_> {
         let (shape, feet) = (self.subject.shape(), self.subject.stance.feet);
         let height = height.min(shape.height());
         let body = shape.padded(V3::y() * height);
-        let way = self.frame(feet).vector_in(direction) * (MOST_LEAN * height);
+        let way = self.frame(feet).vector_in(direction)
+            * (MOST_LEAN * height).max(LEAST_REACH * shape.radius());
         let is_ladder = |_, owner: &Owner| owner.solid && owner.surface == Surface::Climbable;
         self.around(feet, body.bounds().swept(way), |around| {
             let hit = around.sweep_fully(&body, way, is_ladder);

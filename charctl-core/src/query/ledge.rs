@@ -107,15 +107,16 @@ impl Search<'_, '_, '_> {
         let (ball, pass) = (PROBE * radius, PASS * radius);
         // The body finds a slab that is thin enough to lie between two passes.
         let mut face = self.face_at_the_body();
+        let mut deepest = face;
         for number in 0..=(highest / pass) as usize + 2 {
             let probe = Volume::ball(V3::y() * (ball + pass * number as f32), ball);
             let hit = around.sweep_fully(&probe, self.direction * self.farthest, is_barrier);
             let free = hit.map_or(self.farthest, |hit| hit.share * self.farthest);
-            if let Some(over) = face
-                .map(|face| face + self.inset)
-                .filter(|&over| over <= free)
-                && let Some(found) = self.top(&probe, over, highest)
-            {
+            // A rung or a rail has no top of its own, but the wall behind it may.
+            let behind = deepest.filter(|_| deepest > face);
+            let overs = face.into_iter().chain(behind).map(|face| face + self.inset);
+            let mut overs = overs.filter(|&over| over <= free);
+            if let Some(found) = overs.find_map(|over| self.top(&probe, over, highest)) {
                 return Some(found);
             }
             let is_in_reach = face.is_some()
@@ -124,6 +125,7 @@ impl Search<'_, '_, '_> {
                 // A wall that stands back from a slab is not yet the face of that slab.
                 let is_far_back = face.is_some_and(|face| free > face + radius);
                 face = if is_far_back { face } else { Some(free + ball) };
+                deepest = if face > deepest { face } else { deepest };
             }
         }
         None

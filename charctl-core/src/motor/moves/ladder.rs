@@ -13,6 +13,8 @@ const PRESS_SHARE: f32 = 0.25;
 const LEAST_PRESS: f32 = 0.02;
 /// It tops out once the feet are within this many radii of the top.
 const TOP_OUT: f32 = 1.5;
+/// From the end of the ladder it reaches farther, because the last rung may be below the top.
+const TOP_OUT_FROM_THE_END: f32 = 3.0;
 /// With no way off the top, it stops with about this many radii of ladder above the feet. Any
 /// higher, a round bottom would lose touch.
 const LEAST_HOLD: f32 = 1.0;
@@ -21,24 +23,30 @@ const LEAST_HOLD: f32 = 1.0;
 pub(crate) fn notice(motor: &mut Motor, after: &mut Aftermath<'_>) {
     let (tick, is_grounded) = (after.tick, after.is_grounded());
     motor.has_let_go &= tick.input.jump && !is_grounded;
-    let (was_climbing, is_swimming) = match motor.action {
-        Action::None => (false, false),
-        Action::Climb { .. } => {
+    let (held, is_swimming) = match motor.action {
+        Action::None => (None, false),
+        Action::Climb { normal, .. } => {
             motor.action = Action::None;
-            (true, false)
+            (Some(normal), false)
         }
-        Action::Swim if !swim::is_diving(tick) => (false, true),
+        Action::Swim if !swim::is_diving(tick) => (None, true),
         _ => return,
     };
     let into = |normal: &V3| normal.dot(&tick.input.direction);
     let ladders = after
         .headings(MIN_WALL_HEADING)
         .filter(|(touch, _)| touch.is_climbable);
-    let Some((&touch, facing_out)) = ladders.min_by(|a, b| into(&a.1).total_cmp(&into(&b.1)))
-    else {
+    let touched = ladders.min_by(|a, b| into(&a.1).total_cmp(&into(&b.1)));
+    let Some((&touch, facing_out)) = touched else {
+        // A wall that leans over its head may hold it a little way off the ladder.
+        if let Some(normal) = held
+            && let Some(facing_out) = heading(normal, tick.up)
+            && after.has_ladder(facing_out, 0.0) == Some(true)
+        {
+            climb(motor, after, normal, facing_out);
+        }
         return;
     };
-    let rise = velocity(tick, touch.normal, false).dot(&tick.up);
     // A jump that is still faster than a climb is left alone.
     let own_rise = motor.rise(tick.up)
         - after
@@ -46,28 +54,40 @@ pub(crate) fn notice(motor: &mut Motor, after: &mut Aftermath<'_>) {
             .dot(&tick.up);
     let is_slow = is_swimming || own_rise <= speed(tick);
     let takes_hold = tick.presses_on(facing_out) && !motor.has_let_go && is_slow;
-    if !(was_climbing || takes_hold) || (is_grounded && rise <= 0.0) {
-        return;
+    if (held.is_some() || takes_hold) && climb(motor, after, touch.normal, facing_out) {
+        // Its velocity is the climb's, whatever the frame was.
+        let velocity = motor.velocity;
+        after.hang_from(motor, touch.body());
+        (motor.velocity, motor.neutral) = (velocity, V3::zeros());
+    }
+}
+
+/// Climbs a ladder with this `normal`, or tops out of it. Returns whether it is climbing.
+fn climb(motor: &mut Motor, after: &mut Aftermath<'_>, normal: V3, facing_out: V3) -> bool {
+    let (tick, is_grounded) = (after.tick, after.is_grounded());
+    let is_going_up = velocity(tick, normal, false).dot(&tick.up) > 0.0;
+    if is_grounded && !is_going_up {
+        return false;
     }
     let (radius, step) = (tick.config.radius(), speed(tick) * tick.dt);
-    let is_at_top = !after.has_ladder(facing_out, LEAST_HOLD * radius + step);
-    // It stops up to a tick short of the top, and must reach the ledge from there.
-    let reach = TOP_OUT * radius + if is_at_top { step } else { 0.0 };
-    if let Some(ledge) = (rise > 0.0)
-        .then(|| after.ledge(facing_out, reach))
-        .flatten()
-    {
+    let is_at_top = after.has_ladder(facing_out, LEAST_HOLD * radius + step) == Some(false);
+    let reach = if is_at_top {
+        TOP_OUT_FROM_THE_END * radius + step
+    } else {
+        TOP_OUT * radius
+    };
+    if is_going_up && let Some(ledge) = after.ledge(facing_out, reach) {
         let time = mantle::time_at(speed(tick), &ledge, tick.up);
-        return mantle::start(motor, after, &ledge, time);
+        mantle::start(motor, after, &ledge, time);
+        return false;
     }
     if is_grounded && is_at_top {
-        return;
+        return false;
     }
-    let normal = touch.normal;
-    after.hang_from(motor, touch.body());
     motor.stop();
     motor.velocity = velocity(tick, normal, is_at_top);
     motor.action = Action::Climb { normal, is_at_top };
+    true
 }
 
 pub(super) fn is_going_down(tick: &Tick<'_>, normal: V3) -> bool {

@@ -337,3 +337,40 @@ fn a_mantle_into_a_low_tunnel_stays_crouched() {
         },
     );
 }
+
+#[test]
+fn rungs_that_end_below_the_top_are_topped_out_of() {
+    everywhere(
+        |c| c,
+        |yard| {
+            yard.floor();
+            yard.block(v(1.0, 0.0, -5.0), v(30.0, 4.0, 5.0));
+            for height in (1..14).map(|rung| 0.3 * rung as f32) {
+                let rung = between(v(0.85, height, -0.3), v(0.89, height + 0.04, 0.3));
+                yard.add(rung.user_data(LADDER));
+            }
+            yard.hold(4.0, go(X));
+            near(yard.feet().y, 4.0, 1e-3);
+        },
+    );
+}
+
+#[test]
+fn it_hangs_on_at_the_top_of_a_ladder_whose_wall_leans_over_it() {
+    everywhere(
+        |c| c,
+        |yard| {
+            yard.floor();
+            let lean = Rotation::from_rotation_z(0.06);
+            for (height, kind) in [(2.0, LADDER), (6.0, 0)] {
+                let pose = Pose::from_parts(X + lean * Y * height, lean);
+                yard.add(cuboid(v(0.5, 2.0, 5.0)).position(pose).user_data(kind));
+            }
+            yard.until(Mode::Climbing, go(X));
+            yard.motor_events.clear();
+            yard.hold(4.0, go(X));
+            in_range(yard.feet().y, 3.4..4.0);
+            assert_eq!(yard.modes(), []);
+        },
+    );
+}

@@ -4,7 +4,6 @@ use nalgebra::UnitQuaternion;
 
 use super::bench::{Bench, Checked, DT, accepted, cube, expect, expect_near};
 use super::{Duty, Feature, Harness, Suite};
-use crate::CharacterShape;
 use crate::backend::{Avatar, Backend, BodyKind, Placement, Types};
 use crate::math::{V3, across};
 use crate::{Character, CharacterShape, Config, Error};

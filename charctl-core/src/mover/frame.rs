@@ -172,6 +172,7 @@ pub(super) fn velocity_after(mover: &mut Mover<'_, '_, '_>) -> V3 {
         velocity - before.up * (sinking * (1.0 - mover.request.downward_carry))
     } else if mover.request.dt == 0.0
         || mover.plan.stance.anchor.is_some()
+        || before.mode.hangs()
         || (velocity == V3::zeros() && !mover.around.has_motion())
     {
         velocity

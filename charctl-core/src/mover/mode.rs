@@ -26,6 +26,15 @@ pub enum Mode {
     Climbing,
 }
 
+impl Mode {
+    /// Whether what it holds on to or floats in is its frame. If that is fixed, it has no anchor.
+    #[inline]
+    pub(super) fn hangs(self) -> bool {
+        use Mode::{Climbing, Mantling, Swimming, WallSliding};
+        matches!(self, WallSliding | Mantling | Swimming | Climbing)
+    }
+}
+
 /// What a jump was made from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]

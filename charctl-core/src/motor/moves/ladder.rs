@@ -18,6 +18,8 @@ const TOP_OUT_FROM_THE_END: f32 = 3.0;
 /// With no way off the top, it stops with about this many radii of ladder above the feet. Any
 /// higher, a round bottom would lose touch.
 const LEAST_HOLD: f32 = 1.0;
+/// It is leaving a ladder that it moves away from at over this share of `climb_speed`.
+const LEAVING: f32 = 0.25;
 
 /// Takes hold of a ladder that it presses into, and keeps hold while it touches one.
 pub(crate) fn notice(motor: &mut Motor, after: &mut Aftermath<'_>) {
@@ -47,12 +49,11 @@ pub(crate) fn notice(motor: &mut Motor, after: &mut Aftermath<'_>) {
         }
         return;
     };
-    // A jump that is still faster than a climb is left alone.
-    let own_rise = motor.rise(tick.up)
-        - after
-            .velocity_of(&touch, after.plan.stance.frame_velocity)
-            .dot(&tick.up);
-    let is_slow = is_swimming || own_rise <= speed(tick);
+    // A jump that is still faster than a climb is left alone, and so is a knock, whose first move
+    // still touches the ladder.
+    let own = motor.velocity - after.velocity_of(&touch, after.plan.stance.frame_velocity);
+    let is_leaving = own.dot(&touch.normal) > LEAVING * tick.config.climb_speed();
+    let is_slow = !is_leaving && (is_swimming || own.dot(&tick.up) <= speed(tick) + SPEED_SLOP);
     let takes_hold = tick.presses_on(facing_out) && !motor.has_let_go && is_slow;
     if (held.is_some() || takes_hold) && climb(motor, after, touch.normal, facing_out) {
         // Its velocity is the climb's, whatever the frame was.

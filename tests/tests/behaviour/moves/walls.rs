@@ -374,3 +374,20 @@ fn it_hangs_on_at_the_top_of_a_ladder_whose_wall_leans_over_it() {
         },
     );
 }
+
+#[test]
+fn a_knock_throws_it_off_a_ladder_that_it_presses_into() {
+    everywhere(
+        |c| c,
+        |yard| {
+            yard.floor();
+            wall(yard, 9.0, LADDER);
+            yard.hold(1.5, go(X));
+            let knock = yard.along(X * -6.0);
+            yard.scene.hero.knock_back(knock).unwrap();
+            yard.hold(0.2, go(X));
+            assert_eq!(yard.mode(), Mode::Falling);
+            in_range(yard.feet().x, ..-0.5);
+        },
+    );
+}

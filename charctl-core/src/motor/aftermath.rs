@@ -66,6 +66,11 @@ impl Aftermath<'_> {
     /// Makes `body` carry the character until its action ends, or with none the fixed world.
     pub(super) fn hang_from(&mut self, motor: &mut Motor, body: Option<BodyId>) {
         let body = body.and_then(|id| Some((id, self.world.body(id)?)));
+        // What could be held carries nobody: one who was swept into its holder would drive them on.
+        let most_held = self.tick.config.max_grab_mass();
+        if body.is_some_and(|(_, body)| body.kind == BodyKind::Dynamic && body.mass <= most_held) {
+            return;
+        }
         let moving = body.filter(|(_, body)| body.kind != BodyKind::Fixed);
         let change = self.plan.stance.hang_from(moving, false);
         motor.add_momentum(self.tick.up, change);

@@ -120,9 +120,20 @@ impl Polytope {
 
     /// The points on each shape where the origin projects onto the plane of `face`.
     fn witnesses(&self, face: &Face) -> Vertex {
-        let corners = face.corners.map(|i| self.vertices[i]);
-        let p = corners.map(|v| v.point());
-        let areas = [0, 1, 2].map(|i| p[(i + 1) % 3].cross(&p[(i + 2) % 3]).dot(&face.normal));
+        let areas_in = |face: &Face| {
+            let p = face.corners.map(|i| self.vertices[i].point());
+            [0, 1, 2].map(|i| p[(i + 1) % 3].cross(&p[(i + 2) % 3]).dot(&face.normal))
+        };
+        // A flat side is several faces, and only in the right one are the points on the shapes.
+        let holds_origin = |other: &&Face| {
+            let areas = areas_in(other);
+            other.depth <= face.depth + DEPTH_TOLERANCE
+                && (other.normal - face.normal).norm() <= DEPTH_TOLERANCE
+                && (areas.iter().all(|&a| a >= 0.0) || areas.iter().all(|&a| a <= 0.0))
+        };
+        let mut faces = [face].into_iter().chain(&self.faces[..self.face_count]);
+        let face = faces.find(holds_origin).unwrap_or(face);
+        let (corners, areas) = (face.corners.map(|i| self.vertices[i]), areas_in(face));
         let total: f64 = areas.iter().sum();
         let mut sum = Vertex::default();
         for (corner, area) in corners.iter().zip(areas) {

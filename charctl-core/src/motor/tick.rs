@@ -7,6 +7,9 @@ use crate::math::{V3, capped, heading};
 use crate::mover::Stance;
 use crate::{Config, Error, check};
 
+/// Input with more than this share downward dives.
+const DIVING: f32 = 0.1;
+
 const MAX_SCALE: f32 = 1000.0;
 /// Lets a time limit that is a whole number of ticks include its last tick, in seconds.
 pub(super) const TIME_TOLERANCE: f32 = 1e-5;
@@ -114,5 +117,10 @@ impl<'a> Tick<'a> {
     pub(super) fn count_down(&self, left: Option<f32>) -> Option<f32> {
         left.map(|left| left - self.dt)
             .filter(|&left| left >= -TIME_TOLERANCE)
+    }
+
+    /// Whether input points down, as a swimmer's does to dive.
+    pub(super) fn is_diving(&self) -> bool {
+        self.input.direction.dot(&self.up) < -DIVING
     }
 }

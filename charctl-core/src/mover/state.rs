@@ -297,6 +297,17 @@ impl<'w> Mover<'_, '_, 'w> {
         let body = footing.body.and_then(|id| world.body(id));
         let velocity = match &body {
             Some(body) if self.is_tumbling_debris(body) => Some(self.plan.start_velocity),
+            Some(body)
+                if self.is_debris(body)
+                    && self.subject.stance.carrier().map(|(id, _)| id) != footing.body =>
+            {
+                // Debris that falls past the toes must not lend its speed, to be dealt to the floor.
+                let (velocity, up) = (
+                    body.velocity_at(feet + footing.offset),
+                    self.subject.stance.up,
+                );
+                Some(velocity + up * (self.plan.start_velocity - velocity).dot(&up).max(0.0))
+            }
             Some(body) => Some(body.velocity_at(feet + footing.offset)),
             None if self.around.has_motion() => self.frame_velocity_of(footing.collider),
             None => None,
@@ -312,9 +323,12 @@ impl<'w> Mover<'_, '_, 'w> {
     /// give the character a momentum that the body never had.
     #[inline]
     pub(super) fn is_tumbling_debris(&self, ground: &BodyState) -> bool {
-        ground.kind == BodyKind::Dynamic
-            && ground.mass < DEBRIS * self.subject.config.push_mass()
-            && across(ground.spin, self.subject.stance.up).norm() > TUMBLING
+        self.is_debris(ground) && across(ground.spin, self.subject.stance.up).norm() > TUMBLING
+    }
+
+    #[inline]
+    fn is_debris(&self, body: &BodyState) -> bool {
+        body.kind == BodyKind::Dynamic && body.mass < DEBRIS * self.subject.config.push_mass()
     }
 
     /// Another character carries nothing by its own moves, but both ride on what it rides on.

@@ -1,6 +1,6 @@
 //! `Surface::Climbable`: climbing, hanging, letting go and topping out.
 
-use super::{mantle, swim};
+use super::mantle;
 use crate::math::{V3, across, capped, heading, unit};
 use crate::motor::aftermath::Aftermath;
 use crate::motor::state::{Action, Motor};
@@ -31,7 +31,7 @@ pub(crate) fn notice(motor: &mut Motor, after: &mut Aftermath<'_>) {
             motor.action = Action::None;
             (Some(normal), false)
         }
-        Action::Swim if !swim::is_diving(tick) => (None, true),
+        Action::Swim if !tick.is_diving() => (None, true),
         _ => return,
     };
     let into = |normal: &V3| normal.dot(&tick.input.direction);

@@ -24,15 +24,9 @@ const CONTROL: f32 = 0.25;
 const DRAG: f32 = 4.0;
 /// How fast it drifts up, in heights a second.
 const FLOAT_SPEED: f32 = 0.5;
-/// Input with more than this share downward dives.
-const DIVING: f32 = 0.1;
 
 fn floating_depth(tick: &Tick<'_>, stance: &Stance) -> f32 {
     tick.config.float_depth() * stance.height
-}
-
-pub(super) fn is_diving(tick: &Tick<'_>) -> bool {
-    tick.input.direction.dot(&tick.up) < -DIVING
 }
 
 /// Begins and ends swimming by the depth, and climbs out over an edge that it presses toward.
@@ -99,7 +93,7 @@ pub(crate) fn advance(motor: &mut Motor, tick: &Tick<'_>) -> V3 {
     let (up, input, stance) = (tick.up, &tick.input, tick.stance);
     let stroke = input.direction * (tick.config.swim_speed() * input.speed_scale);
     let mut rise = stroke.dot(&up);
-    if !is_diving(tick) {
+    if !tick.is_diving() {
         let to_surface =
             (stance.water_depth - floating_depth(tick, stance)) * DRAG.min(0.5 / tick.dt);
         rise = rise.max(FLOAT_SPEED * stance.height).min(to_surface);

@@ -55,7 +55,10 @@ impl<'w> Mover<'_, '_, 'w> {
             ..subject.filter
         };
         memory.with(world, subject.config, filter, frame, |around| {
-            let footing = stance.ground.as_ref().map(|ground| ground.footing);
+            let mut footing = stance.ground.as_ref().map(|ground| ground.footing);
+            if let Some(footing) = &mut footing {
+                *footing = footing.mapped(|v| frame.vector_in(v));
+            }
             task(&mut Mover {
                 subject,
                 request,
@@ -63,7 +66,7 @@ impl<'w> Mover<'_, '_, 'w> {
                 walker: Walker {
                     shape: subject.shape(),
                     feet: V3::zeros(),
-                    footing: footing.map(|footing| footing.mapped(|v| frame.vector_in(v))),
+                    footing,
                 },
                 verdicts,
                 plan,

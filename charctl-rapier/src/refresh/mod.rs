@@ -5,6 +5,7 @@
 
 mod stamp;
 
+use rapier3d::data::HasModifiedFlag;
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::*;
 
@@ -111,10 +112,18 @@ impl Sets<'_> {
                 continue;
             };
             left -= 1;
-            match collider
-                .parent()
-                .and_then(|parent| Some((parent, self.bodies.get(parent)?)))
+            let parent = (collider.parent()).and_then(|id| Some((id, self.bodies.get(id)?)));
+            // Most of a level is as the step left it, and bounds are slow to work out.
+            let is_lone_and_still = |body: &RigidBody| {
+                body.is_fixed() && !body.has_modified_flag() && body.colliders().len() == 1
+            };
+            if !collider.has_modified_flag()
+                && parent.is_none_or(|(_, body)| is_lone_and_still(body))
+                && self.reader().tree().leaf_node(slot).is_some()
             {
+                continue;
+            }
+            match parent {
                 None => _ = self.show(handle),
                 Some((parent, body))
                     if body.is_enabled() && body.colliders().first() == Some(&handle) =>

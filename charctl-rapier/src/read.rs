@@ -132,18 +132,18 @@ impl<'w> Reader<'w> {
     #[inline]
     pub(crate) fn body(self, id: BodyId) -> Option<BodyState> {
         let body = self.bodies.get(Rapier::body(id))?;
+        if !body.is_fixed() {
+            return self.moving_body(id, body);
+        }
         let mut state = BodyState::new(BodyKind::Fixed, isometry(body.position()));
         state.enabled = body.is_enabled();
-        if !body.is_fixed() {
-            self.add_motion(id, body, &mut state);
-        }
         Some(state)
     }
 
     /// Apart, so that fixed ground does not pay for it.
     #[inline(never)]
-    fn add_motion(&self, id: BodyId, body: &RigidBody, state: &mut BodyState) {
-        state.kind = match body.body_type() {
+    fn moving_body(self, id: BodyId, body: &RigidBody) -> Option<BodyState> {
+        let kind = match body.body_type() {
             RigidBodyType::Dynamic => BodyKind::Dynamic,
             // A cluster that is pinned has no mass, and goes where the game takes it.
             RigidBodyType::SoftFrame if body.mass() > 0.0 => BodyKind::Dynamic,
@@ -154,8 +154,10 @@ impl<'w> Reader<'w> {
             }
             _ => BodyKind::Kinematic,
         };
+        let mut state = BodyState::new(kind, isometry(body.position()));
+        state.enabled = body.is_enabled();
         let mut twist = [body.linvel(), body.angvel()];
-        if state.kind == BodyKind::Dynamic {
+        if kind == BodyKind::Dynamic {
             twist = links::twist(self.links, Rapier::body(id), body);
             state.mass = body.mass();
             state.force = body.user_force().into();
@@ -164,6 +166,7 @@ impl<'w> Reader<'w> {
         state.centre_of_mass = body.center_of_mass().into();
         [state.velocity, state.spin] = twist.map(Into::into);
         state.soft = body.is_soft_frame();
+        Some(state)
     }
 
     pub(crate) fn is_character(self, body: RigidBodyHandle) -> bool {

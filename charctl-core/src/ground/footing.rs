@@ -53,10 +53,10 @@ impl Walker {
         feet: V3,
         support: Option<&Contact>,
     ) {
-        self.footing = support.map(|support| {
+        self.footing = if let Some(support) = support {
             let (at, owner) = (&support.at, around.owner(support.tag));
             let (kind, normal) = self.surface(around, support);
-            Footing {
+            Some(Footing {
                 collider: owner.collider,
                 body: owner.body.filter(|_| owner.kind != BodyKind::Character),
                 kind,
@@ -74,8 +74,10 @@ impl Walker {
                     Surface::Slippery(grip) => grip,
                     _ => 1.0,
                 },
-            }
-        });
+            })
+        } else {
+            None
+        };
         self.feet = feet;
     }
 

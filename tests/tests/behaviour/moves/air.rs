@@ -116,7 +116,8 @@ fn the_buttons_do_nothing_until_the_options_are_set() {
 
 #[test]
 fn a_dash_that_is_cut_short_keeps_no_more_than_the_pace() {
-    let cuts: [(fn(&mut Yard), Input, f32); 4] = [
+    type Cut = fn(&mut Yard);
+    let cuts: [(Cut, Input, f32); 4] = [
         (|yard| yard.scene.hero.jump(), go(X), 4.0),
         (|yard| yard.scene.hero.jump(), idle(), 0.0),
         (|_| {}, go(X).free(true), 4.0),

@@ -81,16 +81,10 @@ impl Sets<'_> {
         }
         let (holder, mut stamp) = Stamp::find(self.bodies, self.colliders);
         let mut samples = (0..count).step_by(count / SAMPLES);
-        let is_stale = samples.any(|slot| self.is_misplaced(slot as u32));
-        let purpose = usize::from(std::mem::take(&mut stamp.is_spawning) || is_for_teleport);
-        // A step since it was placed has shown all that it was placed on.
-        let has_stepped = purpose == 0 && stamp.is_searched == [false; 2];
-        if has_stepped && !is_stale && self.reader().tree().leaf_count() as usize == count {
-            return;
-        }
-        if count > stamp.colliders || is_stale {
+        if count > stamp.colliders || samples.any(|slot| self.is_misplaced(slot as u32)) {
             stamp.is_searched = [false; 2];
         }
+        let purpose = usize::from(std::mem::take(&mut stamp.is_spawning) || is_for_teleport);
         if !std::mem::replace(&mut stamp.is_searched[purpose], true) {
             self.show_all(Reweigh::Likely);
         }

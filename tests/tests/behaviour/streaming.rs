@@ -65,8 +65,10 @@ fn a_wave_of_spawns_searches_the_world_only_a_few_times() {
         scene.world.colliders[boxes[3]].set_enabled(false);
         // This slot is not among those that every placement samples.
         scene.world.remove_collider(boxes[1]);
-        scene.add(counted_shape(&VISITS).translation(Y * 500.0));
+        let counted = scene.add(counted_shape(&VISITS).translation(Y * 500.0));
         scene.world.step();
+        // A search works out the bounds only of what the game has touched since the step.
+        scene.world.colliders[counted].set_friction(0.1);
         VISITS.store(0, Ordering::Relaxed);
         let mut wave = Vec::new();
         for i in 0..count {
@@ -190,8 +192,10 @@ fn a_wave_of_spawns_that_each_bring_a_prop_searches_the_world_only_a_few_times()
         let (mut scene, boxes) = level(600);
         // This slot is not among those that every placement samples.
         scene.world.remove_collider(boxes[1]);
-        scene.add(counted_shape(&VISITS).translation(Y * 500.0));
+        let counted = scene.add(counted_shape(&VISITS).translation(Y * 500.0));
         scene.world.step();
+        // A search works out the bounds only of what the game has touched since the step.
+        scene.world.colliders[counted].set_friction(0.1);
         VISITS.store(0, Ordering::Relaxed);
         for i in 1..=count {
             let top = Z * (3 * i) as f32;
@@ -201,5 +205,7 @@ fn a_wave_of_spawns_that_each_bring_a_prop_searches_the_world_only_a_few_times()
         }
         VISITS.load(Ordering::Relaxed)
     };
-    assert_eq!(visits(100), visits(5));
+    let few = visits(5);
+    assert!(few > 0);
+    assert_eq!(visits(100), few);
 }

@@ -120,7 +120,7 @@ fn find<T: Types>(
     let (source, frame) = ((world, PhantomData), stance.frame());
     memory.with(&source, config, subject.filter, frame, |around| {
         let range = RANGE * stance.height;
-        let Some(under) = loose_under(around, subject, range) else {
+        let Some(under) = loose_under(world, around, subject, range) else {
             return Recoil::None;
         };
         let centre = frame.vector_in(narrow(widen(body.centre_of_mass) - frame.origin));
@@ -182,7 +182,8 @@ fn wall_behind(
 }
 
 /// The loose body that it stands on, or in the air the one that it would land on within `range`.
-fn loose_under(
+fn loose_under<T: Types>(
+    world: &impl Backend<T>,
     around: &mut Surroundings<'_, '_>,
     subject: &Subject<'_>,
     range: f32,
@@ -190,13 +191,11 @@ fn loose_under(
     if let Some(ground) = &subject.stance.ground {
         return ground.footing.body;
     }
-    let is_loose = |id| {
-        around
-            .world()
-            .body(id)
-            .is_some_and(|body| body.kind == BodyKind::Dynamic)
-    };
-    if let Some(anchor) = subject.stance.anchor.filter(|anchor| is_loose(anchor.body)) {
+    if let Some(anchor) = subject
+        .stance
+        .anchor
+        .filter(|anchor| is_loose(world, anchor.body))
+    {
         return Some(anchor.body);
     }
     let (shape, way) = (subject.shape().bare(V3::zeros()), -V3::y() * range);

@@ -31,7 +31,8 @@ pub use nalgebra;
 
 pub use backend::{Backend, Surface, Touch};
 pub use character::{
-    Character, Contact, Crowd, CrowdError, DrawnPose, Event, Ground, MotorEvent, Outcome, Snapshot,
+    Character, Contact, Crowd, CrowdError, DrawnPose, Event, Ground, Intent, MotorEvent, Outcome,
+    Snapshot,
 };
 pub use debug::{DebugKind, DebugLine, GroundState};
 pub use error::Error;

@@ -50,6 +50,8 @@ pub type Character = charctl_core::Character<Rapier>;
 pub type Crowd = charctl_core::Crowd<Rapier>;
 /// What the player wants this tick.
 pub type Input = charctl_core::Input<Rapier>;
+/// How one character of a [`Crowd`] is to move.
+pub type Intent = charctl_core::Intent<Rapier>;
 /// The result of one move.
 pub type Outcome = charctl_core::Outcome<Rapier>;
 /// What a character stands on.

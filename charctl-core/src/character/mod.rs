@@ -20,7 +20,7 @@ mod state;
 mod trail;
 mod weight;
 
-pub use crowd::{Crowd, CrowdError};
+pub use crowd::{Crowd, CrowdError, Intent};
 pub use drawing::DrawnPose;
 pub(crate) use events::ContactHistory;
 pub use events::{Event, MotorEvent};

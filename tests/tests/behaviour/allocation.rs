@@ -3,6 +3,8 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
+use charctl_rapier::Intent;
+
 use crate::fixture::*;
 use crate::rollback::{busy_scene, script};
 
@@ -98,9 +100,13 @@ fn a_warm_crowd_allocates_nothing() {
         for tick in 0..90 {
             step(&mut scene.world);
             let bytes = bytes_allocated(|| {
-                crowd
-                    .drive(&mut scene.world, &mut walkers, &inputs, DT)
-                    .unwrap();
+                let moved = if tick % 2 == 0 {
+                    crowd.drive(&mut scene.world, &mut walkers, &inputs, DT)
+                } else {
+                    let members = walkers.iter_mut().map(|one| (one, Intent::Input(go(X))));
+                    crowd.move_each(&mut scene.world, members, DT)
+                };
+                moved.unwrap();
             });
             assert!(tick < 30 || bytes == 0, "{bytes} bytes at tick {tick}");
         }

@@ -1,6 +1,6 @@
 //! Many characters in one call.
 
-use charctl_rapier::CrowdError;
+use charctl_rapier::{CrowdError, Intent};
 
 use crate::fixture::*;
 use crate::shapes::own_shape;
@@ -115,6 +115,36 @@ fn characters_far_apart_move_as_they_would_one_by_one() {
         for (a, b) in together.members.iter().zip(&singly.members) {
             assert!(a.events().eq(b.events()));
         }
+    }
+}
+
+#[test]
+fn a_crowd_over_an_iterator_mixes_inputs_and_translations() {
+    let [mut together, mut singly] =
+        [(); 2].map(|()| Throng::new(Scene::floor(), (0..5).map(|i| Z * 3.0 * i as f32)));
+    let intent = |index: usize| match index % 4 {
+        0 => Intent::Input(go(X)),
+        _ => Intent::Translation(X * -0.05),
+    };
+    for tick in 0..30 {
+        together.world.step();
+        let members = together.members.iter_mut().enumerate().rev().step_by(2);
+        let members = members.map(|(index, member)| (member, intent(index)));
+        (together.crowd)
+            .move_each(&mut together.world, members, DT)
+            .unwrap();
+
+        let world = &mut singly.world;
+        world.step();
+        let outcomes = [
+            singly.members[4].drive(world, go(X), DT).unwrap(),
+            singly.members[2].move_by(world, X * -0.05, DT).unwrap(),
+            singly.members[0].drive(world, go(X), DT).unwrap(),
+        ];
+        assert!(together.crowd.outcomes().eq(outcomes), "at tick {tick}");
+    }
+    for (a, b) in together.members.iter().zip(&singly.members) {
+        assert_eq!(a.snapshot(), b.snapshot());
     }
 }
 

@@ -6,14 +6,17 @@
 //! can still be undone. No step depends on how the work is shared out, so neither does the result.
 
 mod clashes;
+mod intent;
 
-use std::marker::PhantomData;
+use std::borrow::BorrowMut;
+use std::mem::take;
 
 #[cfg(feature = "parallel")]
 use rayon::prelude::*;
 use thiserror::Error;
 
 use self::clashes::{Grid, Spot};
+pub use self::intent::Intent;
 use super::moving::{Order, Solved};
 use super::outcome::Outcome;
 use super::state::{Character, placement};
@@ -39,7 +42,9 @@ pub struct Crowd<T: Types = Plain> {
     waits: Vec<bool>,
     /// How far the step had taken each one's body, which is where an error puts it back.
     drifts: Vec<V3>,
-    types: PhantomData<T>,
+    /// Room for the references that [`Self::move_each`] collects. It is empty between calls.
+    spare: Vec<usize>,
+    intents: Vec<Intent<T>>,
 }
 
 /// Why a crowd did not move. No character has.
@@ -59,12 +64,17 @@ pub enum CrowdError {
     #[error("character {index}: {cause}")]
     #[non_exhaustive]
     Character {
-        /// The first such character's place in the slice.
+        /// The first such character's place in the slice or the iterator.
         index: usize,
         /// Why.
         cause: Error,
     },
 }
+
+/// A character, or a reference to one.
+trait Member<T: Types>: BorrowMut<Character<T>> + Sync {}
+
+impl<T: Types, M: BorrowMut<Character<T>> + Sync> Member<T> for M {}
 
 #[derive(Debug, Default)]
 struct Batch {
@@ -90,7 +100,8 @@ impl<T: Types> Crowd<T> {
             grid: Grid::default(),
             waits: Vec::new(),
             drifts: Vec::new(),
-            types: PhantomData,
+            spare: Vec::new(),
+            intents: Vec::new(),
         }
     }
 
@@ -128,6 +139,30 @@ impl<T: Types> Crowd<T> {
         })
     }
 
+    /// Moves each of `members` by its own [`Intent`], for characters that are not in one slice, as
+    /// in an ECS. Their order is that of [`outcomes`](Self::outcomes) and of an error's index. A
+    /// replay must give them in the same order.
+    ///
+    /// # Errors
+    ///
+    /// If any one move would be refused.
+    pub fn move_each<'c>(
+        &mut self,
+        world: &mut (impl Backend<T> + Sync),
+        members: impl IntoIterator<Item = (&'c mut Character<T>, Intent<T>)>,
+        dt: f32,
+    ) -> Result<(), CrowdError> {
+        let mut lists = (recycled(take(&mut self.spare)), take(&mut self.intents));
+        lists.extend(members);
+        let (mut characters, mut intents): (Vec<&mut Character<T>>, Vec<Intent<T>>) = lists;
+        let result = self.run(world, &mut characters, intents.len(), dt, |index| {
+            intents[index].order()
+        });
+        intents.clear();
+        (self.spare, self.intents) = (recycled(characters), intents);
+        result
+    }
+
     /// The outcomes of the last call, in the characters' order. There are none after an error.
     pub fn outcomes(&self) -> impl Iterator<Item = Outcome<T>> + '_ {
         self.batches.iter().flat_map(|batch| {
@@ -141,7 +176,7 @@ impl<T: Types> Crowd<T> {
     fn run<'i>(
         &mut self,
         world: &mut (impl Backend<T> + Sync),
-        characters: &mut [Character<T>],
+        characters: &mut [impl Member<T>],
         moves: usize,
         dt: f32,
         order: impl Fn(usize) -> Order<'i, T> + Sync,
@@ -155,7 +190,7 @@ impl<T: Types> Crowd<T> {
         }
         if characters
             .iter()
-            .any(|character| character.state.stance.just_placed)
+            .any(|character| character.borrow().state.stance.just_placed)
         {
             world.refresh();
         }
@@ -163,7 +198,7 @@ impl<T: Types> Crowd<T> {
         self.find_waits(characters, dt);
         if let Err(error) = self.place(world, characters, dt, &order) {
             for (character, &drift) in characters.iter().zip(&self.drifts) {
-                character.place_drifted(world, drift);
+                character.borrow().place_drifted(world, drift);
             }
             self.batches.clear();
             return Err(error);
@@ -175,7 +210,7 @@ impl<T: Types> Crowd<T> {
     fn solve<'i>(
         &mut self,
         world: &(impl Backend<T> + Sync),
-        characters: &[Character<T>],
+        characters: &[impl Member<T>],
         dt: f32,
         order: impl Fn(usize) -> Order<'i, T> + Sync,
     ) -> Result<(), CrowdError> {
@@ -186,7 +221,8 @@ impl<T: Types> Crowd<T> {
                 .iter()
                 .enumerate()
                 .skip(number * BATCH)
-                .take(BATCH);
+                .take(BATCH)
+                .map(|(index, member)| (index, member.borrow()));
             batch[0].solve(world, members, dt, &order);
         });
         let mut batches = self.batches.iter().enumerate();
@@ -198,11 +234,14 @@ impl<T: Types> Crowd<T> {
     }
 
     /// Marks each character that would end where an earlier one has planned to be.
-    fn find_waits(&mut self, characters: &[Character<T>], dt: f32) {
+    fn find_waits(&mut self, characters: &[impl Member<T>], dt: f32) {
         let plan = |index: usize| &self.batches[index / BATCH].plans[index % BATCH];
         let centre = |index: usize| plan(index).stance.centre();
         let spot = |index: usize| {
-            let (config, stance) = (&characters[index].state.config, &plan(index).stance);
+            let (config, stance) = (
+                &characters[index].borrow().state.config,
+                &plan(index).stance,
+            );
             Spot {
                 feet: stance.feet,
                 up: stance.up,
@@ -235,7 +274,7 @@ impl<T: Types> Crowd<T> {
     fn place<'i>(
         &mut self,
         world: &mut impl Backend<T>,
-        characters: &[Character<T>],
+        characters: &[impl Member<T>],
         dt: f32,
         order: impl Fn(usize) -> Order<'i, T>,
     ) -> Result<(), CrowdError> {
@@ -243,6 +282,7 @@ impl<T: Types> Crowd<T> {
         Scratch::with(|Scratch { work, .. }| {
             for waiting in [false, true] {
                 for (index, character) in characters.iter().enumerate() {
+                    let character: &Character<T> = character.borrow();
                     if !waiting {
                         self.drifts[index] = character.drift(world);
                     }
@@ -274,12 +314,14 @@ impl<T: Types> Crowd<T> {
         })
     }
 
-    fn apply(&mut self, world: &mut impl Backend<T>, characters: &mut [Character<T>]) {
+    fn apply(&mut self, world: &mut impl Backend<T>, characters: &mut [impl Member<T>]) {
         Scratch::with(|Scratch { work, .. }| {
             for (index, character) in characters.iter_mut().enumerate() {
                 let (batch, place) = (&self.batches[index / BATCH], index % BATCH);
                 let (solved, plan) = (&batch.solved[place], &batch.plans[place]);
-                character.apply::<true>(world, solved, plan, &batch.lists, work);
+                character
+                    .borrow_mut()
+                    .apply::<true>(world, solved, plan, &batch.lists, work);
             }
         });
     }
@@ -328,6 +370,12 @@ impl Batch {
         self.error
             .map(|cause| CrowdError::Character { index, cause })
     }
+}
+
+/// An empty list in the memory of `list`. The standard library collects in place when the items
+/// have one size and alignment, which lets a list of references outlive what they borrowed.
+fn recycled<A, B>(list: Vec<A>) -> Vec<B> {
+    list.into_iter().filter_map(|_| None).collect()
 }
 
 /// Calls `task` with the number and items of each chunk.

@@ -3,14 +3,12 @@
 use charctl_core::backend::{
     Avatar, BodyId, BodyKind, BodyState, ColliderInfo, Gather, Query, Types,
 };
+use charctl_parry::{Probe, add_shape, isometry};
 use rapier3d::parry::partitioning::{Bvh, BvhNode};
 use rapier3d::parry::query::DefaultQueryDispatcher;
 use rapier3d::prelude::*;
 
-use crate::shapes::add_shape;
 use crate::stuck::is_in_character;
-use crate::tree::Probe;
-use crate::types::isometry;
 use crate::{Rapier, identity, links, pending};
 
 /// The parts of a world that a query needs.

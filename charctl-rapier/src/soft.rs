@@ -5,10 +5,10 @@
 //! collider still has it, and meets both as before.
 
 use charctl_core::backend::Bounds;
+use charctl_parry::Probe;
 use rapier3d::prelude::*;
 
 use crate::Sets;
-use crate::tree::Probe;
 
 const MEETS: ActiveCollisionTypes = ActiveCollisionTypes::DYNAMIC_KINEMATIC;
 

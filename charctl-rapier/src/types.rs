@@ -1,8 +1,7 @@
 //! Rapier's vectors and handles, to and from the core's.
 
 use charctl_core::backend::{BodyId, ColliderId, Types};
-use charctl_core::nalgebra::{Isometry3, Quaternion, UnitQuaternion};
-use rapier3d::prelude::{ColliderHandle, Pose, RigidBodyHandle, Vector};
+use rapier3d::prelude::{ColliderHandle, RigidBodyHandle, Vector};
 
 /// Makes the core speak in Rapier's vectors and handles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,13 +31,6 @@ impl Types for Rapier {
     fn collider_id(collider: ColliderHandle) -> ColliderId {
         ColliderId(pack(collider.into_raw_parts()))
     }
-}
-
-/// Rapier's own conversion normalises the rotation again, which a move has no time for.
-#[inline(always)]
-pub(crate) fn isometry(pose: &Pose) -> Isometry3<f32> {
-    let rotation = UnitQuaternion::new_unchecked(Quaternion::from(pose.rotation.to_array()));
-    Isometry3::from_parts(pose.translation.to_array().into(), rotation)
 }
 
 /// The generation keeps an id from naming whatever reuses its slot.

@@ -3,10 +3,10 @@
 use charctl_core::backend::{BodyId, BodyState, Bounds, ColliderId, ColliderInfo, Gather, Types};
 use charctl_core::capture::{ColliderState, Inertia, Motion};
 use charctl_core::nalgebra::Matrix3;
+use charctl_parry::add_shape;
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::*;
 
-use crate::shapes::add_shape;
 use crate::{Rapier, pending};
 
 #[inline]

@@ -1,13 +1,13 @@
-//! Searching Rapier's bounding-volume trees.
+//! Searching parry's bounding-volume trees.
 
 use charctl_core::backend::Bounds;
 use glamx::Vec3A;
-use rapier3d::parry::partitioning::{Bvh, BvhNode, TraversalAction};
-use rapier3d::prelude::Vector;
+use parry3d::math::Vector;
+use parry3d::partitioning::{Bvh, BvhNode, TraversalAction};
 
 /// A box to test nodes against. parry's own test is not inlined across crates.
-#[derive(Clone, Copy)]
-pub(crate) struct Probe {
+#[derive(Clone, Copy, Debug)]
+pub struct Probe {
     min: Vec3A,
     max: Vec3A,
 }
@@ -23,14 +23,15 @@ impl From<Bounds> for Probe {
 }
 
 impl Probe {
+    /// Whether it shares a point with the bounds of `node`.
     #[inline(always)]
-    pub(crate) fn touches(&self, node: &BvhNode) -> bool {
+    pub fn touches(&self, node: &BvhNode) -> bool {
         (Vec3A::from(node.mins()).cmple(self.max) & self.min.cmple(node.maxs().into())).all()
     }
 
     /// Calls `visit` with each leaf of `tree` that it touches, for as long as that returns `true`.
     #[inline]
-    pub(crate) fn each_leaf(self, tree: &Bvh, mut visit: impl FnMut(u32, &BvhNode) -> bool) {
+    pub fn each_leaf(self, tree: &Bvh, mut visit: impl FnMut(u32, &BvhNode) -> bool) {
         tree.traverse(
             #[inline(always)]
             |node| {

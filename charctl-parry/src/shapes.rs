@@ -1,23 +1,23 @@
-//! Reads each of Rapier's shapes as convex pieces.
+//! Reads each of parry's shapes as convex pieces.
 
 use std::any::Any;
 
 use charctl_core::backend::Parts;
 use charctl_core::geometry::{Custom, Hull, Shape as Convex, Support};
 use charctl_core::nalgebra::Vector3;
-use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
-use rapier3d::parry::shape::{self, SharedShape, TypedShape};
-use rapier3d::prelude::Vector;
+use parry3d::bounding_volume::{Aabb, BoundingVolume};
+use parry3d::math::Vector;
+use parry3d::shape::{self, SharedShape, TypedShape};
 
+use crate::pose::isometry;
 use crate::tree::Probe;
-use crate::types::isometry;
 
 /// How many triangles are handed over at once.
 const BATCH: usize = 64;
 
 /// Adds the pieces of `shape` that `out` wants.
 #[inline]
-pub(crate) fn add_shape<'w>(out: &mut Parts<'_, 'w>, shape: &'w SharedShape) {
+pub fn add_shape<'w>(out: &mut Parts<'_, 'w>, shape: &'w SharedShape) {
     // The commonest shape is spared the call.
     match shape.as_typed_shape() {
         TypedShape::Cuboid(s) => out.convex(0, cuboid(s)),
@@ -161,6 +161,7 @@ fn bounds(out: &Parts<'_, '_>) -> Aabb {
     Aabb::new(bounds.min.into(), bounds.max.into())
 }
 
+#[inline]
 fn cuboid(s: &shape::Cuboid) -> Convex<'static> {
     Convex::Cuboid {
         half_extents: s.half_extents.into(),
@@ -189,7 +190,7 @@ fn cone(s: &shape::Cone) -> Convex<'static> {
     }
 }
 
-/// Rapier keeps adjacency through faces, not as neighbour lists, so its hulls are scanned.
+/// parry keeps adjacency through faces, not as neighbour lists, so its hulls are scanned.
 fn hull(s: &shape::ConvexPolyhedron) -> Convex<'_> {
     Convex::Hull(Hull::new(bytemuck::cast_slice(s.points())))
 }

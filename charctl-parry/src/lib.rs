@@ -1,0 +1,9 @@
+#![doc = include_str!("../README.md")]
+
+mod pose;
+mod shapes;
+mod tree;
+
+pub use pose::isometry;
+pub use shapes::add_shape;
+pub use tree::Probe;

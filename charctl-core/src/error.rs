@@ -62,6 +62,17 @@ pub enum Error {
         /// The shape.
         shape: CharacterShape,
     },
+    /// The backend cannot make this body and collider a character's.
+    #[error(
+        "{body:?} cannot be adopted; {collider:?} is not on it, or the backend adopts no bodies"
+    )]
+    #[non_exhaustive]
+    NotAdopted {
+        /// The body.
+        body: BodyId,
+        /// The collider.
+        collider: ColliderId,
+    },
     /// A ray met more pieces in one place than a gather holds.
     #[error("more than {} pieces lie in one place", crate::backend::MAX_PIECES)]
     TooManyPieces,

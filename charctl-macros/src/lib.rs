@@ -50,6 +50,7 @@ macro_rules! derive_for {
 
 derive_for!(ControllerConfig, derive_for_core, charctl_core);
 derive_for!(RapierControllerConfig, derive_for_rapier, charctl_rapier);
+derive_for!(BevyControllerConfig, derive_for_bevy, charctl_bevy);
 
 /// The type is generated even when there are errors, so that its uses do not add to them.
 fn derive(item: &DeriveInput, krate: Path) -> proc_macro2::TokenStream {

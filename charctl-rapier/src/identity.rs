@@ -7,6 +7,8 @@ use rapier3d::prelude::*;
 
 /// A character's `gravity_scale`. It is nearly 1, in case the game makes the body dynamic.
 const BODY_MARK: f32 = f32::from_bits(0x3f80_0c71);
+/// The same, for an adopted body, whose origin is at the feet.
+const ADOPTED_MARK: f32 = f32::from_bits(0x3f80_0c72);
 
 /// A character's solver groups. It is a member of none, so the solver leaves it alone: any contact
 /// would give it infinite mass. The filter then decides nothing, and is the mark.
@@ -18,6 +20,27 @@ pub(crate) fn mark(body: &mut RigidBody, collider: &mut Collider) {
     collider.set_solver_groups(COLLIDER_MARK);
 }
 
+pub(crate) fn mark_adopted(body: &mut RigidBody, collider: &mut Collider) {
+    mark(body, collider);
+    body.set_gravity_scale(ADOPTED_MARK, false);
+}
+
+/// Whether a character's body was adopted.
+#[inline]
+pub(crate) fn is_adopted(body: &RigidBody, colliders: &ColliderSet) -> bool {
+    let is_raised = |collider: &Collider| {
+        is_marked(collider)
+            && collider
+                .position_wrt_parent()
+                .is_some_and(|offset| offset.translation.y > 0.0)
+    };
+    match body.gravity_scale() {
+        BODY_MARK => false,
+        ADOPTED_MARK => true,
+        _ => (body.colliders().iter()).any(|&handle| colliders.get(handle).is_some_and(is_raised)),
+    }
+}
+
 /// True only of a character's own collider. It is false too if the game has set the solver groups.
 #[inline]
 pub(crate) fn is_marked(collider: &Collider) -> bool {
@@ -27,7 +50,7 @@ pub(crate) fn is_marked(collider: &Collider) -> bool {
 #[inline]
 pub(crate) fn is_character(body: &RigidBody, colliders: &ColliderSet) -> bool {
     let first = || colliders.get(*body.colliders().first()?);
-    body.gravity_scale() == BODY_MARK
+    matches!(body.gravity_scale(), BODY_MARK | ADOPTED_MARK)
         || first().is_some_and(|first| is_marked(first) || is_from_first_release(body, first))
 }
 

@@ -53,6 +53,15 @@ pub(crate) fn reshape(collider: &mut Collider, placement: &Placement) {
     }
 }
 
+/// Where its collider is on a body whose origin is at the feet.
+pub(crate) fn above_feet(placement: &Placement) -> Pose {
+    let rounding = match placement.shape {
+        CharacterShape::Cylinder | CharacterShape::Box => 0.0,
+        _ => placement.radius,
+    };
+    Pose::from_translation(Vector::Y * (placement.half_height + rounding))
+}
+
 /// Half the size of a box around it, along the world's axes.
 #[inline]
 pub(crate) fn half_bounds(placement: &Placement, rotation: Rotation) -> Vector {

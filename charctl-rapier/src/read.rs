@@ -8,6 +8,7 @@ use rapier3d::parry::partitioning::{Bvh, BvhNode};
 use rapier3d::parry::query::DefaultQueryDispatcher;
 use rapier3d::prelude::*;
 
+use crate::names::Names;
 use crate::stuck::is_in_character;
 use crate::{Rapier, identity, links, pending};
 
@@ -58,15 +59,14 @@ impl<'w> Reader<'w> {
         self,
         joints: &ImpulseJointSet,
         query: &Query<'_>,
+        names: &impl Names,
         out: &mut Gather<'_, 'w>,
     ) {
-        let asker = query.asker();
+        let asker = names.asker(query);
         // A disabled collider stays in the tree until the next step.
         let is_wanted = |_, collider: &Collider| {
-            collider.is_enabled()
-                && collider
-                    .parent()
-                    .is_none_or(|body| !query.leaves_out(Rapier::body_id(body)))
+            let is_left_out = |body| query.leaves_out(names.body(body, self.bodies));
+            collider.is_enabled() && !collider.parent().is_some_and(is_left_out)
         };
         let own = Rapier::collider(asker.collider);
         let filter = QueryFilter {
@@ -94,7 +94,7 @@ impl<'w> Reader<'w> {
                     && !is_far_character(collider, &tight, node)
                     && !collider.parent().is_some_and(is_passed)
                 {
-                    self.add(handle, collider, tight.touches(node), out);
+                    self.add(handle, collider, tight.touches(node), names, out);
                 }
                 !out.is_full()
             },
@@ -107,6 +107,7 @@ impl<'w> Reader<'w> {
         handle: ColliderHandle,
         collider: &'w Collider,
         is_close: bool,
+        names: &impl Names,
         out: &mut Gather<'_, 'w>,
     ) {
         let body = collider.parent().and_then(|body| self.bodies.get(body));
@@ -116,14 +117,12 @@ impl<'w> Reader<'w> {
             return;
         }
         let pose = pending::pose(collider, body);
-        let mut info = ColliderInfo::new(
-            Rapier::collider_id(handle),
-            collider.parent().map(Rapier::body_id),
-            isometry(&pose),
-        );
+        let parent = collider.parent().map(|body| names.body(body, self.bodies));
+        let mut info = ColliderInfo::new(Rapier::collider_id(handle), parent, isometry(&pose));
         info.sensor = collider.is_sensor();
         info.restitution = collider.restitution();
         info.user_data = collider.user_data;
+        names.describe(&mut info);
         add_shape(&mut out.collider(&info), collider.shared_shape());
     }
 
@@ -164,6 +163,8 @@ impl<'w> Reader<'w> {
         state.centre_of_mass = body.center_of_mass().into();
         [state.velocity, state.spin] = twist.map(Into::into);
         state.soft = body.is_soft_frame();
+        state.origin_at_feet =
+            kind == BodyKind::Character && identity::is_adopted(body, self.colliders);
         Some(state)
     }
 

@@ -4,7 +4,7 @@ use charctl_core::backend::{Avatar, Placement, Types};
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::*;
 
-use crate::outline::{half_bounds, has_shape, reshape, shape_of};
+use crate::outline::{above_feet, half_bounds, has_shape, reshape, shape_of};
 use crate::read::Reader;
 use crate::refresh::{is_stamped, keep_stamp};
 use crate::{Rapier, identity};
@@ -77,16 +77,49 @@ impl Sets<'_> {
         Avatar::new(Rapier::body_id(body), Rapier::collider_id(collider))
     }
 
+    pub(crate) fn adopt(&mut self, avatar: Avatar, placement: &Placement) -> bool {
+        let (handle, own) = (Rapier::body(avatar.body), Rapier::collider(avatar.collider));
+        let is_on_it = self
+            .colliders
+            .get(own)
+            .is_some_and(|collider| collider.parent() == Some(handle));
+        if !is_on_it || self.bodies.get(handle).is_none_or(RigidBody::is_soft_frame) {
+            return false;
+        }
+        let (body, collider) = (&mut self.bodies[handle], &mut self.colliders[own]);
+        body.set_body_type(RigidBodyType::KinematicVelocityBased, true);
+        body.set_position(
+            Pose::from_parts(placement.feet.into(), placement.pose.rotation.into()),
+            true,
+        );
+        body.set_linvel(Vector::ZERO, true);
+        body.set_angvel(Vector::ZERO, true);
+        collider.set_shape(shape_of(placement));
+        collider.set_position_wrt_parent(above_feet(placement));
+        collider.set_sensor(false);
+        collider.set_density(0.0);
+        identity::mark_adopted(body, collider);
+        self.show_colliders(handle);
+        self.avoid_soft_bodies(own, placement);
+        self.note_adoption();
+        true
+    }
+
     pub(crate) fn place(&mut self, avatar: Avatar, placement: &Placement) {
         let (body, collider) = (Rapier::body(avatar.body), Rapier::collider(avatar.collider));
         self.avoid_soft_bodies(collider, placement);
         let (Some(now), Some(shape)) = (self.bodies.get(body), self.colliders.get(collider)) else {
             return;
         };
-        let (pose, velocity) = (
+        let (centre, velocity) = (
             Pose::from(placement.pose),
             Vector::from(placement.carried_at),
         );
+        let is_adopted = identity::is_adopted(now, self.colliders);
+        let mut pose = centre;
+        if is_adopted {
+            pose.translation = placement.feet.into();
+        }
         let tremble = TREMBLE * self.integration_parameters.length_unit;
         let velocity = if velocity.abs().max_element() > tremble {
             velocity
@@ -116,12 +149,15 @@ impl Sets<'_> {
             keep_stamp(body);
         }
         body.set_linvel(velocity, true);
-        shape.set_position(pose);
+        shape.set_position(centre);
         if is_resized {
             if identity::is_from_first_release(body, shape) {
                 identity::mark(body, shape);
             }
             reshape(shape, placement);
+            if is_adopted {
+                shape.set_position_wrt_parent(above_feet(placement));
+            }
         }
         // With a leaf, Rapier's queries would find it.
         if !(body.is_enabled() && shape.is_enabled()) {
@@ -132,7 +168,7 @@ impl Sets<'_> {
         let (has_more, handle) = (body.colliders().len() > 1, Rapier::body(avatar.body));
         self.keep_in_tree(
             collider,
-            Aabb::from_half_extents(pose.translation, half),
+            Aabb::from_half_extents(centre.translation, half),
             moved,
             placement.radius,
         );

@@ -8,6 +8,7 @@ use charctl_core::nalgebra::Vector3;
 use rapier3d::prelude::*;
 
 use self::sealed::Access;
+use crate::names::Handles;
 use crate::read::Reader;
 use crate::refresh::Reweigh;
 use crate::weight::{is_record, is_recorded};
@@ -127,7 +128,7 @@ macro_rules! backend {
         impl Backend<Rapier> for $world {
             #[inline]
             fn gather<'w>(&'w self, query: &Query<'_>, out: &mut Gather<'_, 'w>) {
-                reader!(self).gather(&self.impulse_joints, query, out);
+                reader!(self).gather(&self.impulse_joints, query, &Handles, out);
             }
 
             #[inline]
@@ -168,6 +169,10 @@ macro_rules! backend {
 
             fn insert_avatar(&mut self, placement: &Placement, like: Option<Avatar>) -> Avatar {
                 self.sets().insert(placement, like)
+            }
+
+            fn adopt_avatar(&mut self, avatar: Avatar, placement: &Placement) -> bool {
+                self.sets().adopt(avatar, placement)
             }
 
             #[inline]

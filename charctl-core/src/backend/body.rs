@@ -52,6 +52,8 @@ pub struct BodyState {
     pub enabled: bool,
     /// It is deformable. It is pushed like any dynamic body, but cannot be held or have a tip.
     pub soft: bool,
+    /// It is a character's, and its origin is at [`Placement::feet`] and not at the centre.
+    pub origin_at_feet: bool,
 }
 
 impl BodyState {
@@ -69,6 +71,7 @@ impl BodyState {
             torque: Vector3::zeros(),
             enabled: true,
             soft: false,
+            origin_at_feet: false,
         }
     }
 
@@ -128,6 +131,8 @@ impl Avatar {
 pub struct Placement {
     /// Of its centre, in metres. It stands along the pose's Y, and faces -Z.
     pub pose: Isometry3<f32>,
+    /// The middle of its bottom, in metres. An adopted body has its origin there.
+    pub feet: Vector3<f32>,
     /// Its shape.
     pub shape: CharacterShape,
     /// Half the height of its straight part, which for a flat shape is all of it, in metres.

@@ -53,6 +53,10 @@ impl<T: Types, B: Backend<T> + ?Sized> Backend<T> for &mut B {
         (**self).insert_avatar(placement, like)
     }
 
+    fn adopt_avatar(&mut self, avatar: Avatar, placement: &Placement) -> bool {
+        (**self).adopt_avatar(avatar, placement)
+    }
+
     #[inline]
     fn place_avatar(&mut self, avatar: Avatar, placement: &Placement) {
         (**self).place_avatar(avatar, placement);

@@ -3,7 +3,7 @@
 use nalgebra::{Isometry3, Matrix3, Vector3};
 
 use super::scene::{Owner, Region, Scene, Search, Source};
-use super::{Avatar, BodyId, BodyKind, ColliderId, Parts, Surface};
+use super::{Avatar, BodyId, BodyKind, ColliderId, Parts, Surface, Types};
 use crate::math::{Affine, V3, V3d, capped, narrow, widen};
 
 /// Bounds grow by this share of their distance from the origin: a few times single precision.
@@ -123,6 +123,7 @@ pub struct ColliderInfo {
     pub restitution: f32,
     /// Passed on to the game's surface hook.
     pub user_data: u128,
+    surface: Surface,
 }
 
 impl ColliderInfo {
@@ -136,7 +137,15 @@ impl ColliderInfo {
             sensor: false,
             restitution: 0.0,
             user_data: 0,
+            surface: Surface::Solid,
         }
+    }
+
+    /// Says how characters treat all of it. A character's
+    /// [hook](crate::Character::set_surfaces) overrules this, unless it answers [`Surface::Solid`].
+    #[inline]
+    pub fn set_surface<T: Types>(&mut self, surface: Surface<T>) {
+        self.surface = surface.plain();
     }
 }
 
@@ -172,7 +181,7 @@ impl<'a, 'w> Gather<'a, 'w> {
             body: info.body,
             kind: BodyKind::Fixed,
             sensor: info.sensor,
-            surface: Surface::Solid,
+            surface: info.surface,
             restitution: info.restitution,
             velocity: V3::zeros(),
             solid: !info.sensor,

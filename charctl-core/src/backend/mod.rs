@@ -71,6 +71,16 @@ pub trait Backend<T: Types = Plain> {
         Avatar::NONE
     }
 
+    /// Makes a body and a collider that the game made into a character's, as
+    /// [`insert_avatar`](Self::insert_avatar) would have made them, but with the body's origin at
+    /// [`Placement::feet`] and [`BodyState::origin_at_feet`] set. Their groups and user data stay.
+    ///
+    /// Returns `false`, and changes nothing, if it cannot.
+    fn adopt_avatar(&mut self, avatar: Avatar, placement: &Placement) -> bool {
+        let _ = (avatar, placement);
+        false
+    }
+
     /// Whether it gives a character's body the [`Placement::shape`] `shape`. If not, a character of
     /// that shape is refused, unless the backend gives characters no bodies at all.
     fn has_shape(&self, shape: CharacterShape) -> bool {

@@ -241,26 +241,34 @@ impl<'a, 'w> Parts<'a, 'w> {
     }
 
     fn find_owner(&mut self, part: u32) -> Option<u32> {
+        let mut surface = self.owner.surface;
         if let Some(hook) = self.hook {
-            self.owner.surface = hook(&Touch {
+            let answer = hook(&Touch {
                 collider: self.owner.collider,
                 body: self.owner.body,
                 part,
                 user_data: self.user_data,
             });
-            if self.owner.surface == Surface::Ignored {
-                return None;
+            if answer != Surface::Solid {
+                surface = answer;
             }
+        }
+        if matches!(surface, Surface::Ignored) {
+            return None;
         }
         if self.scene.pieces.len() >= MAX_PIECES {
             self.scene.overflowed = true;
             return None;
         }
-        let is_known = self.scene.owners.last().is_some_and(|last| {
-            last.collider == self.owner.collider && last.surface == self.owner.surface
-        });
+        let is_known =
+            self.scene.owners.last().is_some_and(|last| {
+                last.collider == self.owner.collider && last.surface == surface
+            });
         if !is_known {
-            self.scene.owners.push(self.owner);
+            self.scene.owners.push(Owner {
+                surface,
+                ..self.owner
+            });
         }
         let owner = self.scene.owners.len() as u32 - 1;
         self.settled = self.hook.is_none().then_some(owner);

@@ -202,14 +202,18 @@ impl<T: Types> Tips<T> {
     /// A tool that the character holds has its tip off, is pulled out if it is stuck, and is
     /// carried and thrown point first.
     pub fn watch(&mut self, character: &mut Character<T>) {
-        if let Some(tool) = character
-            .held()
-            .and_then(|body| self.state.tool_mut(T::body_id(body)))
-        {
-            tool.held = true;
+        if let Some(axis) = character.held().and_then(|body| self.hold(body)) {
             // A tip's axis is a unit vector, so this cannot fail.
-            let _ = character.aim_held(tool.tip.axis.into());
+            let _ = character.aim_held(axis);
         }
+    }
+
+    /// As [`watch`](Self::watch), for a tool that is held in some other way during the next step.
+    /// Gives the tip's axis in the body's frame, or `None` if the body has no tip.
+    pub fn hold(&mut self, tool: T::Body) -> Option<T::Vector> {
+        let tool = self.state.tool_mut(T::body_id(tool))?;
+        tool.held = true;
+        Some(tool.tip.axis.into())
     }
 
     /// Advances the world by its time step, in place of the engine's own step.
@@ -236,6 +240,12 @@ impl<T: Types> Tips<T> {
         events: &W::Events<'_>,
     ) -> Result<(), Error> {
         self.run(world, Some((hooks, events)))
+    }
+
+    /// Whether any body has a tip, or has yet to come out after losing one. If not, the engine's own
+    /// step does the same as [`step`](Self::step).
+    pub fn has_tools(&self) -> bool {
+        !self.state.tools.is_empty()
     }
 
     /// What happened to tools in the last step.

@@ -1,4 +1,4 @@
-//! Spawning, teleporting, duplicating and removing.
+//! Spawning, adopting, teleporting, duplicating and removing.
 
 use std::marker::PhantomData;
 
@@ -35,6 +35,35 @@ impl<T: Types> Character<T> {
             return Err(error);
         }
         Ok(character)
+    }
+
+    /// As [`spawn`](Self::spawn), with a body and a collider on it that the game has made, as an ECS
+    /// does. The body becomes kinematic, and the collider takes the character's shape.
+    ///
+    /// The body's origin is kept at the feet, so what is attached to it stays level in a crouch.
+    /// [`remove`](Self::remove) removes it.
+    ///
+    /// # Errors
+    ///
+    /// As for [`spawn`](Self::spawn), or if `body` is not in the world, `collider` is not on it, or
+    /// the backend adopts no bodies.
+    pub fn adopt(
+        world: &mut impl Backend<T>,
+        config: impl Into<Config>,
+        feet: T::Vector,
+        body: T::Body,
+        collider: T::Collider,
+    ) -> Result<Self, Error> {
+        let config = Tuning::new(config.into());
+        let stance = Stance::new(checked(feet)?, V3::y(), config.height());
+        let (body, collider) = (T::body_id(body), T::collider_id(collider));
+        let avatar = Avatar::new(body, collider);
+        world.body(body).ok_or(Error::BodyRemoved { body })?;
+        Self::check_shape(world, avatar, &config)?;
+        if !world.adopt_avatar(avatar, &placement(&config, &stance)) {
+            return Err(Error::NotAdopted { body, collider });
+        }
+        Ok(Self::begin(world, config, stance, avatar))
     }
 
     /// Spawns another character at `feet` (metres), at rest and empty-handed, with this one's
@@ -110,6 +139,10 @@ impl<T: Types> Character<T> {
         like: Option<Avatar>,
     ) -> Self {
         let avatar = world.insert_avatar(&placement(&config, &stance), like);
+        Self::begin(world, config, stance, avatar)
+    }
+
+    fn begin(world: &mut impl Backend<T>, config: Tuning, stance: Stance, avatar: Avatar) -> Self {
         world.refresh();
         let mut character = Self::with_state(State {
             avatar,

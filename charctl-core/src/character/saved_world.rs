@@ -19,7 +19,8 @@ impl<T: Types> Character<T> {
     pub(super) fn check_saved_with(&self, world: &impl Backend<T>) -> Result<(), Error> {
         let (stance, own) = (&self.state.stance, world.body(self.state.avatar.body));
         // The world may have been stepped since the last move, which takes its body along.
-        let drift = own.map(|own| narrow(widen(own.pose.translation.vector) - stance.centre()));
+        let drift =
+            own.map(|own| narrow(widen(own.pose.translation.vector) - stance.origin_of(&own)));
         let is_in_place = (own.zip(drift)).is_none_or(|(own, drift)| self.is_on_way(&own, drift));
         if !(is_in_place && self.has_its_size(world)) {
             return Err(Error::CharacterRemoved);

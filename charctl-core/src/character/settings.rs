@@ -147,7 +147,7 @@ impl<T: Types> Character<T> {
         self.hook = Some(Arc::new(move |touch: &Touch| hook(&touch.typed()).plain()));
     }
 
-    /// Removes the hook, so that every surface is [`Surface::Solid`].
+    /// Removes the hook, so that every surface is [`Surface::Solid`], or as the backend gives it.
     pub fn clear_surfaces(&mut self) {
         self.hook = None;
     }

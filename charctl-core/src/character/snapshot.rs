@@ -43,6 +43,29 @@ impl<T: Types> Character<T> {
         Ok(())
     }
 
+    /// Goes back to one of its own snapshots in a world that has not been restored, as at a
+    /// checkpoint, and takes its body along. Ground that has moved since takes it along too.
+    ///
+    /// # Errors
+    ///
+    /// If the snapshot is of another character, or the character's body has been removed.
+    pub fn rewind(
+        &mut self,
+        world: &mut impl Backend<T>,
+        snapshot: &Snapshot,
+    ) -> Result<(), Error> {
+        if snapshot.character.avatar != self.state.avatar {
+            return Err(Error::CharacterRemoved);
+        }
+        snapshot.check_present(world)?;
+        self.unload(world);
+        self.restore(world, snapshot)?;
+        // The saved weight is on nothing in this world.
+        self.state.load = None;
+        self.place(world);
+        Ok(())
+    }
+
     /// The character that `snapshot` holds, for a world that was saved with it. It has no surface
     /// hook.
     ///

@@ -193,6 +193,7 @@ pub(super) fn placement(config: &Tuning, stance: &Stance) -> Placement {
     let ground = stance.ground.as_ref();
     Placement {
         pose: Isometry3::from_parts(centre.into(), stance.rotation(config)),
+        feet: narrow(stance.feet),
         shape: config.shape(),
         half_height: (stance.height / 2.0 - config.figure().rounding()).max(0.0),
         half_length: config.figure().half_size().y,

@@ -28,14 +28,22 @@ pub(super) fn run<T: Types, H: Harness<T>>(suite: &mut Suite<'_, H>) {
 }
 
 fn upright() -> Placement {
-    Placement {
+    with_feet(Placement {
         pose: SPOT.into(),
+        feet: V3::zeros(),
         shape: CharacterShape::Capsule,
         half_height: 0.6,
         radius: 0.3,
         half_length: 0.3,
         carried_at: V3::zeros(),
-    }
+    })
+}
+
+/// A capsule's placement, with the feet that follow from the rest.
+fn with_feet(placement: Placement) -> Placement {
+    let down = V3::y() * -(placement.half_height + placement.radius);
+    let feet = placement.pose.translation.vector + placement.pose.rotation * down;
+    Placement { feet, ..placement }
 }
 
 fn insert<T: Types, H: Harness<T>>(bench: &mut Bench<T, H>) -> Checked<Avatar> {
@@ -59,8 +67,13 @@ fn expect_capsule<T: Types, H: Harness<T>>(
             format!("{ids:?}"),
         )?;
     }
-    let found = bench.body(avatar.body)?.pose.translation.vector;
-    expect_near("its body's place", found, centre)
+    let body = bench.body(avatar.body)?;
+    let origin = if body.origin_at_feet {
+        with_feet(*placement).feet
+    } else {
+        centre
+    };
+    expect_near("its body's place", body.pose.translation.vector, origin)
 }
 
 fn inserted<T: Types, H: Harness<T>>(bench: &mut Bench<T, H>) -> Checked {
@@ -86,6 +99,7 @@ fn placed<T: Types, H: Harness<T>>(bench: &mut Bench<T, H>) -> Checked {
     if bench.need(Feature::Rotation).is_ok() {
         placement.pose.rotation = UnitQuaternion::new_normalize([0.0, 0.0, 0.6, 0.8].into());
     }
+    let placement = with_feet(placement);
     bench.world.backend().place_avatar(avatar, &placement);
     expect_capsule(bench, avatar, &placement)?;
     bench.step(10);

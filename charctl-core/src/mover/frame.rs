@@ -122,9 +122,10 @@ pub(crate) fn drift(world: &dyn Source, subject: &Subject<'_>) -> V3 {
     if stance.frame_velocity == V3::zeros() {
         return V3::zeros();
     }
-    let placed = widen(narrow(stance.centre()));
-    let body = world.body(subject.filter.avatar.body);
-    let drift = body.map(|body| narrow(widen(body.pose.translation.vector) - placed));
+    let drift = world.body(subject.filter.avatar.body).map(|body| {
+        let placed = widen(narrow(stance.origin_of(&body)));
+        narrow(widen(body.pose.translation.vector) - placed)
+    });
     drift.filter(|drift| is_finite(*drift)).unwrap_or_default()
 }
 

@@ -165,6 +165,16 @@ impl Stance {
         self.above_feet(self.height / 2.0)
     }
 
+    /// Where the origin of the character's own `body` belongs.
+    #[inline]
+    pub(crate) fn origin_of(&self, body: &BodyState) -> V3d {
+        if body.origin_at_feet {
+            self.feet
+        } else {
+            self.centre()
+        }
+    }
+
     /// The point that is `height` above the feet.
     #[inline]
     pub(crate) fn above_feet(&self, height: f32) -> V3d {

@@ -43,6 +43,15 @@ impl Sets<'_> {
         }
     }
 
+    /// As [`Self::note_spawn`], for a character whose collider the game has added.
+    pub(crate) fn note_adoption(&mut self) {
+        if self.colliders.len() > SMALL_WORLD {
+            let (holder, mut stamp) = Stamp::find(self.bodies, self.colliders);
+            stamp.is_spawning = true;
+            stamp.store(self.bodies, holder);
+        }
+    }
+
     /// Shows the `added` colliders, if all are in slots near that of `own`. Those that came with a
     /// character usually are, so a wave in which each brings a prop needs no more searches.
     fn show_added_beside(&mut self, own: ColliderHandle, added: usize) -> bool {

@@ -1,5 +1,6 @@
 //! What a game can rely on, through the public interface of `charctl-rapier`.
 
+mod adopting;
 mod allocation;
 mod bad_input;
 mod characters;

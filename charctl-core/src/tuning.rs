@@ -36,6 +36,7 @@ pub(crate) struct Limits {
     pub max_lift: f32,
     pub max_drop: Option<f32>,
     pub perch: Option<f32>,
+    pub pushes_characters: bool,
     /// How far from the axis, and how far under the feet, a substep can meet anything.
     pub side: f32,
     pub depth: f32,
@@ -62,6 +63,7 @@ impl Limits {
         Self {
             max_drop,
             perch,
+            pushes_characters: config.pushes_characters(),
             side: shape.outer_reach()
                 + (radius - shape.rounding())
                 + lookahead.max(guarded.min(GUARD_RANGE * radius)),

@@ -10,6 +10,7 @@ mod links;
 mod names;
 mod outline;
 mod pending;
+mod press;
 mod read;
 mod refresh;
 mod sets;

@@ -1,7 +1,8 @@
 //! The backend's duties that only read the world.
 
 use charctl_core::backend::{
-    Avatar, BodyId, BodyKind, BodyState, ColliderInfo, Gather, Query, Types,
+    Avatar, BodyId, BodyKind, BodyState, Bounds, ColliderInfo, Gather, Press, Query, Shortlist,
+    Types,
 };
 use charctl_parry::{Probe, add_shape, isometry};
 use rapier3d::parry::partitioning::{Bvh, BvhNode};
@@ -10,7 +11,7 @@ use rapier3d::prelude::*;
 
 use crate::names::Names;
 use crate::stuck::is_in_character;
-use crate::{Rapier, identity, links, pending};
+use crate::{Rapier, identity, links, pending, press};
 
 /// The parts of a world that a query needs.
 #[derive(Clone, Copy)]
@@ -84,8 +85,9 @@ impl<'w> Reader<'w> {
         let is_passed =
             |body| query.is_for_a_move() && !joints.is_empty() && is_in_character(joints, body);
         let tight = Probe::from(query.fixed_bounds());
-        Probe::from(query.bounds()).each_leaf(
+        each_candidate(
             self.tree(),
+            query,
             #[inline(never)]
             |leaf, node| {
                 if let Some((collider, handle)) = self.colliders.get_unknown_gen(leaf)
@@ -99,6 +101,30 @@ impl<'w> Reader<'w> {
                 !out.is_full()
             },
         );
+    }
+
+    pub(crate) fn shortlist(self, list: &mut Shortlist) {
+        let tight = Probe::from(list.fixed_bounds());
+        Probe::from(list.bounds()).each_leaf(self.tree(), |leaf, node| {
+            let Some((collider, handle)) = self.colliders.get_unknown_gen(leaf) else {
+                return true;
+            };
+            let is_character = identity::is_marked(collider);
+            let may_be_swept = !is_character && collider.parent().is_some();
+            if may_be_swept || tight.touches(node) {
+                // A character's leaf is much larger than it is.
+                let capsule = collider.shape().as_capsule().filter(|_| is_character);
+                let Aabb { mins, maxs } =
+                    capsule.map_or(node.aabb(), |capsule| capsule.aabb(collider.position()));
+                let (min, max) = (mins.into(), maxs.into());
+                list.add(
+                    Rapier::collider_id(handle),
+                    Bounds { min, max },
+                    may_be_swept,
+                );
+            }
+            !list.is_full()
+        });
     }
 
     #[inline]
@@ -189,6 +215,16 @@ impl<'w> Reader<'w> {
         (self.bodies.get(body)).is_some_and(|body| identity::is_character(body, self.colliders))
     }
 
+    pub(crate) fn press(self, avatar: Avatar) -> Option<Press> {
+        let (body, own) = (
+            self.bodies.get(Rapier::body(avatar.body))?,
+            Rapier::collider(avatar.collider),
+        );
+        let collider = self.colliders.get(own)?;
+        press::read(body, collider)
+            .filter(|_| identity::is_marked(collider) || body.colliders().first() == Some(&own))
+    }
+
     pub(crate) fn is_avatar_enabled(self, avatar: Avatar) -> bool {
         let collider = self.colliders.get(Rapier::collider(avatar.collider));
         collider.is_some_and(Collider::is_enabled) && self.is_enabled(Rapier::body(avatar.body))
@@ -213,6 +249,16 @@ impl<'w> Reader<'w> {
     pub(crate) fn is_enabled(self, body: RigidBodyHandle) -> bool {
         self.bodies.get(body).is_some_and(RigidBody::is_enabled)
     }
+}
+
+/// Calls `visit` with each leaf that `query` may want, for as long as that returns `true`.
+#[inline]
+fn each_candidate(tree: &Bvh, query: &Query<'_>, mut visit: impl FnMut(u32, &BvhNode) -> bool) {
+    let Some(listed) = query.listed() else {
+        return Probe::from(query.bounds()).each_leaf(tree, visit);
+    };
+    let mut leaves = listed.map(|collider| Rapier::collider(collider).into_raw_parts().0);
+    leaves.all(|leaf| tree.leaf_node(leaf).is_none_or(|node| visit(leaf, node)));
 }
 
 /// Tells without fetching the collider's body, which in a crowd is a cache miss.

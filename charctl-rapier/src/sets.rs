@@ -1,13 +1,13 @@
 //! A world as separately owned sets, and the bodies of its characters.
 
-use charctl_core::backend::{Avatar, Placement, Types};
+use charctl_core::backend::{Avatar, Placement, Press, Types};
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::*;
 
 use crate::outline::{above_feet, half_bounds, has_shape, reshape, shape_of};
 use crate::read::Reader;
 use crate::refresh::{is_stamped, keep_stamp};
-use crate::{Rapier, identity};
+use crate::{Rapier, identity, press};
 
 /// A character's body is left alone for less than this, in metres or m/s. Following the solver's
 /// noise would keep the crate that it stands on awake for ever.
@@ -175,6 +175,22 @@ impl Sets<'_> {
         // The game's own colliders, such as hit boxes, would otherwise wait for the step.
         if has_more {
             self.show_colliders(handle);
+        }
+    }
+
+    pub(crate) fn set_press(&mut self, avatar: Avatar, new: Option<&Press>) {
+        // Borrowing to write marks a body as changed, which the next step pays for.
+        let (body, collider) = (Rapier::body(avatar.body), Rapier::collider(avatar.collider));
+        if self.reader().press(avatar) == new.map(press::rounded) {
+            return;
+        }
+        if let (Some(body), Some(collider)) =
+            (self.bodies.get_mut(body), self.colliders.get_mut(collider))
+        {
+            match new {
+                Some(new) => press::write(body, collider, new),
+                None => press::erase(body, collider),
+            }
         }
     }
 

@@ -2,7 +2,8 @@
 
 use charctl_core::CharacterShape;
 use charctl_core::backend::{
-    Avatar, Backend, BodyChange, BodyId, BodyState, ColliderId, Gather, Placement, Query, Types,
+    Avatar, Backend, BodyChange, BodyId, BodyState, ColliderId, Gather, Placement, Press, Query,
+    Shortlist, Types,
 };
 use charctl_core::nalgebra::Vector3;
 use rapier3d::prelude::*;
@@ -178,6 +179,19 @@ macro_rules! backend {
             #[inline]
             fn place_avatar(&mut self, avatar: Avatar, placement: &Placement) {
                 self.sets().place(avatar, placement);
+            }
+
+            fn shortlist(&self, list: &mut Shortlist) -> bool {
+                reader!(self).shortlist(list);
+                true
+            }
+
+            fn set_press(&mut self, avatar: Avatar, press: Option<&Press>) {
+                self.sets().set_press(avatar, press);
+            }
+
+            fn press(&self, avatar: Avatar) -> Option<Press> {
+                reader!(self).press(avatar)
             }
 
             fn remove_avatar(&mut self, avatar: Avatar) {

@@ -35,3 +35,7 @@ mod playground {}
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/capture.md")]
 mod capture {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/crowds.md")]
+mod crowds {}

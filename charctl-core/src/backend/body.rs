@@ -3,6 +3,7 @@
 use nalgebra::{Isometry3, UnitQuaternion, Vector3};
 use serde::{Deserialize, Serialize};
 
+use super::{Backend, Types};
 use crate::CharacterShape;
 
 /// Names a body for as long as it lives, and nothing after that.
@@ -102,6 +103,16 @@ pub struct BodyChange {
     pub torque: Vector3<f32>,
 }
 
+/// The upper half of a stand-in's ids. In a handle that is a generation which no engine reaches.
+const STAND_IN: u64 = 0xffff_fffe;
+
+impl BodyId {
+    #[inline]
+    pub(crate) fn is_stand_in(self) -> bool {
+        self.0 >> 32 == STAND_IN
+    }
+}
+
 /// A character's own body and collider in the world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -118,6 +129,28 @@ impl Avatar {
         body: BodyId(u64::MAX),
         collider: ColliderId(u64::MAX),
     };
+
+    /// The ids of the character with no body that the game has given this `number`.
+    pub(crate) fn stand_in(number: u32) -> Self {
+        let id = STAND_IN << 32 | u64::from(!number);
+        Self::new(BodyId(id), ColliderId(id))
+    }
+
+    /// Whether its character was made with no body. The backend is asked nothing about it.
+    #[inline]
+    pub(crate) fn is_stand_in(self) -> bool {
+        self.body.is_stand_in()
+    }
+
+    #[inline]
+    pub(crate) fn is_present<T: Types>(self, world: &impl Backend<T>) -> bool {
+        self.is_stand_in() || world.has_avatar(self)
+    }
+
+    #[inline]
+    pub(crate) fn is_enabled<T: Types>(self, world: &impl Backend<T>) -> bool {
+        self.is_stand_in() || world.is_avatar_enabled(self)
+    }
 
     /// A body, and the collider on it.
     pub fn new(body: BodyId, collider: ColliderId) -> Self {

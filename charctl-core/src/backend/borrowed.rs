@@ -3,7 +3,8 @@
 use nalgebra::Vector3;
 
 use super::{
-    Avatar, Backend, BodyChange, BodyId, BodyState, ColliderId, Gather, Placement, Query, Types,
+    Avatar, Backend, BodyChange, BodyId, BodyState, ColliderId, Gather, Placement, Press, Query,
+    Shortlist, Types,
 };
 use crate::CharacterShape;
 
@@ -27,6 +28,18 @@ impl<T: Types, B: Backend<T> + ?Sized> Backend<T> for &mut B {
     #[inline]
     fn gravity(&self) -> Vector3<f32> {
         (**self).gravity()
+    }
+
+    fn set_press(&mut self, avatar: Avatar, press: Option<&Press>) {
+        (**self).set_press(avatar, press);
+    }
+
+    fn press(&self, avatar: Avatar) -> Option<Press> {
+        (**self).press(avatar)
+    }
+
+    fn shortlist(&self, list: &mut Shortlist) -> bool {
+        (**self).shortlist(list)
     }
 
     fn has_shape(&self, shape: CharacterShape) -> bool {

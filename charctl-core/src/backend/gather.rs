@@ -3,8 +3,8 @@
 use nalgebra::{Isometry3, Matrix3, Vector3};
 
 use super::scene::{Owner, Region, Scene, Search, Source};
-use super::{Avatar, BodyId, BodyKind, ColliderId, Parts, Surface, Types};
-use crate::math::{Affine, V3, V3d, capped, narrow, widen};
+use super::{Avatar, BodyId, BodyKind, ColliderId, Parts, Shortlist, Surface, Types};
+use crate::math::{Affine, V3, V3d, capped, narrow, to_lanes, widen};
 
 /// Bounds grow by this share of their distance from the origin: a few times single precision.
 const ROUNDING: f64 = 4e-7;
@@ -22,7 +22,9 @@ impl Bounds {
     /// Whether the two boxes share a point.
     #[inline]
     pub fn touches(&self, other: &Self) -> bool {
-        (0..3).all(|i| self.min[i] <= other.max[i] && other.min[i] <= self.max[i])
+        // One branch, as the answer for each axis is hard to predict.
+        let below = |low: V3, high: V3| to_lanes(low).simd_le(to_lanes(high));
+        (below(self.min, other.max) & below(other.min, self.max)).all()
     }
 
     /// The box around `region` once that is turned by `axes` and centred on `centre`.
@@ -46,6 +48,7 @@ pub struct Query<'a> {
     ignored: &'a [BodyId],
     held: Option<BodyId>,
     sensors: bool,
+    list: Option<&'a Shortlist>,
 }
 
 impl<'a> Query<'a> {
@@ -59,6 +62,7 @@ impl<'a> Query<'a> {
             ignored: search.ignored,
             held: search.held,
             sensors: search.sensors,
+            list: None,
         }
     }
 
@@ -76,6 +80,20 @@ impl<'a> Query<'a> {
     #[inline]
     pub fn fixed_bounds(&self) -> Bounds {
         self.tight
+    }
+
+    /// The same, with `list` if that has all that it can find.
+    #[inline]
+    pub(crate) fn with_list(&self, list: Option<&'a Shortlist>) -> Self {
+        let list = list.filter(|list| list.covers(&self.tight, &self.bounds()));
+        Self { list, ..*self }
+    }
+
+    /// The colliders of the backend's own [`shortlist`](super::Backend::shortlist) that touch the
+    /// bounds, if there is one. Looking at these gives the same as a search.
+    #[inline]
+    pub fn listed(&self) -> Option<impl Iterator<Item = ColliderId> + use<'a>> {
+        Some(self.list?.within(self.tight, self.bounds()))
     }
 
     /// Who is asking. If the engine has collision groups, filter by this collider's.

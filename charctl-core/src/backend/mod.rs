@@ -7,7 +7,9 @@ mod body;
 mod borrowed;
 mod gather;
 mod parts;
+mod press;
 mod scene;
+mod shortlist;
 mod types;
 
 use nalgebra::Vector3;
@@ -17,8 +19,10 @@ use crate::CharacterShape;
 pub use body::{Avatar, BodyChange, BodyId, BodyKind, BodyState, ColliderId, Placement};
 pub use gather::{Bounds, ColliderInfo, Gather, Query};
 pub use parts::Parts;
+pub use press::Press;
 pub use scene::MAX_PIECES;
 pub(crate) use scene::{Frame, Owner, Region, Scene, Search, Source, SurfaceHook};
+pub use shortlist::Shortlist;
 pub use types::{Plain, Surface, Touch, Types};
 
 /// A world that characters can move through.
@@ -32,6 +36,14 @@ pub trait Backend<T: Types = Plain> {
     /// that the query [leaves out](Query::leaves_out), and sensors unless it
     /// [wants them](Query::wants_sensors). Handing over farther ones costs only time.
     fn gather<'w>(&'w self, query: &Query<'_>, out: &mut Gather<'_, 'w>);
+
+    /// Adds to `list` every collider that a gather within its bounds could hand over, whoever asks,
+    /// in the order of a gather. A crowd then passes it on in [`Query::listed`], which spares each
+    /// member a search. Returns `false` if the backend does not do this.
+    fn shortlist(&self, list: &mut Shortlist) -> bool {
+        let _ = list;
+        false
+    }
 
     /// The body as it is now, or `None` if it has been removed. An id must never come to name
     /// another body.
@@ -90,6 +102,18 @@ pub trait Backend<T: Types = Plain> {
     /// Moves and resizes a character's body. The next gather must see it there.
     fn place_avatar(&mut self, avatar: Avatar, placement: &Placement) {
         let _ = (avatar, placement);
+    }
+
+    /// Keeps `press` with a character's body, in place of the last, where the engine's own snapshot
+    /// saves it. Without this and [`press`](Self::press), characters only block each other.
+    fn set_press(&mut self, avatar: Avatar, press: Option<&Press>) {
+        let _ = (avatar, press);
+    }
+
+    /// What [`set_press`](Self::set_press) last kept. `None` if the collider is another on that body.
+    fn press(&self, avatar: Avatar) -> Option<Press> {
+        let _ = avatar;
+        None
     }
 
     /// Removes a character's body, if it is still there.

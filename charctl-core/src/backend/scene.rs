@@ -4,7 +4,8 @@ use nalgebra::{Matrix3, UnitQuaternion};
 use wide::f32x4;
 
 use super::{
-    Avatar, Backend, BodyId, BodyKind, BodyState, ColliderId, Gather, Query, Surface, Touch, Types,
+    Avatar, Backend, BodyId, BodyKind, BodyState, ColliderId, Gather, Press, Query, Surface, Touch,
+    Types,
 };
 use crate::Error;
 use crate::geometry::capsule::Triangle;
@@ -27,6 +28,10 @@ pub(crate) trait Source {
     fn is_avatar_enabled(&self, _: Avatar) -> bool {
         true
     }
+
+    fn press(&self, _: Avatar) -> Option<Press> {
+        None
+    }
 }
 
 impl<T: Types, B: Backend<T>> Source for (&B, std::marker::PhantomData<T>) {
@@ -47,7 +52,11 @@ impl<T: Types, B: Backend<T>> Source for (&B, std::marker::PhantomData<T>) {
     }
 
     fn is_avatar_enabled(&self, avatar: Avatar) -> bool {
-        self.0.is_avatar_enabled(avatar)
+        avatar.is_enabled(self.0)
+    }
+
+    fn press(&self, avatar: Avatar) -> Option<Press> {
+        self.0.press(avatar)
     }
 }
 

@@ -26,7 +26,7 @@ impl<T: Types> Character<T> {
             return self.events.clear();
         }
         let pushes = share(&lists.pushes, &plan.pushes);
-        if !pushes.is_empty() && world.is_avatar_enabled(self.state.avatar) {
+        if !pushes.is_empty() && self.state.avatar.is_enabled(world) {
             let subject = Subject {
                 stance: &plan.stance,
                 ..self.subject()
@@ -53,6 +53,12 @@ impl<T: Types> Character<T> {
         if !IS_PLACED {
             self.place(world);
         }
+        if plan.press.is_some() {
+            self.state.press = plan.press;
+            if !IS_PLACED {
+                self.tell_again(world);
+            }
+        }
         if request.dt > 0.0 {
             let ride = Ride {
                 earlier: earlier.as_ref(),
@@ -66,7 +72,9 @@ impl<T: Types> Character<T> {
     /// Shares the momentum of the tools that have just stuck in it, as a body of `push_mass` would.
     #[inline]
     fn take_blow(&mut self, world: &mut impl Backend<T>) {
-        if let Some((mass, momentum)) = world.take_blow(self.state.avatar) {
+        if !self.state.avatar.is_stand_in()
+            && let Some((mass, momentum)) = world.take_blow(self.state.avatar)
+        {
             // Only a world with NaN in it makes this fail.
             let _ = self.knock_back((momentum / (mass + self.state.config.push_mass())).into());
         }
@@ -79,7 +87,7 @@ impl<T: Types> Character<T> {
             return;
         };
         let kept = Some(hold)
-            .filter(|_| world.is_avatar_enabled(self.state.avatar))
+            .filter(|_| self.state.avatar.is_enabled(world))
             .and_then(|hold| grab::steer(world, &self.holder(), hold, moved, dt, &mut work.memory));
         self.state.hands = kept.map_or(Hands::Empty, Hands::Holding);
         if kept.is_none() {

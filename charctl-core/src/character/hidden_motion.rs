@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use super::state::State;
 use crate::backend::{
-    Avatar, Backend, BodyId, BodyKind, BodyState, ColliderId, Gather, Query, Source, Types,
+    Avatar, Backend, BodyId, BodyKind, BodyState, ColliderId, Gather, Press, Query, Source, Types,
 };
 use crate::math::{Affine, V3, is_finite, narrow, unit, widen};
 
@@ -85,6 +85,10 @@ impl<T: Types, B: Backend<T>> Source for Mended<'_, T, B> {
 
     fn is_avatar_enabled(&self, avatar: Avatar) -> bool {
         self.world.is_avatar_enabled(avatar)
+    }
+
+    fn press(&self, avatar: Avatar) -> Option<Press> {
+        self.world.press(avatar)
     }
 
     fn length_unit(&self) -> f32 {

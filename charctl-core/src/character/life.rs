@@ -37,6 +37,27 @@ impl<T: Types> Character<T> {
         Ok(character)
     }
 
+    /// As [`spawn`](Self::spawn), but the engine gets no body for it, which makes a large crowd much
+    /// cheaper. Rays, sensors' own events and tools miss it, and it has no collision groups. Other
+    /// characters meet it only while they move in one [`Crowd`](crate::Crowd) with it.
+    ///
+    /// Give each a `number` of its own. Its [`body`](Self::body) and [`collider`](Self::collider)
+    /// are made from that, and name it in others' contacts and events, but nothing in the world.
+    ///
+    /// # Errors
+    ///
+    /// If a coordinate is not finite or is beyond 1e9 m.
+    pub fn spawn_without_body(
+        world: &mut impl Backend<T>,
+        config: impl Into<Config>,
+        feet: T::Vector,
+        number: u32,
+    ) -> Result<Self, Error> {
+        let config = Tuning::new(config.into());
+        let stance = Stance::new(checked(feet)?, V3::y(), config.height());
+        Ok(Self::begin(world, config, stance, Avatar::stand_in(number)))
+    }
+
     /// As [`spawn`](Self::spawn), with a body and a collider on it that the game has made, as an ECS
     /// does. The body becomes kinematic, and the collider takes the character's shape.
     ///
@@ -67,7 +88,8 @@ impl<T: Types> Character<T> {
     }
 
     /// Spawns another character at `feet` (metres), at rest and empty-handed, with this one's
-    /// config, `up`, facing, height, look, filters, surface hook and user data.
+    /// config, `up`, facing, height, look, filters, surface hook and user data. The twin of one
+    /// [with no body](Self::spawn_without_body) has none either, and has the same number.
     ///
     /// # Errors
     ///
@@ -100,6 +122,7 @@ impl<T: Types> Character<T> {
         self.state.motor.stop();
         self.state.hands = Hands::Empty;
         self.unload(world);
+        self.stop_pressing(world);
         world.refresh_for_teleport();
         self.board(world);
         self.place(world);
@@ -109,7 +132,16 @@ impl<T: Types> Character<T> {
     /// Takes the character out of the world: its body, its collider and its weight.
     pub fn remove(mut self, world: &mut impl Backend<T>) {
         self.unload(world);
-        world.remove_avatar(self.state.avatar);
+        if !self.state.avatar.is_stand_in() {
+            world.remove_avatar(self.state.avatar);
+        }
+    }
+
+    /// Takes back what its last move told other characters.
+    pub(super) fn stop_pressing(&mut self, world: &mut impl Backend<T>) {
+        if self.state.press.take().is_some() {
+            self.tell_again(world);
+        }
     }
 
     /// Takes the ground that it has just been put on as its frame. A step then takes its body
@@ -138,7 +170,8 @@ impl<T: Types> Character<T> {
         stance: Stance,
         like: Option<Avatar>,
     ) -> Self {
-        let avatar = world.insert_avatar(&placement(&config, &stance), like);
+        let avatar = (like.filter(|like| like.is_stand_in()))
+            .unwrap_or_else(|| world.insert_avatar(&placement(&config, &stance), like));
         Self::begin(world, config, stance, avatar)
     }
 
@@ -154,6 +187,7 @@ impl<T: Types> Character<T> {
             motor: Default::default(),
             look: Default::default(),
             hands: Default::default(),
+            press: None,
         });
         character.board(world);
         if character.state.stance.frame_velocity != V3::zeros() {

@@ -101,6 +101,9 @@ impl<T: Types> Character<T> {
                 ..self.state.stance
             },
         );
+        if !config.pushes_characters() {
+            self.stop_pressing(world);
+        }
         self.state.config = Tuning::new(config);
         if !self.state.config.figure().turns() {
             let stance = &mut self.state.stance;

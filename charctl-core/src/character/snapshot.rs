@@ -63,6 +63,7 @@ impl<T: Types> Character<T> {
         // The saved weight is on nothing in this world.
         self.state.load = None;
         self.place(world);
+        self.tell_again(world);
         Ok(())
     }
 
@@ -88,7 +89,7 @@ impl Snapshot {
         // In a level that was built anew, any body may have the saved id.
         let is_another =
             (world.body(avatar.body)).is_some_and(|body| body.kind != BodyKind::Character);
-        (world.has_avatar(avatar) && !is_another)
+        (avatar.is_present(world) && !is_another)
             .then_some(())
             .ok_or(Error::CharacterRemoved)
     }
@@ -107,11 +108,13 @@ impl State {
             motor,
             look,
             hands,
+            press,
         } = other;
         self.ignored.clone_from(ignored);
         self.history.copy_from(history);
         self.config.clone_from(config);
         (self.avatar, self.stance, self.load) = (*avatar, *stance, *load);
         (self.motor, self.look, self.hands) = (*motor, *look, *hands);
+        self.press = *press;
     }
 }

@@ -10,7 +10,7 @@ use super::events::{ContactHistory, Event, MotorChanges};
 use super::outcome::Ground;
 use super::trail::Trail;
 use super::weight::Load;
-use crate::backend::{Avatar, Backend, BodyId, Placement, Plain, SurfaceHook, Types};
+use crate::backend::{Avatar, Backend, BodyId, Placement, Plain, Press, SurfaceHook, Types};
 use crate::grab::Hands;
 use crate::look::Look;
 use crate::math::{V3, narrow, widen};
@@ -53,6 +53,8 @@ pub(crate) struct State {
     pub motor: Motor,
     pub look: Look,
     pub hands: Hands,
+    /// What its last move told other characters. A body in the world has a copy.
+    pub press: Option<Press>,
 }
 
 impl<T: Types> Character<T> {
@@ -86,7 +88,8 @@ impl<T: Types> Character<T> {
         self.state.stance.ground.is_some()
     }
 
-    /// Its own kinematic body. Read it, but move it only through the character.
+    /// Its own kinematic body. Read it, but move it only through the character. If it was
+    /// [spawned without one](Self::spawn_without_body), this names nothing in the world.
     pub fn body(&self) -> T::Body {
         T::body(self.state.avatar.body)
     }
@@ -120,7 +123,7 @@ impl<T: Types> Character<T> {
 
     #[inline]
     pub(super) fn check_present(&self, world: &impl Backend<T>) -> Result<(), Error> {
-        if world.has_avatar(self.state.avatar) {
+        if self.state.avatar.is_present(world) {
             Ok(())
         } else {
             Err(Error::CharacterRemoved)
@@ -134,7 +137,8 @@ impl<T: Types> Character<T> {
         config: &Config,
     ) -> Result<(), Error> {
         let shape = config.shape();
-        if shape == CharacterShape::Capsule || avatar == Avatar::NONE || world.has_shape(shape) {
+        let has_body = avatar != Avatar::NONE && !avatar.is_stand_in();
+        if shape == CharacterShape::Capsule || !has_body || world.has_shape(shape) {
             Ok(())
         } else {
             Err(Error::UnsupportedShape { shape })
@@ -162,8 +166,12 @@ impl<T: Types> Character<T> {
     /// Puts its body where its stance says.
     #[inline]
     pub(super) fn place(&self, world: &mut impl Backend<T>) {
-        let state = &self.state;
-        world.place_avatar(state.avatar, &placement(&state.config, &state.stance));
+        place_at(world, &self.state, &self.state.stance);
+    }
+
+    /// Makes its body show what its last move told other characters.
+    pub(super) fn tell_again(&self, world: &mut impl Backend<T>) {
+        tell(world, self.state.avatar, self.state.press.as_ref());
     }
 
     /// How far a step has taken its body with its frame since its last move.
@@ -182,15 +190,34 @@ impl<T: Types> Character<T> {
 
     /// As [`Self::place`] after a change of shape, which must not take back the body's `drift`.
     pub(super) fn place_drifted(&self, world: &mut impl Backend<T>, drift: V3) {
-        let placement = placement(&self.state.config, &self.drifted(drift));
-        world.place_avatar(self.state.avatar, &placement);
+        place_at(world, &self.state, &self.drifted(drift));
     }
+}
+
+/// Puts a character's body, if it has one, where `stance` says.
+#[inline(always)]
+pub(super) fn place_at<T: Types>(world: &mut impl Backend<T>, state: &State, stance: &Stance) {
+    if !state.avatar.is_stand_in() {
+        world.place_avatar(state.avatar, &placement(&state.config, stance));
+    }
+}
+
+pub(super) fn tell<T: Types>(world: &mut impl Backend<T>, avatar: Avatar, press: Option<&Press>) {
+    if !avatar.is_stand_in() {
+        world.set_press(avatar, press);
+    }
+}
+
+/// The velocity of its body. A conveyor's share is walked, so other characters must not see it early.
+#[inline(always)]
+pub(super) fn carried_at(stance: &Stance) -> V3 {
+    let ground = stance.ground.as_ref();
+    stance.frame_velocity - ground.map_or(V3::zeros(), |ground| ground.footing.conveyor)
 }
 
 #[inline(always)]
 pub(super) fn placement(config: &Tuning, stance: &Stance) -> Placement {
     let centre = narrow(stance.centre());
-    let ground = stance.ground.as_ref();
     Placement {
         pose: Isometry3::from_parts(centre.into(), stance.rotation(config)),
         feet: narrow(stance.feet),
@@ -198,8 +225,7 @@ pub(super) fn placement(config: &Tuning, stance: &Stance) -> Placement {
         half_height: (stance.height / 2.0 - config.figure().rounding()).max(0.0),
         half_length: config.figure().half_size().y,
         radius: config.radius(),
-        // A conveyor's share is walked, so other characters must not see it early.
-        carried_at: stance.frame_velocity - ground.map_or(V3::zeros(), |g| g.footing.conveyor),
+        carried_at: carried_at(stance),
     }
 }
 

@@ -185,6 +185,14 @@ super::generate::from_table! {
     /// A box's whole length along its facing, in metres, or `None` for square. Other shapes have
     /// none. Too long cannot turn in corridors.
     length: Option<f32> = None, Metres, 0.01 => 100_000.0;
+
+    // Other characters.
+
+    /// Whether it pushes, is pushed by and rides on the other characters that have this on, by
+    /// `push_mass`. Without it they only block each other.
+    pushes_characters: bool = false, None;
+    /// Whether it can stand on another character. If not, it slides off and cannot jump from there.
+    stands_on_characters: bool = true, None;
 }
 
 /// The rules across options.

@@ -66,6 +66,9 @@ impl Roles for StepRules<'_, '_, '_> {
         let is_walkable = at.normal.y >= limits.walkable;
         let (lowest, highest) = self.base_range();
         if is_walkable {
+            if limits.pushes_characters && self.is_another_head(contact) {
+                return Role::Wall;
+            }
             // A face may have a lip, but that is no higher than the contact.
             let lip = if at.on_face { limits.max_step } else { 0.0 };
             if at.point.y <= lowest + lip + tolerance.slop || self.is_underfoot(contact) {
@@ -147,6 +150,13 @@ impl<'m> StepRules<'_, 'm, '_> {
                     !at.on_face && !is_ramp(around, near)
                 })
         })
+    }
+
+    /// A character that is pushed, however small, must not become a ramp.
+    #[inline(never)]
+    fn is_another_head(&self, contact: &Contact) -> bool {
+        let owner = self.around.owner(contact.tag);
+        owner.kind == BodyKind::Character && owner.collider != self.footing.collider
     }
 
     /// Whether the contact has only slid along the convex thing that the character stood on.

@@ -103,6 +103,13 @@ fn with_body(
         mover.plan.stance.facing = heading(facing, stance.up).unwrap_or(stance.facing);
     }
     mover.plan.start_velocity += velocity;
+    if body.kind == BodyKind::Character && mover.request.dt > 0.0 {
+        // Its body has only its ground's velocity, and a rider that jumps keeps its walk too.
+        let walk = across(motion / mover.request.dt - velocity, stance.up);
+        if walk.norm() <= mover.subject.config.max_impact_speed() && stance.ground.is_some() {
+            mover.plan.start_velocity += walk;
+        }
+    }
     Some(along_axes(mover, motion))
 }
 

@@ -13,6 +13,7 @@
 mod bounce;
 mod carry;
 mod frame;
+mod jostle;
 mod mode;
 mod plan;
 mod push;
@@ -28,6 +29,7 @@ mod turn;
 mod water;
 
 pub(crate) use frame::drift;
+pub(crate) use jostle::RANGE as PRESS_RANGE;
 pub use mode::{Jump, Mode};
 pub(crate) use plan::{Lists, Plan, Push, Request, Subject, Touched, share};
 pub(crate) use reshape::reshaped;
@@ -62,18 +64,27 @@ fn run(mover: &mut Mover<'_, '_, '_>) -> Result<(), Stop> {
     }
     // 3. Share the hit with loose bodies that ran into the character.
     shove::shove(mover)?;
-    // 4. Leave any overlap.
+    // 4. Find how other characters push it.
+    let is_jostled = jostle::is_on(mover);
+    let mut shift = V3::zeros();
+    if is_jostled {
+        shift = jostle::give_way(mover, [wanted, conveyed, pushed]);
+    }
+    // 5. Leave any overlap.
     turn::on_arrival(mover);
     recover::recover(mover)?;
-    // 5. Crouch, stand up or turn, if there is room.
+    // 6. Crouch, stand up or turn, if there is room.
     mover.resize();
     turn::turn(mover)?;
-    // 6. Make the character's own move, a substep at a time.
+    // 7. Make the character's own move, a substep at a time.
     let start = mover.feet_in_world();
-    let travelled = travel::travel(mover, wanted + conveyed);
+    let travelled = travel::travel(mover, wanted + conveyed + shift);
     mover.plan.travelled =
         narrow(mover.feet_in_world() - start) + mover.around.frame().vector_out(head_start);
-    // 7. Push the loose bodies that it walked into.
+    if is_jostled {
+        jostle::after_travel(mover, wanted, shift);
+    }
+    // 8. Push the loose bodies that it walked into.
     push::push(mover);
     travelled
 }
@@ -95,6 +106,9 @@ pub(crate) fn solve(
         }
         water::note_water(mover);
         mover.finish();
+        if mover.plan.press.is_some() {
+            jostle::mount(mover);
+        }
         mover.plan.stance.frame_velocity = frame::velocity_after(mover);
         Ok(())
     })

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::mode::Jump;
 use super::stance::Stance;
-use crate::backend::{BodyId, ColliderId};
+use crate::backend::{BodyId, ColliderId, Press};
 use crate::math::V3;
 use crate::shape::Figure;
 use crate::surroundings::{Filter, Limit};
@@ -68,6 +68,8 @@ pub(crate) struct Plan {
     pub head_hit: bool,
     pub crushed: bool,
     pub limit: Option<Limit>,
+    /// What to tell other characters, if it pushes them.
+    pub press: Option<Press>,
     pub touches: Range<u32>,
     pub pushes: Range<u32>,
     pub sensors: Range<u32>,
@@ -163,6 +165,7 @@ impl Plan {
             head_hit: false,
             crushed: false,
             limit: None,
+            press: None,
             touches: end(lists.touches.len()),
             pushes: end(lists.pushes.len()),
             sensors: end(lists.sensors.len()),
@@ -176,6 +179,14 @@ impl Lists {
     pub(crate) fn make_room(&mut self) {
         if self.touches.capacity() - self.touches.len() < USUAL_TOUCHES {
             self.touches.reserve_exact(2 * USUAL_TOUCHES);
+        }
+    }
+
+    /// With room for `count` usual moves, of which a few push a body or are in a sensor.
+    pub(crate) fn for_moves(count: usize) -> Self {
+        Self {
+            touches: Vec::with_capacity(2 * count),
+            ..Self::with_capacity(count / 4)
         }
     }
 

@@ -7,12 +7,18 @@ use crate::math::{V3, across, is_finite, unit};
 use crate::tolerance::MIN_PUSH_HEADING;
 
 /// The fastest push, in m/s. A huge move would otherwise throw a body out of the world.
-const MAX_SPEED: f32 = 1000.0;
+pub(super) const MAX_SPEED: f32 = 1000.0;
 
 /// The speed of a body of `mass` at `speed`, once `push_mass` at `push_speed` has met it.
 ///
 /// The first bound is the pace that the pair could keep up; the second conserves momentum.
-fn speed_after(push_mass: f32, push_speed: f32, mass: f32, speed: f32, restitution: f32) -> f32 {
+pub(super) fn speed_after(
+    push_mass: f32,
+    push_speed: f32,
+    mass: f32,
+    speed: f32,
+    restitution: f32,
+) -> f32 {
     let share = push_mass / (push_mass + mass);
     let pace = if push_speed > 0.0 {
         push_speed * share

@@ -309,6 +309,13 @@ impl Figure {
     /// Whether its skin overlaps that of `other`, whose feet are at `offset` from its own. Each
     /// stands along its own `up`.
     pub(crate) fn meets(&self, up: V3, other: &Self, other_up: V3, offset: V3) -> bool {
+        if up == other_up && !self.is_flat() && !other.is_flat() {
+            // Between parallel axes, the distance is that across them and that between their ends.
+            let ([low, high], along) = (self.axis_heights(), offset.dot(&up));
+            let [bottom, top] = other.axis_heights().map(|height| height + along);
+            let apart = (bottom - high).max(low - top).max(0.0);
+            return (offset - up * (along - apart)).norm() < self.reach + other.reach;
+        }
         let a = self.axis_heights().map(|height| up * height);
         let b = other
             .axis_heights()

@@ -92,8 +92,14 @@ struct Changes {
     allowances: Vec<(PieceId, f32)>,
     /// Bodies that ran into the character in the last step, and how far back that puts them.
     shovers: Vec<(BodyId, V3)>,
+    /// Characters that block nothing in this move.
+    passed: Vec<BodyId>,
     /// Goes up with every change, which makes the lists of contacts from before it stale.
     revision: u64,
+}
+
+fn is_passed(changes: &Changes, owner: &Owner) -> bool {
+    (owner.body).is_some_and(|body| changes.passed.contains(&body))
 }
 
 impl Memory {
@@ -104,6 +110,7 @@ impl Memory {
             changes: Changes {
                 allowances: Vec::with_capacity(RESERVED),
                 shovers: Vec::with_capacity(RESERVED),
+                passed: Vec::with_capacity(RESERVED),
                 revision: 0,
             },
         }
@@ -122,6 +129,7 @@ impl Memory {
         let mut scene: Scene<'w> = std::mem::take(&mut self.scene);
         self.changes.allowances.clear();
         self.changes.shovers.clear();
+        self.changes.passed.clear();
         self.changes.revision += 1;
         let result = task(&mut Surroundings {
             limits: *tuning.limits(),
@@ -266,6 +274,9 @@ impl<'m, 'w> Surroundings<'m, 'w> {
             return Err(Stop::Limit(Limit::Pieces));
         }
         self.region = Some(region);
+        if !self.changes.passed.is_empty() {
+            self.open_passed();
+        }
         let owners = &self.scene.owners;
         self.has_one_way = owners.iter().any(|owner| owner.surface == Surface::OneWay);
         self.has_sensors = owners.iter().any(|owner| owner.sensor);
@@ -288,6 +299,7 @@ impl<'m, 'w> Surroundings<'m, 'w> {
 
     fn is_among(&self, owner: &Owner, obstacles: Obstacles) -> bool {
         !owner.sensor
+            && !is_passed(self.changes, owner)
             && match (obstacles, owner.kind) {
                 (Obstacles::All, _)
                 | (Obstacles::Fixed | Obstacles::FixedAnd(_), BodyKind::Fixed) => true,
@@ -299,6 +311,20 @@ impl<'m, 'w> Surroundings<'m, 'w> {
                 (Obstacles::Beside(convoy), _) => is_immovable(owner) && !convoy.contains(owner),
                 _ => false,
             }
+    }
+
+    /// Lets the rest of the move pass through `body`.
+    pub(crate) fn pass_through(&mut self, body: BodyId) {
+        self.changes.passed.push(body);
+        self.open_passed();
+    }
+
+    #[cold]
+    fn open_passed(&mut self) {
+        self.changes.revision += 1;
+        for owner in &mut self.scene.owners {
+            owner.solid &= !is_passed(self.changes, owner);
+        }
     }
 
     /// Notes that `body` ran into the character and is to go back by `shift`, along the world's

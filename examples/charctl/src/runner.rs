@@ -100,8 +100,17 @@ struct Walker {
 }
 
 impl Walker {
-    fn spawn(stage: &mut Stage, scene: &Scene, capsule: scene::Capsule) -> Result<Self, Fault> {
-        let config = config(scene, capsule.radius, capsule.height)?;
+    fn spawn(
+        stage: &mut Stage,
+        scene: &Scene,
+        capsule: scene::Capsule,
+        mass: Option<f64>,
+    ) -> Result<Self, Fault> {
+        let mut config = config(scene, capsule.radius, capsule.height)?;
+        if let Some(mass) = mass {
+            config = (config.to_builder().push_mass(mass as f32).build())
+                .map_err(|error| Fault::new("mass", error))?;
+        }
         let mut character = Character::spawn(&mut stage.world, config, vector(capsule.feet))
             .map_err(|error| Fault::new("character", error))?;
         (character.set_up(&mut stage.world, scene.unit_up().as_vec3()))
@@ -199,7 +208,7 @@ impl<'a> Runner<'a> {
     /// Sets it up from shapes that were made before.
     pub fn with_shapes(scene: &'a Scene, shapes: &Shapes) -> Result<Self, Fault> {
         let mut stage = Stage::with_shapes(scene, shapes);
-        let mut hero = Walker::spawn(&mut stage, scene, scene.character)?;
+        let mut hero = Walker::spawn(&mut stage, scene, scene.character, None)?;
         let mut others = Vec::new();
         for (index, body) in scene.bodies.iter().enumerate() {
             if let (Kind::Character, scene::Shape::Capsule(size)) = (body.kind, &body.shape) {
@@ -214,6 +223,7 @@ impl<'a> Runner<'a> {
                         height,
                         facing: None,
                     },
+                    body.mass,
                 )
                 .map_err(|fault| Fault::new(format!("bodies[{index}]"), fault))?;
                 stage.handles[index] = Some(other.character.body());

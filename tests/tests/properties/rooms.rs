@@ -4,7 +4,7 @@ use std::path::Path;
 
 use charctl_cli::runner::Runner;
 use charctl_cli::scene::Scene;
-use charctl_cli::soak::moving::{self, Motion, steady};
+use charctl_cli::soak::moving::{self, Motion, pushing, steady};
 use charctl_cli::soak::{self, Property};
 use charctl_cli::stage::Stage;
 use charctl_cli::{runner, trace::Line};
@@ -143,4 +143,35 @@ fn the_engine_alone_plays_a_moving_room_differently() {
         DVec3::from(bodies["knife"].position) - DVec3::from(bodies["room"].position)
     };
     assert!(end([50.0, 0.0, 0.0]).distance(end([0.0; 3])) > 0.1);
+}
+
+#[test]
+fn a_push_into_a_wall_or_onto_a_head_is_caught() {
+    let wall = json!({"shape": {"cuboid": [0.5, 2, 2]}, "position": [-1.5, 2, 0]});
+    let other = json!({
+        "name": "other", "kind": "character", "position": [1, 0.42, 0],
+        "shape": {"capsule": {"half_height": 0.1, "radius": 0.3}},
+    });
+    let mut scene = room([0.0; 3], &[wall, other], json!([{"ticks": 9, "input": {}}]));
+    (scene.config.others).insert("pushes_characters".to_owned(), true.into());
+    assert!(pushing::check(&scene).is_ok());
+    for (place, moves, property) in [
+        (Vector::new(-0.8, 0.02, 0.0), 0, Property::EndsClear),
+        (Vector::new(1.0, 0.85, 0.0), 1, Property::OffHeads),
+    ] {
+        let ticks = std::cell::Cell::new(0);
+        let misplaces = |runner: &mut Runner<'_>| {
+            if ticks.replace(ticks.get() + 1) == 5 {
+                let mut world = std::mem::take(&mut runner.stage_mut().world);
+                let hero = runner.hero_mut();
+                hero.teleport(&mut world, place).unwrap();
+                for _ in 0..moves {
+                    hero.move_by(&mut world, Vector::Y * -0.1, 0.01).unwrap();
+                }
+                runner.stage_mut().world = world;
+            }
+        };
+        let violation = pushing::check_with(&scene, &misplaces).unwrap_err();
+        assert_eq!(violation.property, property);
+    }
 }

@@ -1,73 +1,51 @@
-//! Finds the characters of a crowd that have planned for the same place.
+//! Finds the members of a crowd whose plans cannot stand, as they were made without the others'.
 
-use crate::math::{V3, V3d, narrow};
-use crate::shape::Figure;
+use super::grid::Grid;
+use super::plans::{Member, Plans, in_parallel};
+use crate::backend::Types;
+use crate::character::state::State;
+use crate::math::{across, narrow};
+use crate::mover::Plan;
 
-const NONE: u32 = u32::MAX;
-
-/// A character where a plan puts it.
-pub(super) struct Spot {
-    pub feet: V3d,
-    pub up: V3,
-    pub shape: Figure,
-}
-
-impl Spot {
-    pub(super) fn overlaps(&self, other: &Self) -> bool {
-        let offset = narrow(other.feet - self.feet);
-        self.shape.meets(self.up, &other.shape, other.up, offset)
-    }
-}
-
-/// Points in hashed cells. The hash is fixed, and decides only who is looked at.
-#[derive(Debug, Default)]
-pub(super) struct Grid {
-    /// The last point added to each bucket.
-    heads: Vec<u32>,
-    /// For each point, the one added to its bucket before it.
-    links: Vec<u32>,
-    cells_per_metre: f64,
-}
-
-impl Grid {
-    /// Refills it for searches that reach `range` metres.
-    pub(super) fn fill(&mut self, range: f32, count: usize, point: impl Fn(usize) -> V3d) {
-        self.cells_per_metre = 0.5 / f64::from(range);
-        self.heads.clear();
-        self.heads.resize(count, NONE);
-        self.links.clear();
-        self.links.reserve_exact(count);
-        for index in 0..count {
-            let bucket = self.bucket(self.cell(point(index), 0.0));
-            self.links
-                .push(std::mem::replace(&mut self.heads[bucket], index as u32));
-        }
-    }
-
-    /// Every point within range of `point`, among others, and some more than once.
-    pub(super) fn around(&self, point: V3d) -> impl Iterator<Item = usize> + '_ {
-        // A cell is twice the range, so the search spans two along each axis.
-        let first = self.cell(point, 0.5);
-        let known = |index: u32| (index != NONE).then_some(index as usize);
-        (0..8).flat_map(move |corner| {
-            let cell = [0, 1, 2].map(|axis| first[axis].wrapping_add(corner >> axis & 1));
-            let head = known(self.heads[self.bucket(cell)]);
-            std::iter::successors(head, move |&index| known(self.links[index]))
+/// Whether a plan depends on where others end, wherever that is. `feeling` is the least distance
+/// from which a member feels a push, in metres.
+#[inline]
+pub(super) fn must_wait(state: &State, plan: &Plan, dt: f32, feeling: f32) -> bool {
+    // After a long move, two may have gone through each other and ended apart.
+    let moved = plan.translation - plan.start_velocity * dt;
+    moved.norm() > state.config.figure().radius()
+        || plan.press.as_ref().is_some_and(|press| {
+            // A rider goes with its bearer. A fast pusher that was held back must close up, or it
+            // would not be felt.
+            press.is_riding
+                || state.press.is_some_and(|before| before.is_riding)
+                || across(press.velocity * dt - moved, plan.stance.up).norm() > feeling
         })
-    }
+}
 
-    fn cell(&self, point: V3d, back: f64) -> [i64; 3] {
-        [0, 1, 2].map(|axis| {
-            let cells = point[axis] * self.cells_per_metre - back;
-            (cells as i64).wrapping_sub(i64::from(cells < (cells as i64) as f64))
-        })
-    }
-
-    fn bucket(&self, cell: [i64; 3]) -> usize {
-        const SCATTER: u64 = 0x9E37_79B9_7F4A_7C15;
-        let hash = cell.iter().fold(0u64, |hash, &c| {
-            (hash ^ c as u64).wrapping_mul(SCATTER).rotate_left(29)
+/// Marks each member that would end where an earlier one has planned to be. `ends` holds the plans.
+pub(super) fn mark<T: Types>(plans: &mut Plans, members: &[impl Member<T>], ends: &Grid) {
+    let slots = &plans.slots;
+    let overlaps = |a: usize, b: usize| {
+        let [(a, first), (b, second)] = [a, b].map(|index| {
+            let (config, stance) = (
+                &members[index].get().state.config,
+                &slots[index].plan.stance,
+            );
+            // Half the skin is given up, so that walking side by side is no clash.
+            (
+                stance,
+                stance.figure(config).with_skin(config.skin_width() / 4.0),
+            )
         });
-        (((hash.wrapping_mul(SCATTER) >> 32) * self.heads.len() as u64) >> 32) as usize
-    }
+        first.meets(a.up, &second, b.up, narrow(b.feet - a.feet))
+    };
+    in_parallel(&mut plans.batches, |batch| {
+        for end in batch.ends.iter_mut().filter(|end| !end.waits) {
+            let index = end.member as usize;
+            ends.each_touching(&end.bounds, |other| {
+                end.waits = end.waits || (other < index && overlaps(index, other));
+            });
+        }
+    });
 }

@@ -6,28 +6,28 @@
 //! can still be undone. No step depends on how the work is shared out, so neither does the result.
 
 mod clashes;
+mod grid;
 mod intent;
+mod nearby;
+mod plans;
+mod stand_ins;
 
-use std::borrow::BorrowMut;
 use std::mem::take;
 
-#[cfg(feature = "parallel")]
-use rayon::prelude::*;
 use thiserror::Error;
 
-use self::clashes::{Grid, Spot};
+use self::grid::{Grid, bounds_of};
 pub use self::intent::Intent;
-use super::moving::{Order, Solved};
+use self::plans::{Member, Plans, Slot, recycled};
+use self::stand_ins::{Placed, StandIns};
+use super::moving::Order;
 use super::outcome::Outcome;
-use super::state::{Character, placement};
+use super::state::{Character, place_at, tell};
 use crate::Error;
 use crate::backend::{Backend, Plain, Types};
 use crate::math::V3;
 use crate::motor::Input;
-use crate::mover::{Lists, Plan, Scratch};
-
-/// Characters solved as one task.
-const BATCH: usize = 64;
+use crate::mover::{PRESS_RANGE, Plan, Scratch};
 
 /// Moves many characters in one call, on all cores with the `parallel` feature.
 ///
@@ -35,9 +35,10 @@ const BATCH: usize = 64;
 /// and the last outcomes; keep it between ticks so that it need not allocate.
 #[derive(Debug)]
 pub struct Crowd<T: Types = Plain> {
-    batches: Vec<Batch>,
-    /// The centre of each plan.
-    grid: Grid,
+    plans: Plans,
+    /// Where the members with no body began, and where each plan ends.
+    starts: Grid,
+    ends: Grid,
     /// Whether each must wait for the others.
     waits: Vec<bool>,
     /// How far the step had taken each one's body, which is where an error puts it back.
@@ -71,21 +72,6 @@ pub enum CrowdError {
     },
 }
 
-/// A character, or a reference to one.
-trait Member<T: Types>: BorrowMut<Character<T>> + Sync {}
-
-impl<T: Types, M: BorrowMut<Character<T>> + Sync> Member<T> for M {}
-
-#[derive(Debug, Default)]
-struct Batch {
-    plans: Vec<Plan>,
-    solved: Vec<Solved>,
-    lists: Lists,
-    /// The farthest apart that the centres of two that touch can be, in metres.
-    longest: f32,
-    error: Option<Error>,
-}
-
 impl<T: Types> Default for Crowd<T> {
     fn default() -> Self {
         Self::new()
@@ -96,8 +82,9 @@ impl<T: Types> Crowd<T> {
     /// A crowd with no memory yet.
     pub fn new() -> Self {
         Self {
-            batches: Vec::new(),
-            grid: Grid::default(),
+            plans: Plans::default(),
+            starts: Grid::default(),
+            ends: Grid::default(),
             waits: Vec::new(),
             drifts: Vec::new(),
             spare: Vec::new(),
@@ -165,225 +152,212 @@ impl<T: Types> Crowd<T> {
 
     /// The outcomes of the last call, in the characters' order. There are none after an error.
     pub fn outcomes(&self) -> impl Iterator<Item = Outcome<T>> + '_ {
-        self.batches.iter().flat_map(|batch| {
-            batch
-                .plans
-                .iter()
-                .map(|plan| Outcome::new(plan, &batch.lists))
-        })
+        let slots = self.plans.slots.iter().enumerate();
+        slots.map(|(index, slot)| Outcome::new(&slot.plan, self.plans.lists(index)))
     }
 
     fn run<'i>(
         &mut self,
         world: &mut (impl Backend<T> + Sync),
-        characters: &mut [impl Member<T>],
+        members: &mut [impl Member<T>],
         moves: usize,
         dt: f32,
         order: impl Fn(usize) -> Order<'i, T> + Sync,
     ) -> Result<(), CrowdError> {
-        if moves != characters.len() {
-            self.batches.clear();
-            return Err(CrowdError::Lengths {
-                characters: characters.len(),
-                moves,
-            });
+        let characters = members.len();
+        if moves != characters {
+            self.plans.slots.clear();
+            return Err(CrowdError::Lengths { characters, moves });
         }
-        if characters
-            .iter()
-            .any(|character| character.borrow().state.stance.just_placed)
-        {
+        let survey = Survey::of(members);
+        if survey.has_newcomer {
             world.refresh();
         }
-        self.solve(world, characters, dt, &order)?;
-        self.find_waits(characters, dt);
-        if let Err(error) = self.place(world, characters, dt, &order) {
-            for (character, &drift) in characters.iter().zip(&self.drifts) {
-                character.borrow().place_drifted(world, drift);
-            }
-            self.batches.clear();
-            return Err(error);
+        let planned = (self.solve(world, members, (&order, dt), &survey))
+            .and_then(|()| self.place(world, members, (&order, dt), &survey));
+        if let Err((index, cause)) = planned {
+            self.plans.slots.clear();
+            return Err(CrowdError::Character { index, cause });
         }
-        self.apply(world, characters);
+        Scratch::with(|Scratch { work, .. }| {
+            for (index, (member, slot)) in members.iter_mut().zip(&self.plans.slots).enumerate() {
+                let lists = self.plans.lists(index);
+                (member.borrow_mut()).apply::<true>(world, &slot.solved, &slot.plan, lists, work);
+            }
+        });
         Ok(())
     }
 
+    /// Solves every move against the world as it stands, and finds those that must wait.
     fn solve<'i>(
         &mut self,
         world: &(impl Backend<T> + Sync),
-        characters: &[impl Member<T>],
-        dt: f32,
-        order: impl Fn(usize) -> Order<'i, T> + Sync,
-    ) -> Result<(), CrowdError> {
-        self.batches
-            .resize_with(characters.len().div_ceil(BATCH), Batch::default);
-        in_parallel(&mut self.batches, 1, |number, batch| {
-            let members = characters
-                .iter()
-                .enumerate()
-                .skip(number * BATCH)
-                .take(BATCH)
-                .map(|(index, member)| (index, member.borrow()));
-            batch[0].solve(world, members, dt, &order);
-        });
-        let mut batches = self.batches.iter().enumerate();
-        if let Some(error) = batches.find_map(|(number, batch)| batch.failure(number)) {
-            self.batches.clear();
-            return Err(error);
+        members: &[impl Member<T>],
+        (order, dt): (&(impl Fn(usize) -> Order<'i, T> + Sync), f32),
+        survey: &Survey,
+    ) -> Result<(), (usize, Error)> {
+        if survey.has_stand_in {
+            stand_ins::find_starts(&mut self.starts, members, survey.up, dt);
+        }
+        let others = StandIns {
+            members,
+            dt,
+            starts: survey.has_stand_in.then_some(&self.starts),
+            placed: None,
+        };
+        self.plans.solve(
+            (world, dt),
+            members,
+            &self.ends,
+            |(index, list), work, slot, lists| {
+                let (member, world) = (members[index].get(), others.seen_by(world, index, list));
+                slot.solved =
+                    member.plan(&world, (&order(index), dt), work, &mut slot.plan, lists)?;
+                Ok(clashes::must_wait(
+                    &member.state,
+                    &slot.plan,
+                    dt,
+                    survey.feeling,
+                ))
+            },
+        )?;
+        let ends = self.plans.ends().map(|end| (end.member, end.bounds));
+        self.ends.fill(survey.up, members.len(), ends);
+        if survey.has_stand_in {
+            // Second solves meet them in this order, which must not depend on earlier calls.
+            self.ends
+                .relink((0..members.len()).map(|index| self.plans.rank(index)));
+        }
+        clashes::mark(&mut self.plans, members, &self.ends);
+        self.waits.resize(members.len(), false);
+        (self.plans.ends()).for_each(|end| self.waits[end.member as usize] = end.waits);
+        Ok(())
+    }
+
+    /// Puts each body where its plan ends. Those that wait go last, and are solved again first. An
+    /// error puts them all back.
+    fn place<'i>(
+        &mut self,
+        world: &mut impl Backend<T>,
+        members: &[impl Member<T>],
+        (order, dt): (&impl Fn(usize) -> Order<'i, T>, f32),
+        survey: &Survey,
+    ) -> Result<(), (usize, Error)> {
+        self.drifts.resize(members.len(), V3::zeros());
+        if survey.has_body {
+            for (index, member) in members.iter().enumerate() {
+                self.drifts[index] = member.get().drift(world);
+                if !self.waits[index] {
+                    place(world, member.get(), &self.plans.slots[index]);
+                }
+            }
+        }
+        for index in 0..members.len() {
+            if !self.waits[index] {
+                continue;
+            }
+            if let Err(cause) = self.solve_again(world, members, index, (&order(index), dt), survey)
+            {
+                for (member, &drift) in members.iter().map(Member::get).zip(&self.drifts) {
+                    member.place_drifted(world, drift);
+                    member.tell_again(world);
+                }
+                return Err((index, cause));
+            }
+            place(world, members[index].get(), &self.plans.slots[index]);
         }
         Ok(())
     }
 
-    /// Marks each character that would end where an earlier one has planned to be.
-    fn find_waits(&mut self, characters: &[impl Member<T>], dt: f32) {
-        let plan = |index: usize| &self.batches[index / BATCH].plans[index % BATCH];
-        let centre = |index: usize| plan(index).stance.centre();
-        let spot = |index: usize| {
-            let (config, stance) = (
-                &characters[index].borrow().state.config,
-                &plan(index).stance,
-            );
-            Spot {
-                feet: stance.feet,
-                up: stance.up,
-                // Half the skin is given up, so that walking side by side is no clash.
-                shape: stance.figure(config).with_skin(config.skin_width() / 4.0),
-            }
-        };
-        let range = self
-            .batches
-            .iter()
-            .fold(0.0, |range, batch| batch.longest.max(range));
-        self.grid.fill(range, characters.len(), centre);
-        self.waits.resize(characters.len(), false);
-        in_parallel(&mut self.waits, BATCH, |number, waits| {
-            for (index, wait) in (number * BATCH..).zip(waits) {
-                let (ours, middle) = (spot(index), centre(index));
-                // After a long move, two may have gone through each other and ended apart.
-                let moved = plan(index).translation - plan(index).start_velocity * dt;
-                *wait = moved.norm() > ours.shape.radius()
-                    || self.grid.around(middle).any(|other| {
-                        other < index
-                            && (centre(other) - middle).norm_squared() < f64::from(range * range)
-                            && ours.overlaps(&spot(other))
-                    });
-            }
-        });
-    }
-
-    /// Puts each body where its plan ends. Those that wait go last, and are solved again first.
-    fn place<'i>(
-        &mut self,
-        world: &mut impl Backend<T>,
-        characters: &[impl Member<T>],
-        dt: f32,
-        order: impl Fn(usize) -> Order<'i, T>,
-    ) -> Result<(), CrowdError> {
-        self.drifts.resize(characters.len(), V3::zeros());
-        Scratch::with(|Scratch { work, .. }| {
-            for waiting in [false, true] {
-                for (index, character) in characters.iter().enumerate() {
-                    let character: &Character<T> = character.borrow();
-                    if !waiting {
-                        self.drifts[index] = character.drift(world);
-                    }
-                    if self.waits[index] != waiting {
-                        continue;
-                    }
-                    let Batch {
-                        plans,
-                        solved,
-                        lists,
-                        ..
-                    } = &mut self.batches[index / BATCH];
-                    let (plan, solved) = (&mut plans[index % BATCH], &mut solved[index % BATCH]);
-                    let state = &character.state;
-                    if solved.request.is_pause(&state.stance) {
-                        continue;
-                    }
-                    if waiting {
-                        lists.make_room();
-                        *plan = Plan::staying(&state.stance, lists);
-                        // Its new path may come near a shape that cannot be read.
-                        *solved = (character.plan(world, (&order(index), dt), work, plan, lists))
-                            .map_err(|cause| CrowdError::Character { index, cause })?;
-                    }
-                    world.place_avatar(state.avatar, &placement(&state.config, &plan.stance));
-                }
-            }
-            Ok(())
-        })
-    }
-
-    fn apply(&mut self, world: &mut impl Backend<T>, characters: &mut [impl Member<T>]) {
-        Scratch::with(|Scratch { work, .. }| {
-            for (index, character) in characters.iter_mut().enumerate() {
-                let (batch, place) = (&self.batches[index / BATCH], index % BATCH);
-                let (solved, plan) = (&batch.solved[place], &batch.plans[place]);
-                character
-                    .borrow_mut()
-                    .apply::<true>(world, solved, plan, &batch.lists, work);
-            }
-        });
-    }
-}
-
-impl Batch {
-    fn solve<'a, 'i, T: Types>(
+    /// This can fail though the first solve passed, as its new path may come near a shape that
+    /// cannot be read.
+    fn solve_again(
         &mut self,
         world: &impl Backend<T>,
-        members: impl ExactSizeIterator<Item = (usize, &'a Character<T>)>,
-        dt: f32,
-        order: impl Fn(usize) -> Order<'i, T>,
-    ) {
-        self.plans.clear();
-        self.plans.reserve_exact(members.len());
-        self.solved.clear();
-        self.solved.reserve_exact(members.len());
-        self.lists.clear();
-        self.longest = 0.0;
-        let solved = Scratch::with(|scratch| {
-            for (index, character) in members {
-                self.lists.make_room();
-                let mut plan = Plan::staying(&character.state.stance, &self.lists);
-                let (order, work) = (order(index), &mut scratch.work);
-                let solved =
-                    character.plan(world, (&order, dt), work, &mut plan, &mut self.lists)?;
-                self.solved.push(solved);
-                let figure = plan.stance.figure(&character.state.config);
-                // A capsule is all within half its height of its centre.
-                let corner = if figure.is_flat() {
-                    2.0 * figure.outer_reach()
-                } else {
-                    0.0
-                };
-                let span = figure.height() + corner + character.config().skin_width();
-                self.longest = self.longest.max(span);
-                self.plans.push(plan);
+        members: &[impl Member<T>],
+        index: usize,
+        order: (&Order<'_, T>, f32),
+        survey: &Survey,
+    ) -> Result<(), Error> {
+        let (member, (slots, lists)) = (members[index].get(), self.plans.reopen(index));
+        let others = StandIns {
+            members,
+            dt: order.1,
+            starts: survey.has_stand_in.then_some(&self.starts),
+            placed: Some(Placed {
+                ends: &self.ends,
+                slots,
+                waits: &self.waits,
+            }),
+        };
+        lists.make_room();
+        let mut plan = Plan::staying(&member.state.stance, lists);
+        let solved = Scratch::with(|Scratch { work, .. }| {
+            member.plan(
+                &others.seen_by(world, index, None),
+                order,
+                work,
+                &mut plan,
+                lists,
+            )
+        })?;
+        if member.state.avatar.is_stand_in() {
+            let bounds = bounds_of(&member.state.config, &plan.stance, plan.stance.centre());
+            self.ends.replace(self.plans.rank(index), bounds);
+        }
+        (self.plans.slots[index], self.waits[index]) = (Slot { plan, solved }, false);
+        Ok(())
+    }
+}
+
+/// What kinds of members a call has.
+struct Survey {
+    /// Of the first.
+    up: V3,
+    /// One has not moved since it was put where it is.
+    has_newcomer: bool,
+    has_body: bool,
+    has_stand_in: bool,
+    /// The least distance from which one feels a push, in metres.
+    feeling: f32,
+}
+
+impl Survey {
+    fn of<T: Types>(members: &[impl Member<T>]) -> Self {
+        let mut survey = Self {
+            up: members
+                .first()
+                .map_or(V3::y(), |first| first.get().state.stance.up),
+            has_newcomer: false,
+            has_body: false,
+            has_stand_in: false,
+            feeling: f32::INFINITY,
+        };
+        for state in members.iter().map(|member| &member.get().state) {
+            survey.has_newcomer |= state.stance.just_placed;
+            survey.has_body |= !state.avatar.is_stand_in();
+            survey.has_stand_in |= state.avatar.is_stand_in();
+            if state.config.pushes_characters() {
+                survey.feeling = survey
+                    .feeling
+                    .min(PRESS_RANGE * state.config.figure().radius());
             }
-            Ok(())
-        });
-        self.error = solved.err();
-    }
-
-    fn failure(&self, number: usize) -> Option<CrowdError> {
-        let index = number * BATCH + self.plans.len();
-        self.error
-            .map(|cause| CrowdError::Character { index, cause })
+        }
+        survey
     }
 }
 
-/// An empty list in the memory of `list`. The standard library collects in place when the items
-/// have one size and alignment, which lets a list of references outlive what they borrowed.
-fn recycled<A, B>(list: Vec<A>) -> Vec<B> {
-    list.into_iter().filter_map(|_| None).collect()
-}
-
-/// Calls `task` with the number and items of each chunk.
-fn in_parallel<I: Send>(items: &mut [I], chunk: usize, task: impl Fn(usize, &mut [I]) + Sync) {
-    let task = |(number, items): (usize, &mut [I])| task(number, items);
-    #[cfg(feature = "parallel")]
-    if rayon::current_num_threads() > 1 {
-        return items.par_chunks_mut(chunk).enumerate().for_each(task);
+#[inline]
+fn place<T: Types>(
+    world: &mut impl Backend<T>,
+    member: &Character<T>,
+    Slot { plan, solved }: &Slot,
+) {
+    let state = &member.state;
+    if !solved.request.is_pause(&state.stance) {
+        place_at(world, state, &plan.stance);
+        if plan.press.is_some() {
+            tell(world, state.avatar, plan.press.as_ref());
+        }
     }
-    items.chunks_mut(chunk).enumerate().for_each(task);
 }

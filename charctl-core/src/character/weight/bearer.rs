@@ -30,7 +30,7 @@ pub(super) fn find<T: Types>(
     let loose = |id| Some((id, world.body(id).filter(|b| b.kind == BodyKind::Dynamic)?));
     let footing = stance.ground.filter(|_| config.weight() > 0.0)?.footing;
     let mut bearer = loose(footing.body?)?;
-    if !world.is_avatar_enabled(subject.filter.avatar) {
+    if !subject.filter.avatar.is_enabled(world) {
         return None;
     }
     if most_mass(&bearer.1) >= config.weight() {

@@ -16,6 +16,7 @@ pub(super) fn state(old: v1::State) -> v2::State {
         motor: motor(old.motor, up),
         look: old.gaze,
         hands: old.hands,
+        press: None,
     }
 }
 

@@ -3,7 +3,7 @@
 use nalgebra::Vector3;
 
 use super::v2;
-use crate::backend::Avatar;
+use crate::backend::{Avatar, Press};
 use crate::character::{ContactHistory, Load, State, Wrench};
 use crate::grab::{Hands, Hold};
 use crate::ground::{Footing, FootingKind};
@@ -25,6 +25,17 @@ pub(super) fn state(stored: v2::State) -> State {
         motor: motor(stored.motor),
         look: look(stored.look),
         hands: hands(stored.hands),
+        press: stored.press.map(press),
+    }
+}
+
+fn press(stored: v2::Press) -> Press {
+    Press {
+        velocity: stored.velocity.into(),
+        mass: stored.mass,
+        wanted: stored.wanted.into(),
+        own_mass: stored.own_mass,
+        is_riding: stored.is_riding,
     }
 }
 

@@ -1,6 +1,7 @@
 //! Converts the live state to format version 2.
 
 use super::v2;
+use crate::backend::Press;
 use crate::character::{ContactHistory, Load, State, Wrench};
 use crate::grab::{Hands, Hold};
 use crate::ground::{Footing, FootingKind};
@@ -24,6 +25,17 @@ pub(super) fn state(live: &State) -> v2::State {
         motor: motor(live.motor),
         look: look(live.look),
         hands: hands(live.hands),
+        press: live.press.map(press),
+    }
+}
+
+fn press(live: Press) -> v2::Press {
+    v2::Press {
+        velocity: live.velocity.into(),
+        mass: live.mass,
+        wanted: live.wanted.into(),
+        own_mass: live.own_mass,
+        is_riding: live.is_riding,
     }
 }
 

@@ -23,6 +23,17 @@ pub(super) struct State {
     pub motor: Motor,
     pub look: Gaze,
     pub hands: Hands,
+    pub press: Option<Press>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Press {
+    pub velocity: Vector,
+    pub mass: f32,
+    pub wanted: Vector,
+    pub own_mass: f32,
+    pub is_riding: bool,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -25,6 +25,12 @@ pub(super) fn state(state: &State) -> Result<(), Invalid> {
     if state.load.is_some_and(|load| !load.is_finite()) {
         return Err(Error::NotFinite { name: "load" }.into());
     }
+    if let Some(press) = &state.press {
+        check::finite("press.velocity", press.velocity)?;
+        check::finite("press.wanted", press.wanted)?;
+        check::number("press.mass", press.mass, 0.0, f32::MAX)?;
+        check::number("press.own_mass", press.own_mass, 0.0, f32::MAX)?;
+    }
     motor(&state.motor)?;
     moves(&state.motor)?;
     check::unit_length("look", state.look.direction.norm())?;

@@ -1,4 +1,4 @@
-//! Many characters wandering over hills, on one thread and on all.
+//! Many characters wandering over hills, on one thread and on all, and the same in other ways.
 
 use std::error::Error;
 use std::fmt;
@@ -13,6 +13,7 @@ use super::wander::{DT, SPEED, Wander};
 use super::{HeapMeter, config, median, rounded};
 use crate::geometry::ShapeKind;
 use crate::progress;
+use crate::random::Random;
 use crate::scene::{self, Scene};
 use crate::stage::{Stage, vector};
 
@@ -20,7 +21,7 @@ use crate::stage::{Stage, vector};
 const PITCH: f64 = 2.0;
 /// Ticks in which the characters land and leave their ranks, untimed.
 const WARM_TICKS: u64 = 60;
-/// How often the two pools take a turn.
+/// How often each way of moving takes a turn.
 const TURNS: u64 = 8;
 /// The ticks of a turn: enough for a pool's threads and caches to be warm on most of them.
 const TURN_TICKS: u64 = 10;
@@ -46,6 +47,12 @@ pub struct CrowdReport {
     pub bytes_each: f64,
     /// The speed that they really made across the ground, in m/s.
     pub pace: f64,
+    /// A whole tick on all threads when they were spawned in a shuffled order, in milliseconds.
+    pub tick_ms_shuffled: f64,
+    /// A whole tick on all threads when they have no bodies, in milliseconds.
+    pub tick_ms_no_bodies: f64,
+    /// The time of a loop of single moves in place of the crowd, in nanoseconds a character.
+    pub move_ns_singly: f64,
 }
 
 impl fmt::Display for CrowdReport {
@@ -68,7 +75,24 @@ impl fmt::Display for CrowdReport {
                 move_ns / 1e3
             )?;
         }
-        write!(f, "Rapier's step is {:.2} ms of each tick", self.step_ms)
+        writeln!(f, "Rapier's step is {:.2} ms of each tick", self.step_ms)?;
+        writeln!(
+            f,
+            "Spawned in a shuffled order, a tick is {:.2} ms: {:.2} times as long",
+            self.tick_ms_shuffled,
+            self.tick_ms_shuffled / self.tick_ms
+        )?;
+        writeln!(
+            f,
+            "With no bodies, a tick is {:.2} ms",
+            self.tick_ms_no_bodies
+        )?;
+        write!(
+            f,
+            "In a loop of single moves, a move is {:.2} µs: {:.2} times the crowd's on one thread",
+            self.move_ns_singly / 1e3,
+            self.move_ns_singly / self.move_ns_one_thread
+        )
     }
 }
 
@@ -79,16 +103,28 @@ struct Tick {
     metres: f64,
 }
 
+/// How a field differs from the plain one.
+#[derive(Clone, Copy, PartialEq)]
+enum Variant {
+    Plain,
+    Shuffled,
+    NoBodies,
+    Singly,
+}
+
 struct Field {
+    variant: Variant,
     world: PhysicsWorld,
     crowd: Crowd,
     characters: Vec<Character>,
     wanders: Vec<Wander>,
     translations: Vec<Vector>,
+    /// Whether each one's last single move ended on the ground, and its translation.
+    singles: Vec<(bool, Vector)>,
 }
 
 impl Field {
-    fn new(count: usize, config: Config) -> Result<Self, Box<dyn Error>> {
+    fn new(count: usize, config: Config, variant: Variant) -> Result<Self, Box<dyn Error>> {
         let columns = (count as f64).sqrt().ceil();
         let reach = (count as f64).sqrt() * PITCH / 2.0;
         let ground = hills(2 * ((reach + 2.0 * PITCH) / CELL).ceil() as usize).to_mesh();
@@ -98,16 +134,30 @@ impl Field {
         })?
         .world;
         let mut characters = Vec::with_capacity(count);
-        for index in (0..count).map(|index| index as f64) {
+        let mut places: Vec<u32> = (0..count as u32).collect();
+        if variant == Variant::Shuffled {
+            let mut random = Random::new(0);
+            (1..count).for_each(|last| places.swap(last, random.below(last + 1)));
+        }
+        for &place in &places {
+            let index = f64::from(place);
             let [x, z] = [index % columns, (index / columns).floor()]
                 .map(|rank| (rank + 0.5 - columns / 2.0) * PITCH);
             let feet = vector([x, hill_height(x, z) + 0.1, z]);
-            characters.push(Character::spawn(&mut world, config, feet)?);
+            characters.push(match variant {
+                Variant::NoBodies => {
+                    Character::spawn_without_body(&mut world, config, feet, place)?
+                }
+                _ => Character::spawn(&mut world, config, feet)?,
+            });
         }
-        let wanders = (0..count as u64)
-            .map(|seed| Wander::new(seed, SPEED, reach as f32))
+        let wanders = places
+            .iter()
+            .map(|&place| Wander::new(place.into(), SPEED, reach as f32))
             .collect();
         Ok(Self {
+            variant,
+            singles: Vec::with_capacity(count),
             world,
             crowd: Crowd::new(),
             characters,
@@ -120,25 +170,35 @@ impl Field {
         let began = Instant::now();
         self.world.step();
         let step = began.elapsed().as_secs_f64();
-        (self.crowd.move_by(
-            &mut self.world,
-            &mut self.characters,
-            &self.translations,
-            DT,
-        ))
-        .map_err(|error| error.to_string())?;
+        self.move_all().map_err(|error| error.to_string())?;
         let moves = began.elapsed().as_secs_f64() - step;
+        let outcomes =
+            (self.crowd.outcomes()).map(|outcome| (outcome.grounded, outcome.translation));
         let mut metres = 0.0;
-        for (index, outcome) in self.crowd.outcomes().enumerate() {
+        for (index, (grounded, moved)) in outcomes.chain(self.singles.drain(..)).enumerate() {
             self.translations[index] =
-                self.wanders[index].next(self.characters[index].feet(), outcome.grounded);
-            metres += f64::from(outcome.translation.with_y(0.0).length());
+                self.wanders[index].next(self.characters[index].feet(), grounded);
+            metres += f64::from(moved.with_y(0.0).length());
         }
         Ok(Tick {
             step,
             moves,
             metres,
         })
+    }
+
+    fn move_all(&mut self) -> Result<(), Box<dyn Error>> {
+        let (world, characters) = (&mut self.world, &mut self.characters);
+        if self.variant != Variant::Singly {
+            return Ok(self
+                .crowd
+                .move_by(world, characters, &self.translations, DT)?);
+        }
+        for (character, &translation) in characters.iter_mut().zip(&self.translations) {
+            let outcome = character.move_by(world, translation, DT)?;
+            self.singles.push((outcome.grounded, outcome.translation));
+        }
+        Ok(())
     }
 
     fn ticks(&mut self, pool: &ThreadPool, count: u64) -> Result<Vec<Tick>, String> {
@@ -152,19 +212,33 @@ pub fn crowd(
     shape: ShapeKind,
     meter: HeapMeter,
 ) -> Result<CrowdReport, Box<dyn Error>> {
-    let bar = progress::bar(WARM_TICKS + 2 * TURNS * TURN_TICKS);
+    let bar = progress::bar(4 * WARM_TICKS + 5 * TURNS * TURN_TICKS);
     let (one_thread, all_threads) = (
         ThreadPoolBuilder::new().num_threads(1).build()?,
         ThreadPoolBuilder::new().build()?,
     );
-    let mut field = Field::new(count, config(shape)?)?;
-    field.ticks(&all_threads, WARM_TICKS)?;
-    bar.inc(WARM_TICKS);
-    let (mut one, mut all) = (Vec::new(), Vec::new());
+    let warm = |variant| {
+        let mut field = Field::new(count, config(shape)?, variant)?;
+        field.ticks(&all_threads, WARM_TICKS)?;
+        bar.inc(WARM_TICKS);
+        Ok::<_, Box<dyn Error>>(field)
+    };
+    let (mut field, mut shuffled) = (warm(Variant::Plain)?, warm(Variant::Shuffled)?);
+    let (mut bodiless, mut singles) = (warm(Variant::NoBodies)?, warm(Variant::Singly)?);
+    let [
+        mut one,
+        mut all,
+        mut out_of_order,
+        mut no_bodies,
+        mut singly,
+    ] = [(); 5].map(|()| Vec::new());
     for _ in 0..TURNS {
+        singly.extend(singles.ticks(&one_thread, TURN_TICKS)?);
         one.extend(field.ticks(&one_thread, TURN_TICKS)?);
         all.extend(field.ticks(&all_threads, TURN_TICKS)?);
-        bar.inc(2 * TURN_TICKS);
+        out_of_order.extend(shuffled.ticks(&all_threads, TURN_TICKS)?);
+        no_bodies.extend(bodiless.ticks(&all_threads, TURN_TICKS)?);
+        bar.inc(5 * TURN_TICKS);
     }
     bar.finish_and_clear();
     // What is freed with them is theirs: the bodies and colliders stay in the world.
@@ -189,6 +263,9 @@ pub fn crowd(
         move_ns_one_thread: move_ns(&one),
         tick_ms: tick_ms(&all),
         tick_ms_one_thread: tick_ms(&one),
+        tick_ms_shuffled: tick_ms(&out_of_order),
+        tick_ms_no_bodies: tick_ms(&no_bodies),
+        move_ns_singly: move_ns(&singly),
         step_ms: rounded(median(all.iter().map(|tick| tick.step)) * 1e3, 3),
         bytes_each: (freed as f64 / count as f64).round(),
         pace: rounded(

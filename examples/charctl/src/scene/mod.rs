@@ -216,7 +216,7 @@ pub struct Body {
     /// Its starting angular velocity, in rad/s about the world's axes.
     #[serde(default, skip_serializing_if = "is_default")]
     pub spin: Triple,
-    /// Its mass if it is dynamic: 1 if not given.
+    /// Its mass if it is dynamic: 1 if not given. For a character it replaces `push_mass`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub mass: Option<f64>,
     /// Its coefficient of friction: 0.5 if not given.

@@ -93,6 +93,8 @@ pub enum Property {
     AnyRate,
     /// A grounded walk with no drop over `max_step_height` can be walked back.
     WayBack,
+    /// No character that pushes goes up from the ground onto another, but through the air.
+    OffHeads,
 }
 
 impl fmt::Display for Property {
@@ -113,6 +115,7 @@ impl fmt::Display for Property {
             Self::LegalIsWalked => "legal-is-walked",
             Self::AnyRate => "any-rate",
             Self::WayBack => "way-back",
+            Self::OffHeads => "off-heads",
         })
     }
 }

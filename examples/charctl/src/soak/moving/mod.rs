@@ -1,4 +1,4 @@
-//! Plays through `drive` in closed rooms with vehicles, loose props, several characters, weight,
+//! Plays through `drive` in closed rooms with vehicles, loose props, characters that may push, weight,
 //! grabbing and knives all at once, and checks the symmetries of each play.
 //!
 //! A play is made at rest, and its scene is then set in steady motion. Each check takes that scene
@@ -8,6 +8,7 @@ mod account;
 pub mod energy;
 mod piles;
 mod player;
+pub mod pushing;
 mod room;
 mod shrink;
 pub mod steady;
@@ -29,7 +30,7 @@ use crate::scene::{Kind, Scene};
 /// Checks a play in a moving room, and returns for how many of its ticks it could tell.
 type Check = fn(&Scene) -> Result<u64, Violation>;
 
-const CHECKS: &[Check] = &[energy::check, steady::check];
+const CHECKS: &[Check] = &[pushing::check, energy::check, steady::check];
 
 /// Checks `moves` moves on all cores, and returns how often each property failed.
 ///

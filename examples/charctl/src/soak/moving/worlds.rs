@@ -16,12 +16,16 @@ const CELL: f64 = 1.6;
 const PILED_SHARE: f64 = 0.4;
 /// The share of rooms with some of the moves turned on.
 const MOVES_SHARE: f64 = 0.5;
+/// The share of rooms whose characters push each other. They are more, and of many masses.
+const PUSHING_SHARE: f64 = 0.25;
 /// The longest box, in metres. It must fit in a square of the floor.
 const LONGEST: f64 = 1.0;
 const RATES: [f64; 6] = [20.0, 30.0, 60.0, 60.0, 120.0, 240.0];
 
 /// A room, and a velocity at which it must play the same. Its first body is at the origin.
 pub(super) fn generate(random: &mut Random, kind: ShapeKind) -> (Scene, DVec3) {
+    // This takes nothing from `random`, so the other rooms are the same with it as without.
+    let is_pushing = Random::new(!random.clone().bits()).chance(PUSHING_SHARE);
     let cells = 3 + random.below(3);
     let half = CELL * cells as f64 / 2.0;
     let mut room = Room {
@@ -44,6 +48,9 @@ pub(super) fn generate(random: &mut Random, kind: ShapeKind) -> (Scene, DVec3) {
     room.shell(half);
     room.scene.character.feet = room.standing_place().unwrap_or_default().into();
     room.some(3, Room::character);
+    if is_pushing {
+        room.throng();
+    }
     room.some(2, Room::vehicle);
     room.some(4, Room::prop);
     room.some(2, Room::knife);
@@ -226,6 +233,23 @@ impl Room<'_> {
         self.add(Kind::Character, "walker", shape, height)?
             .penetrable = penetrable;
         Some(())
+    }
+
+    fn throng(&mut self) {
+        self.character();
+        self.some(4, Self::character);
+        let stands = self.random.chance(0.7);
+        for (option, value) in [
+            ("pushes_characters", true),
+            ("stands_on_characters", stands),
+        ] {
+            (self.scene.config.others).insert(option.to_owned(), value.into());
+        }
+        for body in &mut self.scene.bodies {
+            if body.kind == Kind::Character && self.random.chance(0.5) {
+                body.mass = Some(self.random.magnitude(1.0, 5000.0));
+            }
+        }
     }
 
     /// A kinematic body. The player steers those that do not spin.

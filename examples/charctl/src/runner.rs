@@ -67,11 +67,11 @@ pub fn run(scene: &Scene) -> Result<Vec<Line>, Fault> {
 
 /// The upward speed of a character: the scene format's rule for gravity, jumps and landings.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Rise(pub(crate) f64);
+pub struct Rise(pub f64);
 
 impl Rise {
     /// The translation to ask for on this tick.
-    pub(crate) fn wanted(&mut self, scene: &Scene, step: &Step, may_jump: bool) -> DVec3 {
+    pub fn wanted(&mut self, scene: &Scene, step: &Step, may_jump: bool) -> DVec3 {
         self.0 = match step.jump {
             Some(speed) if may_jump => speed,
             _ if step.fly => 0.0,
@@ -81,7 +81,7 @@ impl Rise {
     }
 
     /// Ends a fall on the ground, and a rise at a ceiling.
-    pub(crate) fn stop_at(&mut self, grounded: bool, head_hit: bool) {
+    pub fn stop_at(&mut self, grounded: bool, head_hit: bool) {
         if (self.0 < 0.0 && grounded) || (self.0 > 0.0 && head_hit) {
             self.0 = 0.0;
         }

@@ -95,12 +95,15 @@ pub(super) fn alone(shape: Shape) -> Vec<Body> {
     vec![Body::new(shape, Rigid::IDENTITY)]
 }
 
-pub(super) fn hill_height(x: f64, z: f64) -> f64 {
+/// The height of the hills at a place, in metres.
+pub fn hill_height(x: f64, z: f64) -> f64 {
     (0.3 * x).sin() * (0.3 * z).cos()
 }
 
+/// Hills of `cells` by `cells` squares of 0.5 m.
+///
 /// An even number of `cells` puts the vertices at the same places whatever the size.
-pub(super) fn hills(cells: usize) -> Heightfield {
+pub fn hills(cells: usize) -> Heightfield {
     Heightfield::sampled(cells, cells as f64 * CELL, hill_height)
 }
 

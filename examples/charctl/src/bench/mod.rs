@@ -4,7 +4,7 @@ mod arrows;
 mod crowd;
 mod levels;
 mod single;
-mod wander;
+pub mod wander;
 
 use std::error::Error;
 use std::path::PathBuf;
@@ -14,6 +14,7 @@ use charctl_rapier::{CharacterShape, Config, ConfigError};
 
 pub use arrows::{ArrowReport, arrows};
 pub use crowd::{CrowdReport, crowd};
+pub use levels::{hill_height, hills};
 pub use single::Row;
 
 use crate::geometry::ShapeKind;

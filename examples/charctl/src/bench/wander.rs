@@ -5,13 +5,13 @@ use charctl_rapier::prelude::Vector;
 use crate::random::Random;
 
 /// The length of a tick, in seconds.
-pub(super) const DT: f32 = 1.0 / 60.0;
+pub const DT: f32 = 1.0 / 60.0;
 /// The walking speed, in m/s.
-pub(super) const SPEED: f32 = 4.0;
+pub const SPEED: f32 = 4.0;
 const GRAVITY: f32 = 9.81;
 
 /// Walks under gravity, turning every second or so, and turns back at the edge of its area.
-pub(super) struct Wander {
+pub struct Wander {
     random: Random,
     speed: f32,
     /// How far from the origin it may go along X and Z.
@@ -22,7 +22,8 @@ pub(super) struct Wander {
 }
 
 impl Wander {
-    pub(super) fn new(seed: u64, speed: f32, reach: f32) -> Self {
+    /// One that walks at `speed` m/s, within `reach` metres of the origin.
+    pub fn new(seed: u64, speed: f32, reach: f32) -> Self {
         Self {
             random: Random::new(seed),
             speed,
@@ -34,7 +35,7 @@ impl Wander {
     }
 
     /// The translation to ask for on this tick.
-    pub(super) fn next(&mut self, feet: Vector, grounded: bool) -> Vector {
+    pub fn next(&mut self, feet: Vector, grounded: bool) -> Vector {
         if self.ticks_to_turn == 0 {
             self.heading = self.random.heading().as_vec3();
             self.ticks_to_turn = 30 + self.random.below(60);
@@ -50,7 +51,7 @@ impl Wander {
     }
 
     /// Whether it has fallen for so long, about 3 m, that it has walked off the level.
-    pub(super) fn is_lost(&self) -> bool {
+    pub fn is_lost(&self) -> bool {
         self.rise < -8.0
     }
 }

@@ -3,7 +3,8 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use charctl_core::backend::{
-    Avatar, Backend, BodyChange, BodyId, BodyState, ColliderId, Gather, Placement, Query as Search,
+    Avatar, Backend, BodyChange, BodyId, BodyState, ColliderId, Gather, Placement, Press,
+    Query as Search, Shortlist,
 };
 use nalgebra::Vector3;
 
@@ -113,6 +114,7 @@ macro_rules! pass_on {
 impl Backend<Bevy> for Either<'_, '_, '_> {
     pass_on! {
         fn gather<'w>(&'w Self, query: &Search<'_>, out: &mut Gather<'_, 'w>);
+        fn shortlist(&Self, list: &mut Shortlist) -> bool;
         fn body(&Self, body: BodyId) -> Option<BodyState>;
         fn change_body(&mut Self, body: BodyId, change: &BodyChange);
         fn gravity(&Self) -> Vector3<f32>;
@@ -123,6 +125,8 @@ impl Backend<Bevy> for Either<'_, '_, '_> {
         fn adopt_avatar(&mut Self, avatar: Avatar, placement: &Placement) -> bool;
         fn has_shape(&Self, shape: CharacterShape) -> bool;
         fn place_avatar(&mut Self, avatar: Avatar, placement: &Placement);
+        fn set_press(&mut Self, avatar: Avatar, press: Option<&Press>);
+        fn press(&Self, avatar: Avatar) -> Option<Press>;
         fn remove_avatar(&mut Self, avatar: Avatar);
         fn has_avatar(&Self, avatar: Avatar) -> bool;
         fn is_avatar_enabled(&Self, avatar: Avatar) -> bool;

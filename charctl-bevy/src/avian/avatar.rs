@@ -4,7 +4,7 @@ use avian3d::parry::math::Pose;
 use avian3d::parry::shape::SharedShape;
 use avian3d::prelude::*;
 use bevy::prelude::*;
-use charctl_core::backend::Placement;
+use charctl_core::backend::{Placement, Press};
 
 use crate::CharacterShape;
 
@@ -14,6 +14,7 @@ pub(super) struct AvatarBody {
     /// What its collider was last built from.
     pub outline: Option<Outline>,
     pub weight: Option<Weight>,
+    pub press: Option<Press>,
 }
 
 /// A force on `body` in each step, in newtons, and a torque about its centre of mass, in N·m.

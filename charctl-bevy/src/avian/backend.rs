@@ -4,8 +4,8 @@ use avian3d::parry::math::Pose;
 use avian3d::prelude::*;
 use bevy::prelude::*;
 use charctl_core::backend::{
-    Avatar, Backend, BodyChange, BodyId, BodyState, ColliderId, Gather, Placement, Query as Search,
-    Types,
+    Avatar, Backend, BodyChange, BodyId, BodyState, ColliderId, Gather, Placement, Press,
+    Query as Search, Shortlist, Types,
 };
 use nalgebra::Vector3;
 
@@ -21,6 +21,11 @@ const MOST_AHEAD: f32 = 3.0;
 impl Backend<Bevy> for AvianWorld<'_, '_> {
     fn gather<'w>(&'w self, query: &Search<'_>, out: &mut Gather<'_, 'w>) {
         self.gather_colliders(query, out);
+    }
+
+    fn shortlist(&self, list: &mut Shortlist) -> bool {
+        self.list_colliders(list);
+        true
     }
 
     fn body(&self, body: BodyId) -> Option<BodyState> {
@@ -64,7 +69,7 @@ impl Backend<Bevy> for AvianWorld<'_, '_> {
         let (outline, pose) = (Outline::of(placement), pose_of(placement));
         let body = AvatarBody {
             outline: Some(outline),
-            weight: None,
+            ..default()
         };
         let entity = self
             .commands
@@ -120,6 +125,19 @@ impl Backend<Bevy> for AvianWorld<'_, '_> {
         };
         self.keep_in_tree(entity, [centre - half, centre + half], room);
         self.show_colliders(entity, Some(entity));
+    }
+
+    fn set_press(&mut self, avatar: Avatar, press: Option<&Press>) {
+        if let Ok(mut own) = self.avatars.get_mut(Bevy::body(avatar.body)) {
+            own.press = press.copied();
+        }
+    }
+
+    fn press(&self, avatar: Avatar) -> Option<Press> {
+        self.avatars
+            .get(Bevy::collider(avatar.collider))
+            .ok()?
+            .press
     }
 
     fn remove_avatar(&mut self, avatar: Avatar) {

@@ -1,8 +1,10 @@
 //! Finds the colliders near a character in Avian's own trees.
 
-use avian3d::collider_tree::{ColliderTree, ColliderTreeProxy};
+use avian3d::collider_tree::{ColliderTreeProxy, ColliderTreeProxyKey, ColliderTreeType, ProxyId};
 use avian3d::prelude::*;
-use charctl_core::backend::{Bounds, ColliderInfo, Gather, Query as Search, Types};
+use charctl_core::backend::{
+    Bounds, ColliderId, ColliderInfo, Gather, Query as Search, Shortlist, Types,
+};
 use charctl_parry::{add_shape, isometry};
 
 use super::world::AvianWorld;
@@ -11,28 +13,79 @@ use crate::{Bevy, surface};
 impl AvianWorld<'_, '_> {
     pub(super) fn gather_colliders<'w>(&'w self, query: &Search<'_>, out: &mut Gather<'_, 'w>) {
         let asker = self.layers.get(Bevy::collider(query.asker().collider)).ok();
-        let (trees, tight, wide) = (
-            &*self.trees,
-            aabb(query.fixed_bounds()),
-            aabb(query.bounds()),
-        );
-        let mut search = |tree: &ColliderTree, bounds: ColliderAabb| {
-            tree.aabb_traverse(bounds.into(), |id| {
-                if let Some(proxy) = tree.get_proxy(id)
-                    && !proxy
-                        .body
-                        .is_some_and(|body| query.leaves_out(Bevy::body_id(body)))
-                    && asker.is_none_or(|asker| asker.interacts_with(proxy.layers))
-                {
-                    self.add(proxy, (query.wants_sensors(), &tight), out);
-                }
-                !out.is_full()
-            });
+        let tight = aabb(query.fixed_bounds());
+        let mut visit = |key| {
+            if let Some(proxy) = self.trees.get_proxy(key)
+                && !proxy
+                    .body
+                    .is_some_and(|body| query.leaves_out(Bevy::body_id(body)))
+                && asker.is_none_or(|asker| asker.interacts_with(proxy.layers))
+            {
+                self.add(proxy, (query.wants_sensors(), &tight), out);
+            }
+            !out.is_full()
         };
-        search(&trees.static_tree, tight);
-        search(&trees.standalone_tree, tight);
-        search(&trees.kinematic_tree, wide);
-        search(&trees.dynamic_tree, wide);
+        match query.listed() {
+            Some(listed) => _ = listed.map(unpacked).all(&mut visit),
+            None => self.search(tight, aabb(query.bounds()), visit),
+        }
+    }
+
+    /// A list comes back only to this backend, so it holds the trees' keys in place of entities.
+    pub(super) fn list_colliders(&self, list: &mut Shortlist) {
+        let tight = aabb(list.fixed_bounds());
+        self.search(tight, aabb(list.bounds()), |key| {
+            if let Some(own) = self
+                .trees
+                .get_proxy(key)
+                .and_then(|proxy| self.character_bounds(proxy))
+            {
+                if own.intersects(&tight) {
+                    list.add(
+                        packed(key),
+                        Bounds {
+                            min: own.min.into(),
+                            max: own.max.into(),
+                        },
+                        false,
+                    );
+                }
+            } else if let Some(leaf) = self
+                .trees
+                .tree_for_type(key.tree_type())
+                .get_proxy_aabb(key.id())
+            {
+                let [min, max] = [leaf.min, leaf.max].map(|corner| corner.to_array().into());
+                list.add(packed(key), Bounds { min, max }, is_mobile(key.tree_type()));
+            }
+            !list.is_full()
+        });
+    }
+
+    /// Calls `visit` with what is fixed in `tight` or moves in `wide`, until that returns `false`.
+    #[inline]
+    fn search(
+        &self,
+        tight: ColliderAabb,
+        wide: ColliderAabb,
+        mut visit: impl FnMut(ColliderTreeProxyKey) -> bool,
+    ) {
+        for kind in ColliderTreeType::ALL {
+            let bounds = if is_mobile(kind) { wide } else { tight };
+            let tree = self.trees.tree_for_type(kind);
+            tree.aabb_traverse(bounds.into(), |id| {
+                visit(ColliderTreeProxyKey::new(id, kind))
+            });
+        }
+    }
+
+    /// The box around it, if it is a character. Its leaf is much larger.
+    #[inline]
+    fn character_bounds(&self, proxy: &ColliderTreeProxy) -> Option<&ColliderAabb> {
+        let (bounds, _, is_character) = proxy
+            .is_sensor()
+            .then(|| self.leaves.get(proxy.collider).ok())??;
+        is_character.then_some(bounds)
     }
 
     fn add<'w>(
@@ -41,14 +94,11 @@ impl AvianWorld<'_, '_> {
         (wants_sensors, tight): (bool, &ColliderAabb),
         out: &mut Gather<'_, 'w>,
     ) -> Option<()> {
-        let mut is_sensor = proxy.is_sensor();
-        if is_sensor && let Ok((bounds, _, true)) = self.leaves.get(proxy.collider) {
-            // It is a character, whose leaf is much larger than it is.
-            if !bounds.intersects(tight) {
-                return None;
-            }
-            is_sensor = false;
-        }
+        let is_sensor = match self.character_bounds(proxy) {
+            Some(bounds) if !bounds.intersects(tight) => return None,
+            Some(_) => false,
+            None => proxy.is_sensor(),
+        };
         if (is_sensor && !wants_sensors) || proxy.body.is_some_and(|body| !self.is_enabled(body)) {
             return None;
         }
@@ -65,6 +115,25 @@ impl AvianWorld<'_, '_> {
         add_shape(&mut out.collider(&info), shape.shape_scaled());
         Some(())
     }
+}
+
+fn is_mobile(kind: ColliderTreeType) -> bool {
+    kind.is_dynamic() || kind.is_kinematic()
+}
+
+fn packed(key: ColliderTreeProxyKey) -> ColliderId {
+    let tree = ColliderTreeType::ALL
+        .iter()
+        .position(|&kind| kind == key.tree_type());
+    ColliderId((tree.unwrap_or_default() as u64) << 32 | u64::from(key.id().id()))
+}
+
+fn unpacked(ColliderId(bits): ColliderId) -> ColliderTreeProxyKey {
+    let kinds = ColliderTreeType::ALL;
+    ColliderTreeProxyKey::new(
+        ProxyId::new(bits as u32),
+        kinds[(bits >> 32) as usize % kinds.len()],
+    )
 }
 
 fn aabb(bounds: Bounds) -> ColliderAabb {

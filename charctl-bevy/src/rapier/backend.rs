@@ -7,7 +7,7 @@ use bevy_rapier3d::prelude::*;
 use bevy_rapier3d::rapier::prelude::{ColliderHandle, RigidBodyHandle, RigidBodySet, SoftBodySet};
 use charctl_core::backend::{
     Avatar, Backend, BodyChange, BodyId, BodyState, ColliderId, ColliderInfo, Gather, Placement,
-    Query as Search, Types,
+    Press, Query as Search, Shortlist, Types,
 };
 use charctl_rapier::{Names, Rapier, Sets};
 use nalgebra::Vector3;
@@ -148,6 +148,11 @@ impl Backend<Bevy> for RapierBackend<'_, '_, '_> {
         self.sets.gather_as(self, query, out);
     }
 
+    /// A list comes back only to `gather`, so it can keep Rapier's ids.
+    fn shortlist(&self, list: &mut Shortlist) -> bool {
+        self.sets.shortlist(list)
+    }
+
     #[inline]
     fn body(&self, body: BodyId) -> Option<BodyState> {
         self.sets.body(self.body_in_rapier(body))
@@ -199,6 +204,14 @@ impl Backend<Bevy> for RapierBackend<'_, '_, '_> {
     fn place_avatar(&mut self, avatar: Avatar, placement: &Placement) {
         self.sets
             .place_avatar(self.avatar_in_rapier(avatar), placement);
+    }
+
+    fn set_press(&mut self, avatar: Avatar, press: Option<&Press>) {
+        self.sets.set_press(self.avatar_in_rapier(avatar), press);
+    }
+
+    fn press(&self, avatar: Avatar) -> Option<Press> {
+        self.sets.press(self.avatar_in_rapier(avatar))
     }
 
     fn remove_avatar(&mut self, avatar: Avatar) {

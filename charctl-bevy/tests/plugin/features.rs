@@ -71,6 +71,18 @@ on_both_engines! {
         }
     }
 
+    fn a_heavy_character_pushes_a_light_one(engine) {
+        let mut game = Game::floor(engine);
+        game.configure(|config| config.pushes_characters(true));
+        let light = Config::builder().pushes_characters(true).push_mass(10.0).build().unwrap();
+        let other = game.spawn((CharacterController::new(light), Transform::from_xyz(1.0, SKIN, 0.0)));
+        for z in [-0.45, 0.45] {
+            game.block(vec3(0.0, 1.0, z), vec3(20.0, 1.0, 0.1));
+        }
+        game.walk(X, 60);
+        assert!(game.feet().x > 2.0 && game.place(other).x > game.feet().x + 0.5);
+    }
+
     fn queries_give_entities(engine) {
         let mut game = Game::floor(engine);
         let wall = game.wall(2.0);

@@ -61,7 +61,7 @@ pub(crate) fn run(engine: Engine, scene: Scene) -> Result<Vec<Line>, Fault> {
         );
     })?;
     let world = app.world_mut();
-    let hero = world.spawn(walker(&scene, scene.character)?).id();
+    let hero = world.spawn(walker(&scene, scene.character, None)?).id();
     for (body, &entity) in scene.bodies.iter().zip(&entities) {
         if let (Kind::Character, Shape::Capsule(size)) = (body.kind, &body.shape) {
             let height = 2.0 * (size.half_height + size.radius);
@@ -72,7 +72,9 @@ pub(crate) fn run(engine: Engine, scene: Scene) -> Result<Vec<Line>, Fault> {
                 height,
                 facing: None,
             };
-            world.entity_mut(entity).insert(walker(&scene, capsule)?);
+            world
+                .entity_mut(entity)
+                .insert(walker(&scene, capsule, body.mass)?);
         }
         world
             .entity_mut(entity)
@@ -110,9 +112,12 @@ pub(crate) fn run(engine: Engine, scene: Scene) -> Result<Vec<Line>, Fault> {
     ticks.collect()
 }
 
-fn walker(scene: &Scene, capsule: Capsule) -> Result<impl Bundle, Fault> {
+fn walker(scene: &Scene, capsule: Capsule, mass: Option<f64>) -> Result<impl Bundle, Fault> {
+    let config = config(scene, capsule.radius, capsule.height)?;
+    let mass = mass.map_or(config.push_mass(), |mass| mass as f32);
+    let config = config.to_builder().push_mass(mass).build();
     Ok((
-        CharacterController::new(config(scene, capsule.radius, capsule.height)?),
+        CharacterController::new(config.map_err(|error| Fault::new("mass", error))?),
         Transform::from_translation(vector(capsule.feet)),
         Walker {
             facing: capsule.facing.map(vector),

@@ -1,6 +1,7 @@
 //! Times charctl's move beside Rapier's controller, and a crowd on one thread and on all.
 
 mod arrows;
+mod controllers;
 mod crowd;
 mod levels;
 mod single;
@@ -22,7 +23,7 @@ use crate::import::Convention;
 use crate::progress;
 
 /// The time for all the timed walks. A scene that would overrun its share gets fewer walks.
-const TIME_BUDGET: Duration = Duration::from_secs(40);
+const TIME_BUDGET: Duration = Duration::from_secs(80);
 
 /// What some code did to the heap.
 #[derive(Clone, Copy, Debug, Default)]

@@ -27,9 +27,28 @@ pub(crate) fn from_lanes(lanes: f32x4) -> V3 {
     V3::new(x, y, z)
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn is_finite(v: V3) -> bool {
-    v.x.is_finite() && v.y.is_finite() && v.z.is_finite()
+    // Zero times infinity is NaN.
+    (v.x * 0.0 + v.y * 0.0) + v.z * 0.0 == 0.0
+}
+
+/// As `a.max(b)`, in one instruction for five, but NaN in either gives `b`.
+#[inline(always)]
+pub(crate) fn greater(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}
+
+/// As [`greater`], for `a.min(b)`.
+#[inline(always)]
+pub(crate) fn lesser(a: f32, b: f32) -> f32 {
+    if a < b { a } else { b }
+}
+
+/// As `== V3::zeros()`, with one branch for three.
+#[inline(always)]
+pub(crate) fn is_zero(v: V3) -> bool {
+    (v.x.to_bits() | v.y.to_bits() | v.z.to_bits()) << 1 == 0
 }
 
 /// The unit vector along `v`. Double precision keeps huge and tiny vectors from overflowing.

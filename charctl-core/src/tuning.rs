@@ -5,6 +5,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use crate::Config;
+use crate::math::V3;
 use crate::shape::Figure;
 use crate::tolerance::{SLOPE_ROUNDING, Tolerance};
 
@@ -40,6 +41,8 @@ pub(crate) struct Limits {
     /// How far from the axis, and how far under the feet, a substep can meet anything.
     pub side: f32,
     pub depth: f32,
+    /// All that a move of one substep gathers is within this of the feet.
+    pub usual_reach: f32,
 }
 
 impl Limits {
@@ -60,14 +63,19 @@ impl Limits {
             drop + GUARD_RANGE * (shape.outer_reach() - skin)
         });
         let perched = perch.map_or(0.0, |_| max_step);
+        let side = shape.outer_reach()
+            + (radius - shape.rounding())
+            + lookahead.max(guarded.min(GUARD_RANGE * radius));
+        let depth = skin + snap.max(guarded).max(perched) + substep;
+        let max_lift = max_step + radius + skin + substep;
+        let tallest = depth.max(shape.height() + skin + max_lift);
         Self {
             max_drop,
             perch,
             pushes_characters: config.pushes_characters(),
-            side: shape.outer_reach()
-                + (radius - shape.rounding())
-                + lookahead.max(guarded.min(GUARD_RANGE * radius)),
-            depth: skin + snap.max(guarded).max(perched) + substep,
+            side,
+            depth,
+            usual_reach: V3::new(side, tallest, side).norm() + 2.0 * substep,
             skin: config.skin_width(),
             walkable,
             gradient: (1.0 - walkable * walkable).sqrt() / walkable,
@@ -76,7 +84,7 @@ impl Limits {
             snap,
             substep,
             lookahead,
-            max_lift: max_step + radius + skin + substep,
+            max_lift,
         }
     }
 }

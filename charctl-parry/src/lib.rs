@@ -5,5 +5,5 @@ mod shapes;
 mod tree;
 
 pub use pose::isometry;
-pub use shapes::add_shape;
+pub use shapes::add_collider;
 pub use tree::Probe;

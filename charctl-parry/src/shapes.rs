@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use charctl_core::backend::Parts;
+use charctl_core::backend::{ColliderInfo, Gather, Parts};
 use charctl_core::geometry::{Custom, Hull, Shape as Convex, Support};
 use charctl_core::nalgebra::Vector3;
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
@@ -15,14 +15,19 @@ use crate::tree::Probe;
 /// How many triangles are handed over at once.
 const BATCH: usize = 64;
 
-/// Adds the pieces of `shape` that `out` wants.
-#[inline]
-pub fn add_shape<'w>(out: &mut Parts<'_, 'w>, shape: &'w SharedShape) {
-    // The commonest shape is spared the call.
+/// Adds the pieces of a collider's `shape` that `out` wants.
+#[inline(always)]
+pub fn add_collider<'w>(out: &mut Gather<'_, 'w>, info: &ColliderInfo, shape: &'w SharedShape) {
+    // The commonest shape is spared the call, and its `Parts` never has to be in memory.
     match shape.as_typed_shape() {
-        TypedShape::Cuboid(s) => out.convex(0, cuboid(s)),
-        _ => add_part(out, shape, None),
+        TypedShape::Cuboid(s) => out.collider(info).convex(0, cuboid(s)),
+        _ => add_other(out, info, shape),
     }
+}
+
+#[inline(never)]
+fn add_other<'w>(out: &mut Gather<'_, 'w>, info: &ColliderInfo, shape: &'w SharedShape) {
+    add_part(&mut out.collider(info), shape, None);
 }
 
 /// All that is inside a compound's child takes the child's number, `child`.

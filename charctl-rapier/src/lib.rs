@@ -5,6 +5,7 @@
 
 mod capture;
 mod change;
+mod gather;
 mod identity;
 mod links;
 mod names;

@@ -2,6 +2,7 @@
 
 use charctl_core::CharacterShape;
 use charctl_core::backend::Placement;
+use rapier3d::prelude::glamx::Vec3A;
 use rapier3d::prelude::*;
 
 fn capsule(placement: &Placement) -> Capsule {
@@ -30,14 +31,19 @@ pub(crate) fn shape_of(placement: &Placement) -> SharedShape {
 
 #[inline]
 pub(crate) fn has_shape(collider: &Collider, placement: &Placement) -> bool {
-    match (collider.shape().as_typed_shape(), placement.shape) {
-        (TypedShape::Capsule(now), CharacterShape::Capsule) => {
-            now.segment == capsule(placement).segment && now.radius == placement.radius
-        }
-        (TypedShape::Cylinder(now), CharacterShape::Cylinder) => *now == cylinder(placement),
-        (TypedShape::Cuboid(now), CharacterShape::Box) => *now == cuboid(placement),
-        _ => false,
+    let shape = collider.shape();
+    match placement.shape {
+        CharacterShape::Cylinder => shape.as_shape() == Some(&cylinder(placement)),
+        CharacterShape::Box => shape.as_shape() == Some(&cuboid(placement)),
+        _ => matches!(shape.as_typed_shape(), TypedShape::Capsule(now)
+            if now.radius == placement.radius && is_upright(&now.segment, placement.half_height)),
     }
+}
+
+#[inline]
+fn is_upright(axis: &Segment, half_height: f32) -> bool {
+    let top = Vec3A::new(0.0, half_height, 0.0);
+    (Vec3A::from(axis.a).cmpeq(-top) & Vec3A::from(axis.b).cmpeq(top)).all()
 }
 
 /// A shape of the same kind is changed in place, so that crouching allocates nothing.

@@ -7,7 +7,7 @@ use rapier3d::data::HasModifiedFlag;
 use rapier3d::prelude::*;
 
 /// The pose of `collider`, whose parent is `body`.
-#[inline]
+#[inline(always)]
 pub(crate) fn pose(collider: &Collider, body: Option<&RigidBody>) -> Pose {
     let own = collider.position();
     let (Some(body), Some(offset)) = (body, collider.position_wrt_parent()) else {

@@ -1,23 +1,18 @@
 //! The backend's duties that only read the world.
 
-use charctl_core::backend::{
-    Avatar, BodyId, BodyKind, BodyState, Bounds, ColliderInfo, Gather, Press, Query, Shortlist,
-    Types,
-};
-use charctl_parry::{Probe, add_shape, isometry};
-use rapier3d::parry::partitioning::{Bvh, BvhNode};
+use charctl_core::backend::{Avatar, BodyId, BodyKind, BodyState, Press, Types};
+use charctl_parry::isometry;
+use rapier3d::parry::partitioning::Bvh;
 use rapier3d::parry::query::DefaultQueryDispatcher;
 use rapier3d::prelude::*;
 
-use crate::names::Names;
-use crate::stuck::is_in_character;
-use crate::{Rapier, identity, links, pending, press};
+use crate::{Rapier, identity, links, press};
 
 /// The parts of a world that a query needs.
 #[derive(Clone, Copy)]
 pub(crate) struct Reader<'w> {
-    bodies: &'w RigidBodySet,
-    colliders: &'w ColliderSet,
+    pub bodies: &'w RigidBodySet,
+    pub colliders: &'w ColliderSet,
     broad_phase: &'w BroadPhaseBvh,
     links: &'w MultibodyJointSet,
 }
@@ -56,103 +51,7 @@ impl<'w> Reader<'w> {
             .bvh
     }
 
-    pub(crate) fn gather(
-        self,
-        joints: &ImpulseJointSet,
-        query: &Query<'_>,
-        names: &impl Names,
-        out: &mut Gather<'_, 'w>,
-    ) {
-        let asker = names.asker(query);
-        // A disabled collider stays in the tree until the next step.
-        let is_wanted = |_, collider: &Collider| {
-            let is_left_out = |body| query.leaves_out(names.body(body, self.bodies));
-            collider.is_enabled() && !collider.parent().is_some_and(is_left_out)
-        };
-        let own = Rapier::collider(asker.collider);
-        let filter = QueryFilter {
-            flags: if query.wants_sensors() {
-                QueryFilterFlags::empty()
-            } else {
-                QueryFilterFlags::EXCLUDE_SENSORS
-            },
-            groups: self.colliders.get(own).map(Collider::collision_groups),
-            exclude_collider: Some(own),
-            exclude_rigid_body: Some(Rapier::body(asker.body)),
-            predicate: Some(&is_wanted),
-        };
-
-        let is_passed =
-            |body| query.is_for_a_move() && !joints.is_empty() && is_in_character(joints, body);
-        let tight = Probe::from(query.fixed_bounds());
-        each_candidate(
-            self.tree(),
-            query,
-            #[inline(never)]
-            |leaf, node| {
-                if let Some((collider, handle)) = self.colliders.get_unknown_gen(leaf)
-                    && (collider.parent().is_some() || tight.touches(node))
-                    && filter.test(self.bodies, handle, collider)
-                    && !is_far_character(collider, &tight, node)
-                    && !collider.parent().is_some_and(is_passed)
-                {
-                    self.add(handle, collider, tight.touches(node), names, out);
-                }
-                !out.is_full()
-            },
-        );
-    }
-
-    pub(crate) fn shortlist(self, list: &mut Shortlist) {
-        let tight = Probe::from(list.fixed_bounds());
-        Probe::from(list.bounds()).each_leaf(self.tree(), |leaf, node| {
-            let Some((collider, handle)) = self.colliders.get_unknown_gen(leaf) else {
-                return true;
-            };
-            let is_character = identity::is_marked(collider);
-            let may_be_swept = !is_character && collider.parent().is_some();
-            if may_be_swept || tight.touches(node) {
-                // A character's leaf is much larger than it is.
-                let capsule = collider.shape().as_capsule().filter(|_| is_character);
-                let Aabb { mins, maxs } =
-                    capsule.map_or(node.aabb(), |capsule| capsule.aabb(collider.position()));
-                let (min, max) = (mins.into(), maxs.into());
-                list.add(
-                    Rapier::collider_id(handle),
-                    Bounds { min, max },
-                    may_be_swept,
-                );
-            }
-            !list.is_full()
-        });
-    }
-
-    #[inline]
-    fn add(
-        self,
-        handle: ColliderHandle,
-        collider: &'w Collider,
-        is_close: bool,
-        names: &impl Names,
-        out: &mut Gather<'_, 'w>,
-    ) {
-        let body = collider.parent().and_then(|body| self.bodies.get(body));
-        if body.is_some_and(|body| !body.is_enabled())
-            || (!is_close && body.is_none_or(RigidBody::is_fixed))
-        {
-            return;
-        }
-        let pose = pending::pose(collider, body);
-        let parent = collider.parent().map(|body| names.body(body, self.bodies));
-        let mut info = ColliderInfo::new(Rapier::collider_id(handle), parent, isometry(&pose));
-        info.sensor = collider.is_sensor();
-        info.restitution = collider.restitution();
-        info.user_data = collider.user_data;
-        names.describe(&mut info);
-        add_shape(&mut out.collider(&info), collider.shared_shape());
-    }
-
-    #[inline]
+    #[inline(always)]
     pub(crate) fn body(self, id: BodyId) -> Option<BodyState> {
         let body = self.bodies.get(Rapier::body(id))?;
         if !body.is_fixed() {
@@ -249,24 +148,4 @@ impl<'w> Reader<'w> {
     pub(crate) fn is_enabled(self, body: RigidBodyHandle) -> bool {
         self.bodies.get(body).is_some_and(RigidBody::is_enabled)
     }
-}
-
-/// Calls `visit` with each leaf that `query` may want, for as long as that returns `true`.
-#[inline]
-fn each_candidate(tree: &Bvh, query: &Query<'_>, mut visit: impl FnMut(u32, &BvhNode) -> bool) {
-    let Some(listed) = query.listed() else {
-        return Probe::from(query.bounds()).each_leaf(tree, visit);
-    };
-    let mut leaves = listed.map(|collider| Rapier::collider(collider).into_raw_parts().0);
-    leaves.all(|leaf| tree.leaf_node(leaf).is_none_or(|node| visit(leaf, node)));
-}
-
-/// Tells without fetching the collider's body, which in a crowd is a cache miss.
-#[inline]
-fn is_far_character(collider: &Collider, tight: &Probe, leaf: &BvhNode) -> bool {
-    // A character's leaf is much larger than it is.
-    let is_clear =
-        |capsule: &Capsule| !tight.touches(&BvhNode::leaf(capsule.aabb(collider.position()), 0));
-    identity::is_marked(collider)
-        && (!tight.touches(leaf) || collider.shape().as_capsule().is_some_and(is_clear))
 }

@@ -132,7 +132,7 @@ macro_rules! backend {
                 reader!(self).gather(&self.impulse_joints, query, &Handles, out);
             }
 
-            #[inline]
+            #[inline(always)]
             fn body(&self, body: BodyId) -> Option<BodyState> {
                 reader!(self).body(body)
             }
@@ -218,6 +218,13 @@ macro_rules! backend {
 
             fn refresh(&mut self) {
                 self.sets().show_new(false);
+            }
+
+            fn refresh_for_first_move(&mut self, avatar: Avatar) {
+                let mut sets = self.sets();
+                if !sets.is_shown_by_a_step(Rapier::body(avatar.body)) {
+                    sets.show_new(false);
+                }
             }
 
             fn refresh_for_teleport(&mut self) {

@@ -5,7 +5,7 @@ use avian3d::prelude::*;
 use charctl_core::backend::{
     Bounds, ColliderId, ColliderInfo, Gather, Query as Search, Shortlist, Types,
 };
-use charctl_parry::{add_shape, isometry};
+use charctl_parry::{add_collider, isometry};
 
 use super::world::AvianWorld;
 use crate::{Bevy, surface};
@@ -112,7 +112,7 @@ impl AvianWorld<'_, '_> {
         info.sensor = is_sensor;
         info.restitution = restitution.unwrap_or(&self.restitution.0).coefficient;
         surface::describe(&self.surfaces, &mut info);
-        add_shape(&mut out.collider(&info), shape.shape_scaled());
+        add_collider(out, &info, shape.shape_scaled());
         Some(())
     }
 }

@@ -96,6 +96,10 @@ impl<T: Types, B: Backend<T> + ?Sized> Backend<T> for &mut B {
     }
 
     #[inline]
+    fn refresh_for_first_move(&mut self, avatar: Avatar) {
+        (**self).refresh_for_first_move(avatar);
+    }
+
     fn refresh_for_teleport(&mut self) {
         (**self).refresh_for_teleport();
     }

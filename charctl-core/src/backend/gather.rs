@@ -2,12 +2,9 @@
 
 use nalgebra::{Isometry3, Matrix3, Vector3};
 
-use super::scene::{Owner, Region, Scene, Search, Source};
+use super::scene::{Owner, ROUNDING, Region, Scene, Search, Source};
 use super::{Avatar, BodyId, BodyKind, ColliderId, Parts, Shortlist, Surface, Types};
-use crate::math::{Affine, V3, V3d, capped, narrow, to_lanes, widen};
-
-/// Bounds grow by this share of their distance from the origin: a few times single precision.
-const ROUNDING: f64 = 4e-7;
+use crate::math::{Affine, V3, V3d, capped, is_zero, matrix, narrow, to_lanes, widen};
 
 /// A box along the axes, in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,11 +24,17 @@ impl Bounds {
         (below(self.min, other.max) & below(other.min, self.max)).all()
     }
 
+    #[inline(always)]
+    pub(super) fn of(region: &Region) -> Self {
+        let [min, max] = region.corners();
+        Self { min, max }
+    }
+
     /// The box around `region` once that is turned by `axes` and centred on `centre`.
-    #[inline]
-    pub(super) fn around(region: &Region, centre: V3d, axes: Option<&Matrix3<f64>>) -> Self {
+    #[inline(always)]
+    pub(super) fn around(region: &Region, centre: V3d, axes: &Matrix3<f64>) -> Self {
         let half = widen(region.half_size());
-        let half = axes.map_or(half, |axes| axes.abs() * half) + centre.abs() * ROUNDING;
+        let half = axes.abs() * half + centre.abs() * f64::from(ROUNDING);
         Self {
             min: narrow(centre - half),
             max: narrow(centre + half),
@@ -42,8 +45,8 @@ impl Bounds {
 /// Where to gather, and what to leave out.
 #[derive(Clone, Debug)]
 pub struct Query<'a> {
-    tight: Bounds,
-    lookback: f32,
+    tight: Region,
+    wide: Region,
     asker: Avatar,
     ignored: &'a [BodyId],
     held: Option<BodyId>,
@@ -52,12 +55,16 @@ pub struct Query<'a> {
 }
 
 impl<'a> Query<'a> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(search: &Search<'a>) -> Self {
-        let centre = search.frame.point_out(search.region.centre());
+        let region = match &search.frame.axes {
+            None => search.region,
+            Some(axes) => search.region.turned(axes),
+        };
+        let tight = region.placed_at(search.frame.origin);
         Self {
-            tight: Bounds::around(&search.region, centre, search.frame.axes.as_ref()),
-            lookback: search.lookback,
+            tight,
+            wide: tight.grown(search.lookback),
             asker: search.asker,
             ignored: search.ignored,
             held: search.held,
@@ -69,23 +76,20 @@ impl<'a> Query<'a> {
     /// The part of the world to gather from.
     #[inline]
     pub fn bounds(&self) -> Bounds {
-        Bounds {
-            min: self.tight.min.add_scalar(-self.lookback),
-            max: self.tight.max.add_scalar(self.lookback),
-        }
+        Bounds::of(&self.wide)
     }
 
     /// A smaller part that is enough for fixed colliders and characters.
     /// Using it is optional, and saves time.
     #[inline]
     pub fn fixed_bounds(&self) -> Bounds {
-        self.tight
+        Bounds::of(&self.tight)
     }
 
     /// The same, with `list` if that has all that it can find.
     #[inline]
     pub(crate) fn with_list(&self, list: Option<&'a Shortlist>) -> Self {
-        let list = list.filter(|list| list.covers(&self.tight, &self.bounds()));
+        let list = list.filter(|list| list.covers(&self.fixed_bounds(), &self.bounds()));
         Self { list, ..*self }
     }
 
@@ -93,7 +97,7 @@ impl<'a> Query<'a> {
     /// bounds, if there is one. Looking at these gives the same as a search.
     #[inline]
     pub fn listed(&self) -> Option<impl Iterator<Item = ColliderId> + use<'a>> {
-        Some(self.list?.within(self.tight, self.bounds()))
+        Some(self.list?.within(self.fixed_bounds(), self.bounds()))
     }
 
     /// Who is asking. If the engine has collision groups, filter by this collider's.
@@ -133,6 +137,8 @@ pub struct ColliderInfo {
     pub id: ColliderId,
     /// Its body. With none it is fixed.
     pub body: Option<BodyId>,
+    /// Its body is known to be fixed. Setting this is optional, and saves asking.
+    pub fixed: bool,
     /// Where it is in the world, in metres.
     pub pose: Isometry3<f32>,
     /// A sensor blocks nothing; entering and leaving it are events.
@@ -152,6 +158,7 @@ impl ColliderInfo {
             id,
             body,
             pose,
+            fixed: false,
             sensor: false,
             restitution: 0.0,
             user_data: 0,
@@ -172,7 +179,15 @@ pub struct Gather<'a, 'w> {
     scene: &'a mut Scene<'w>,
     world: &'w dyn Source,
     search: &'a Search<'a>,
-    length_unit: f32,
+}
+
+/// What a body's motion changes for its colliders.
+struct Motion {
+    kind: BodyKind,
+    velocity: V3,
+    /// Where they have been near the asker.
+    region: Region,
+    shift: V3,
 }
 
 impl<'a, 'w> Gather<'a, 'w> {
@@ -186,12 +201,11 @@ impl<'a, 'w> Gather<'a, 'w> {
             scene,
             world,
             search,
-            length_unit: world.length_unit(),
         }
     }
 
     /// Starts a collider. Add its shape to what this returns.
-    #[inline]
+    #[inline(always)]
     pub fn collider(&mut self, info: &ColliderInfo) -> Parts<'_, 'w> {
         let search = self.search;
         let mut owner = Owner {
@@ -204,36 +218,64 @@ impl<'a, 'w> Gather<'a, 'w> {
             velocity: V3::zeros(),
             solid: !info.sensor,
         };
-        let mut pose = Affine::of(&info.pose);
+        let mut origin = widen(info.pose.translation.vector);
         let mut region = search.region;
-        if let Some((id, body)) = info.body.and_then(|id| Some((id, self.world.body(id)?)))
-            && body.kind != BodyKind::Fixed
+        if let Some(motion) = info
+            .body
+            .filter(|_| !info.fixed)
+            .and_then(|id| self.motion_of(id))
         {
-            // A loose body's spin is mostly rolling, which sweeps no space.
-            let velocity = if body.kind == BodyKind::Kinematic {
-                body.velocity_at(narrow(search.asker_at))
-            } else {
-                body.velocity
-            };
-            (owner.kind, owner.velocity) = (body.kind, search.frame.vector_in(velocity));
-            self.scene.has_motion |= velocity != V3::zeros();
-            if body.kind != BodyKind::Character {
-                let motion = owner.velocity * search.dt - search.carried;
-                region = region.swept(capped(motion, search.lookback));
-                if let Some((_, shift)) = search.shifts.iter().find(|(moved, _)| *moved == id) {
-                    pose.shift += widen(*shift);
-                }
+            (owner.kind, owner.velocity, region) = (motion.kind, motion.velocity, motion.region);
+            origin += widen(motion.shift);
+        }
+        let (mut origin, rotation) = (origin - search.frame.origin, &info.pose.rotation);
+        let mut axes = None;
+        if !is_zero(rotation.imag()) || search.frame.axes.is_some() {
+            let pose = search.frame.turned_in(Affine {
+                linear: matrix(rotation),
+                shift: origin,
+            });
+            (axes, origin) = (Some(pose.linear), pose.shift);
+        }
+        Parts {
+            scene: self.scene,
+            world: self.world,
+            search,
+            owner,
+            settled: None,
+            user_data: info.user_data,
+            axes,
+            origin,
+            region,
+        }
+    }
+
+    /// `None` for a fixed body.
+    #[inline(never)]
+    fn motion_of(&mut self, id: BodyId) -> Option<Motion> {
+        let search = self.search;
+        let body = self.world.body(id).filter(|b| b.kind != BodyKind::Fixed)?;
+        // A loose body's spin is mostly rolling, which sweeps no space.
+        let velocity = if body.kind == BodyKind::Kinematic {
+            body.velocity_at(narrow(search.asker_at))
+        } else {
+            body.velocity
+        };
+        self.scene.has_motion |= velocity != V3::zeros();
+        let mut motion = Motion {
+            kind: body.kind,
+            velocity: search.frame.vector_in(velocity),
+            region: search.region,
+            shift: V3::zeros(),
+        };
+        if body.kind != BodyKind::Character {
+            let relative = motion.velocity * search.dt - search.carried;
+            motion.region = search.region.swept(capped(relative, search.lookback));
+            if let Some(&(_, shift)) = search.shifts.iter().find(|(moved, _)| *moved == id) {
+                motion.shift = shift;
             }
         }
-        let pose = search.frame.pose_in(pose);
-        Parts::new(
-            self.scene,
-            search.hook,
-            owner,
-            info.user_data,
-            pose,
-            (region, self.length_unit),
-        )
+        Some(motion)
     }
 
     /// Whether no more pieces fit. Stop gathering then.

@@ -152,6 +152,14 @@ pub trait Backend<T: Types = Plain> {
         self.refresh();
     }
 
+    /// As [`refresh`](Self::refresh), before the first move of a character in a new place. A
+    /// backend whose search is slow may leave it out if there has been a step since `avatar` was
+    /// placed, as it does for any other move.
+    fn refresh_for_first_move(&mut self, avatar: Avatar) {
+        let _ = avatar;
+        self.refresh();
+    }
+
     /// Makes `force` (newtons) and `torque` (N·m, about the centre of mass) the character's whole
     /// weight on `body` for the next step, whatever the game has done to that body's forces. Zero
     /// takes it off, even if the body is no longer dynamic. It is called after every move.

@@ -1,74 +1,61 @@
 //! Turns one collider's shape into pieces in the asker's frame, and drops those out of reach.
 
 use nalgebra::{Isometry3, Matrix3, Vector3};
+use wide::f32x4;
 
-use super::scene::{MAX_PIECES, Owner, Region, Scene, SurfaceHook};
+use super::scene::{MAX_PIECES, Owner, Region, Scene, Search, Source};
 use super::{Bounds, Surface, Touch};
 use crate::geometry::capsule::{Convex, Cuboid, Triangle};
 use crate::geometry::pieces::{Solid, Tag};
+use crate::geometry::trim::trim;
 use crate::geometry::{Shape, Support};
-use crate::math::{Affine, V3, V3d, narrow, to_lanes, widen};
+use crate::math::{Affine, V3, V3d, from_lanes, narrow, to_lanes, widen};
 
 /// Corners farther than this, in metres, round too coarsely for the single-precision kernels.
 const FAR: f32 = 32.0;
+/// A triangle is cut at least this share of that outside the region.
+const SPARE: f32 = 1.0 / 32.0;
 
 /// Takes the convex parts of one collider, in metres in the collider's own frame.
 ///
 /// `part` numbers a triangle, voxel or child, and must be the same in every gather.
 pub struct Parts<'a, 'w> {
-    scene: &'a mut Scene<'w>,
-    hook: Option<&'a SurfaceHook>,
-    owner: Owner,
+    pub(super) scene: &'a mut Scene<'w>,
+    pub(super) world: &'w dyn Source,
+    pub(super) search: &'a Search<'a>,
+    pub(super) owner: Owner,
     /// Its index in the scene, once known, if no hook can give its parts different surfaces.
-    settled: Option<u32>,
-    user_data: u128,
-    pose: Affine,
-    region: Region,
-    /// How long a metre is.
-    unit: f32,
+    pub(super) settled: Option<u32>,
+    pub(super) user_data: u128,
+    /// The collider's axes in the frame, or `None` if they are the frame's, as a floor's mostly are.
+    pub(super) axes: Option<Matrix3<f64>>,
+    pub(super) origin: V3d,
+    pub(super) region: Region,
 }
 
-impl<'a, 'w> Parts<'a, 'w> {
-    #[inline]
-    pub(super) fn new(
-        scene: &'a mut Scene<'w>,
-        hook: Option<&'a SurfaceHook>,
-        owner: Owner,
-        user_data: u128,
-        pose: Affine,
-        (region, unit): (Region, f32),
-    ) -> Self {
-        Self {
-            scene,
-            hook,
-            owner,
-            settled: None,
-            user_data,
-            pose,
-            region,
-            unit,
-        }
-    }
-
+impl<'w> Parts<'_, 'w> {
     /// The part of the collider's frame that matters. Parts outside it may be left out.
     #[inline]
     pub fn bounds(&self) -> Bounds {
-        let centre = self.pose.undo(widen(self.region.centre()));
-        Bounds::around(&self.region, centre, Some(&self.pose.linear.transpose()))
+        let Some(axes) = &self.axes else {
+            return Bounds::of(&self.region.placed_at(-self.origin));
+        };
+        let centre = axes.tr_mul(&(widen(self.region.centre()) - self.origin));
+        Bounds::around(&self.region, centre, &axes.transpose())
     }
 
     /// Takes the parts of a child shape that sits at `pose` in the collider.
     #[inline]
     pub fn child(&mut self, pose: &Isometry3<f32>) -> Parts<'_, 'w> {
-        let pose = self.pose.after(&Affine::of(pose));
-        Parts::new(
-            self.scene,
-            self.hook,
-            self.owner,
-            self.user_data,
-            pose,
-            (self.region, self.unit),
-        )
+        let is_turned = self.axes.is_some() || pose.rotation.imag() != V3::zeros();
+        let pose = self.pose().after(&Affine::of(pose));
+        Parts {
+            scene: self.scene,
+            settled: None,
+            axes: is_turned.then_some(pose.linear),
+            origin: pose.shift,
+            ..*self
+        }
     }
 
     /// Whether no more pieces fit. Stop adding then.
@@ -84,7 +71,17 @@ impl<'a, 'w> Parts<'a, 'w> {
         // Inlined, this test folds away, and the commonest shape skips the general path.
         match shape.shape {
             Shape::Cuboid { half_extents } if shape.transform.is_none() => {
-                self.add_cuboid(part, Cuboid::new(half_extents, &self.pose), shape.radius());
+                let radius = shape.radius();
+                if self.axes.is_some() {
+                    return self.add_cuboid(part, Cuboid::new(half_extents, &self.pose()), radius);
+                }
+                let cuboid = Cuboid::UNTURNED.at(self.origin, half_extents);
+                let [low, high] = cuboid.planes();
+                if self.region.touches(&Region::new(low, high).grown(radius))
+                    && let Some(tag) = self.tag(part)
+                {
+                    self.scene.pieces.add_cuboid(cuboid, radius, tag);
+                }
             }
             _ => self.add_convex(part, shape),
         }
@@ -92,8 +89,8 @@ impl<'a, 'w> Parts<'a, 'w> {
 
     /// Adds all that lies behind the plane through the origin with this outward unit `normal`.
     pub fn half_space(&mut self, part: u32, normal: Vector3<f32>) {
-        let normal = self.pose.linear * widen(normal);
-        let (normal, offset) = (narrow(normal), normal.dot(&self.pose.shift) as f32);
+        let normal = self.pose().linear * widen(normal);
+        let (normal, offset) = (narrow(normal), normal.dot(&self.pose().shift) as f32);
         let lowest = normal.dot(&self.region.centre()) - normal.abs().dot(&self.region.half_size());
         if lowest <= offset {
             self.add_solid(part, Solid::HalfSpace { normal, offset }, 0.0);
@@ -104,37 +101,20 @@ impl<'a, 'w> Parts<'a, 'w> {
     #[inline]
     pub fn triangles(&mut self, triangles: impl IntoIterator<Item = (u32, [[f32; 3]; 3])>) {
         // Corners are measured from a point beside the asker before they are turned.
-        let beside = narrow(self.pose.undo(V3d::zeros()));
-        let shift = to_lanes(narrow(self.pose.apply(widen(beside))));
-        let axis = |i: usize| to_lanes(narrow(self.pose.linear.column(i).into()));
-        let (x, y, z) = (axis(0), axis(1), axis(2));
-        let (beside, is_turned) = (to_lanes(beside), self.pose.linear != Matrix3::identity());
-        let place = |p: &[f32; 3]| {
-            let p = to_lanes((*p).into()) - beside;
-            let [px, py, pz, _] = p.to_array();
-            shift
-                + if is_turned {
-                    x * px + y * py + z * pz
-                } else {
-                    p
-                }
+        let Some(axes) = self.axes else {
+            let beside = narrow(-self.origin);
+            let shift = to_lanes(narrow(widen(beside) + self.origin));
+            let beside = to_lanes(beside);
+            return self.add_triangles(triangles, |corner| shift + (corner - beside));
         };
-        let (region, close) = (self.region, Region::default().grown(FAR * self.unit));
-
-        for (part, corners) in triangles {
-            let triangle = Triangle([place(&corners[0]), place(&corners[1]), place(&corners[2])]);
-            let bounds = Region::around(&triangle);
-            if !close.contains(&bounds) {
-                self.add_far_triangle(part, corners.map(|p| self.pose.apply(widen(p.into()))));
-            } else if region.touches(&bounds)
-                && let Some(tag) = self.tag(part)
-            {
-                self.scene.pieces.add_triangle(triangle, tag);
-            }
-            if self.is_full() {
-                return;
-            }
-        }
+        let beside = narrow(self.pose().undo(V3d::zeros()));
+        let shift = to_lanes(narrow(self.pose().apply(widen(beside))));
+        let axis = |i: usize| to_lanes(narrow(axes.column(i).into()));
+        let (beside, x, y, z) = (to_lanes(beside), axis(0), axis(1), axis(2));
+        self.add_triangles(triangles, |corner| {
+            let [px, py, pz, _] = (corner - beside).to_array();
+            shift + (x * px + y * py + z * pz)
+        });
     }
 
     /// Adds boxes of one size along the collider's axes, each with its part number and centre.
@@ -143,8 +123,8 @@ impl<'a, 'w> Parts<'a, 'w> {
         half_extents: Vector3<f32>,
         cells: impl IntoIterator<Item = (u32, Vector3<f32>)>,
     ) {
-        let model = Cuboid::new(half_extents, &self.pose);
-        let origin = self.pose.linear.tr_mul(&self.pose.shift);
+        let model = Cuboid::new(half_extents, &self.pose());
+        let origin = self.pose().linear.tr_mul(&self.pose().shift);
         for (part, centre) in cells {
             self.add_cuboid(part, model.at(origin + widen(centre), half_extents), 0.0);
             if self.is_full() {
@@ -164,7 +144,7 @@ impl<'a, 'w> Parts<'a, 'w> {
         let radius = shape.radius();
         let pose = shape
             .transform
-            .map_or(self.pose, |inner| self.pose.after(&inner));
+            .map_or(self.pose(), |inner| self.pose().after(&inner));
         let is_rigid = shape.is_rigid();
         let ends = match shape.shape {
             Shape::Cuboid { half_extents } if is_rigid => {
@@ -180,7 +160,7 @@ impl<'a, 'w> Parts<'a, 'w> {
             _ => None,
         };
         match ends.map(|ends| ends.map(|end| narrow(pose.apply(widen(end))))) {
-            Some([a, b]) if a.amax().max(b.amax()) <= FAR * self.unit => {
+            Some([a, b]) if a.amax().max(b.amax()) <= self.far() => {
                 if self
                     .region
                     .touches(&Region::new(a, a).swept(b - a).grown(radius))
@@ -190,7 +170,7 @@ impl<'a, 'w> Parts<'a, 'w> {
             }
             _ => self.add_solid(
                 part,
-                Solid::Convex(Convex::new(shape.mapped(&self.pose))),
+                Solid::Convex(Convex::new(shape.mapped(&self.pose()))),
                 radius,
             ),
         }
@@ -205,23 +185,71 @@ impl<'a, 'w> Parts<'a, 'w> {
         }
     }
 
-    /// Cuts away what is far outside the region, in double precision, and adds the rest.
-    #[cold]
-    fn add_far_triangle(&mut self, part: u32, corners: [V3d; 3]) {
-        let [low, high] = self.region.grown(FAR * self.unit / 4.0).corners();
-        let mut polygon = Polygon::new(corners);
-        for axis in 0..3 {
-            polygon = polygon.clipped(|p| p[axis] - f64::from(low[axis]));
-            polygon = polygon.clipped(|p| f64::from(high[axis]) - p[axis]);
+    #[inline(always)]
+    fn add_triangles(
+        &mut self,
+        triangles: impl IntoIterator<Item = (u32, [[f32; 3]; 3])>,
+        place: impl Fn(f32x4) -> f32x4,
+    ) {
+        let (rounding, close) = (self.search.rounding, Region::default().grown(self.far()));
+        let core = self.region.grown(-rounding);
+        let place = |corner: [f32; 3]| place(to_lanes(corner.into()));
+        for (part, [a, b, c]) in triangles {
+            let triangle = Triangle([place(a), place(b), place(c)]);
+            let bounds = Region::around(&triangle);
+            if !close.contains(&bounds) {
+                self.add_far_triangle(
+                    part,
+                    to_lanes(a.into()),
+                    to_lanes(b.into()),
+                    to_lanes(c.into()),
+                );
+            } else if core.gap_squared(&bounds) <= rounding * rounding
+                && let Some(tag) = self.tag(part)
+            {
+                self.scene.pieces.add_triangle(triangle, tag);
+                continue;
+            }
+            if self.is_full() {
+                return;
+            }
         }
-        for i in 2..polygon.len {
-            let triangle = Triangle::new([0, i - 1, i].map(|k| narrow(polygon.corners[k])));
+    }
+
+    #[inline(always)]
+    fn pose(&self) -> Affine {
+        Affine {
+            linear: self.axes.unwrap_or_else(Matrix3::identity),
+            shift: self.origin,
+        }
+    }
+
+    /// The distance past which corners round too coarsely.
+    #[inline]
+    fn far(&self) -> f32 {
+        FAR * self.world.length_unit()
+    }
+
+    /// Cuts away what is far outside the region, and adds the rest.
+    #[inline(never)]
+    fn add_far_triangle(&mut self, part: u32, a: f32x4, b: f32x4, c: f32x4) {
+        let place = |corner| {
+            let corner = widen(from_lanes(corner));
+            self.axes.as_ref().map_or(corner, |axes| axes * corner) + self.origin
+        };
+        let corners = [place(a), place(b), place(c)];
+        let (far, [low, high]) = (self.far(), self.region.corners());
+        let (reach, spare) = (low.abs().sup(&high.abs()).norm(), SPARE * far);
+        let reach = (self.search.usual_reach + spare).max(reach) + spare;
+        trim(corners, reach.into(), far.into(), |corners| {
+            let [a, b, c] = corners;
+            let triangle = Triangle::new([narrow(a), narrow(b), narrow(c)]);
             if self.region.touches(&Region::around(&triangle))
                 && let Some(tag) = self.tag(part)
             {
                 self.scene.pieces.add_triangle(triangle, tag);
             }
-        }
+        });
     }
 
     #[inline]
@@ -240,9 +268,10 @@ impl<'a, 'w> Parts<'a, 'w> {
         }
     }
 
+    #[inline(always)]
     fn find_owner(&mut self, part: u32) -> Option<u32> {
         let mut surface = self.owner.surface;
-        if let Some(hook) = self.hook {
+        if let Some(hook) = self.search.hook {
             let answer = hook(&Touch {
                 collider: self.owner.collider,
                 body: self.owner.body,
@@ -271,38 +300,7 @@ impl<'a, 'w> Parts<'a, 'w> {
             });
         }
         let owner = self.scene.owners.len() as u32 - 1;
-        self.settled = self.hook.is_none().then_some(owner);
+        self.settled = self.search.hook.is_none().then_some(owner);
         Some(owner)
-    }
-}
-
-/// A triangle, and what is left of it after each of six cuts, which may each add a corner.
-struct Polygon {
-    corners: [V3d; 9],
-    len: usize,
-}
-
-impl Polygon {
-    fn new(triangle: [V3d; 3]) -> Self {
-        let mut corners = [V3d::zeros(); 9];
-        corners[..3].copy_from_slice(&triangle);
-        Self { corners, len: 3 }
-    }
-
-    /// The part where `height`, a linear function, is not negative.
-    fn clipped(&self, height: impl Fn(&V3d) -> f64) -> Self {
-        let mut kept = Self { len: 0, ..*self };
-        for i in 0..self.len {
-            let (p, q) = (self.corners[i], self.corners[(i + 1) % self.len]);
-            let (from, to) = (height(&p), height(&q));
-            let crossing = (from * to < 0.0).then(|| p + (q - p) * (from / (from - to)));
-            for corner in (from >= 0.0).then_some(p).into_iter().chain(crossing) {
-                if let Some(slot) = kept.corners.get_mut(kept.len) {
-                    *slot = corner;
-                    kept.len += 1;
-                }
-            }
-        }
-        kept
     }
 }

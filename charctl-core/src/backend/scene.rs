@@ -14,6 +14,8 @@ use crate::math::{Affine, V3, V3d, from_lanes, matrix, narrow, to_lanes, widen};
 
 /// The most convex pieces that one gather holds. A move that finds more stops short.
 pub const MAX_PIECES: usize = 65_536;
+/// Bounds grow by this share of their distance from the origin: a few times single precision.
+pub(super) const ROUNDING: f32 = 4e-7;
 const RESERVED_OWNERS: usize = 128;
 
 pub(crate) type SurfaceHook = dyn Fn(&Touch) -> Surface + Send + Sync;
@@ -35,10 +37,12 @@ pub(crate) trait Source {
 }
 
 impl<T: Types, B: Backend<T>> Source for (&B, std::marker::PhantomData<T>) {
+    #[inline]
     fn gather<'w>(&'w self, query: &Query<'_>, out: &mut Gather<'_, 'w>) {
         self.0.gather(query, out);
     }
 
+    #[inline(always)]
     fn body(&self, body: BodyId) -> Option<BodyState> {
         self.0.body(body)
     }
@@ -78,37 +82,40 @@ impl Frame {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn vector_in(&self, world: V3) -> V3 {
-        self.axes
-            .as_ref()
-            .map_or(world, |axes| narrow(axes.tr_mul(&widen(world))))
+        match &self.axes {
+            None => world,
+            Some(axes) => narrow(axes.tr_mul(&widen(world))),
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn vector_out(&self, local: V3) -> V3 {
-        self.axes
-            .as_ref()
-            .map_or(local, |axes| narrow(axes * widen(local)))
+        match &self.axes {
+            None => local,
+            Some(axes) => narrow(axes * widen(local)),
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn point_out(&self, local: V3) -> V3d {
-        self.origin
-            + self
-                .axes
-                .as_ref()
-                .map_or(widen(local), |axes| axes * widen(local))
+        match &self.axes {
+            None => self.origin + widen(local),
+            Some(axes) => self.origin + axes * widen(local),
+        }
     }
 
-    /// A world pose in this frame. The origin is subtracted before anything is turned.
-    #[inline]
-    pub(crate) fn pose_in(&self, mut pose: Affine) -> Affine {
-        pose.shift -= self.origin;
-        self.axes.as_ref().map_or(pose, |axes| Affine {
+    /// A pose that is measured from the origin along the world's axes, in this frame.
+    #[inline(always)]
+    pub(super) fn turned_in(&self, pose: Affine) -> Affine {
+        let Some(axes) = &self.axes else {
+            return pose;
+        };
+        Affine {
             linear: axes.tr_mul(&pose.linear),
             shift: axes.tr_mul(&pose.shift),
-        })
+        }
     }
 }
 
@@ -173,6 +180,39 @@ impl Region {
         (self.low.simd_le(other.high) & other.low.simd_le(self.high)).all()
     }
 
+    /// The square of the distance between the two.
+    #[inline(always)]
+    pub(super) fn gap_squared(&self, other: &Self) -> f32 {
+        let gap = (self.low - other.high)
+            .fast_max(other.low - self.high)
+            .fast_max(f32x4::ZERO);
+        let [x, y, z, _] = (gap * gap).to_array();
+        x + y + z
+    }
+
+    /// The same box, measured from the world's origin and not from `origin`, and grown to cover
+    /// the rounding of that.
+    #[inline(always)]
+    pub(super) fn placed_at(&self, origin: V3d) -> Self {
+        let origin = to_lanes(narrow(origin));
+        let (low, high) = (self.low + origin, self.high + origin);
+        let error = (origin.abs() + (self.high - self.low)) * ROUNDING;
+        Self {
+            low: low - error,
+            high: high + error,
+        }
+    }
+
+    /// The box around this one, once that is turned about the origin to lie along `axes`.
+    #[inline]
+    pub(super) fn turned(&self, axes: &Matrix3<f64>) -> Self {
+        let (centre, half) = (
+            axes * widen(self.centre()),
+            axes.abs() * widen(self.half_size()),
+        );
+        Self::new(narrow(centre - half), narrow(centre + half))
+    }
+
     #[inline(always)]
     pub(crate) fn centre(&self) -> V3 {
         from_lanes((self.low + self.high) * 0.5)
@@ -189,6 +229,11 @@ impl Region {
 pub(crate) struct Search<'s> {
     pub frame: Frame,
     pub region: Region,
+    /// The region's edges are rounded by this radius, in metres.
+    pub rounding: f32,
+    /// The asker's usual regions are within this many metres of the origin. A huge triangle is cut
+    /// down alike for all of those, so that its distances do not depend on the region.
+    pub usual_reach: f32,
     /// How far outside the region to look for bodies that crossed it in the last step, in metres.
     pub lookback: f32,
     /// The length of that step, in seconds.
@@ -210,10 +255,13 @@ pub(crate) struct Search<'s> {
 
 impl Search<'_> {
     /// Every solid in `region` that `asker`'s groups allow, but for `asker`.
+    #[inline]
     pub(crate) fn new(frame: Frame, region: Region, asker: Avatar) -> Self {
         Self {
             frame,
             region,
+            rounding: 0.0,
+            usual_reach: 0.0,
             lookback: 0.0,
             dt: 0.0,
             carried: V3::zeros(),
@@ -256,6 +304,18 @@ pub(crate) struct Scene<'w> {
     pub(super) unreadable: Option<ColliderId>,
 }
 
+impl Scene<'static> {
+    /// Runs `task` on this memory, which may borrow from a world until that returns.
+    #[inline(always)]
+    pub(crate) fn lend<'w, R>(&mut self, task: impl FnOnce(&mut Scene<'w>) -> R) -> R {
+        let mut scene: Scene<'w> = std::mem::take(self);
+        let result = task(&mut scene);
+        // What stood in its place holds no memory, which a drop would take time to find.
+        std::mem::forget(std::mem::replace(self, scene.recycle()));
+        result
+    }
+}
+
 impl<'w> Scene<'w> {
     pub(crate) fn reserved() -> Self {
         Self {
@@ -280,6 +340,7 @@ impl<'w> Scene<'w> {
     }
 
     /// Replaces the contents with what `search` finds.
+    #[inline(always)]
     pub(crate) fn gather(
         &mut self,
         world: &'w dyn Source,

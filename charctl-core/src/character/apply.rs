@@ -47,7 +47,8 @@ impl<T: Types> Character<T> {
         let earlier = if has_weight { before.ground } else { None };
 
         self.trail.advance(&state.config, plan, request.dt);
-        (state.stance, state.motor) = (plan.stance, *motor);
+        state.stance = plan.stance;
+        state.motor = *motor;
         self.duck_drawn_eye(world, &mut work.memory);
         self.take_blow(world);
         if !IS_PLACED {

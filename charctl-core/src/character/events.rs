@@ -125,7 +125,27 @@ impl ContactHistory {
         events: &mut Vec<Event>,
     ) {
         events.clear();
+        let touches = share(&lists.touches, &plan.touches);
+        // Most moves stay on the one collider that the last one touched, and in no sensor.
+        let is_as_before = matches!((touches, &self.touching[..]), ([touch], [last]) if touch.collider == *last)
+            && before.ground.is_some() == plan.stance.ground.is_some()
+            && plan.sensors.is_empty()
+            && self.sensors.is_empty()
+            && plan.crushed == self.crushed;
+        if !is_as_before {
+            self.note_changes(before, request, plan, lists, events);
+        }
+    }
 
+    #[inline(never)]
+    fn note_changes(
+        &mut self,
+        before: &Stance,
+        request: &Request,
+        plan: &Plan,
+        lists: &Lists,
+        events: &mut Vec<Event>,
+    ) {
         let touches = share(&lists.touches, &plan.touches);
         // This needs the contacts of the move before.
         let landing = match (&before.ground, &plan.stance.ground) {
@@ -134,7 +154,6 @@ impl ContactHistory {
         };
 
         let colliders = touches.iter().map(|touch| touch.collider);
-        // Most moves touch what the last one did, and no sensor.
         if !colliders.eq(self.touching.iter().copied()) {
             self.update_touching(touches, events);
         }

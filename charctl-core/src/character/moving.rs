@@ -74,7 +74,7 @@ impl<T: Types> Character<T> {
     ) -> Result<Outcome<T>, Error> {
         if self.state.stance.just_placed {
             self.check_present(world)?;
-            world.refresh();
+            world.refresh_for_first_move(self.state.avatar);
         }
         Scratch::with(|Scratch { work, lists }| {
             lists.clear();
@@ -102,13 +102,11 @@ impl<T: Types> Character<T> {
             motor,
             ..
         } = &self.state;
-        let (told, mended) = ((world, PhantomData), Mended::new(world, &self.state, dt));
-        let source = (mended.as_ref()).map_or(&told as &dyn Source, |mended| mended);
         match *order {
             Order::By(translation) => {
                 let translation = check::finite("translation", translation)?;
                 let request = motor.script(stance, translation, check::dt(dt)?);
-                self.solve((world, source), &request, work, plan, lists)?;
+                self.solve(world, &request, work, plan, lists)?;
                 let mut motor = *motor;
                 motor.follow_script(config, stance, plan, dt);
                 Ok(Solved { request, motor })
@@ -117,7 +115,9 @@ impl<T: Types> Character<T> {
                 let decision =
                     motor.decide(config, stance, world.gravity(), input, check::dt(dt)?)?;
                 let request = decision.request;
-                self.solve((world, source), &request, work, plan, lists)?;
+                self.solve(world, &request, work, plan, lists)?;
+                let (told, mended) = ((world, PhantomData), Mended::new(world, &self.state, dt));
+                let source = (mended.as_ref()).map_or(&told as &dyn Source, |mended| mended);
                 let motor = decision.follow(source, self.subject(), plan, lists, &mut work.memory);
                 Ok(Solved { request, motor })
             }
@@ -127,7 +127,7 @@ impl<T: Types> Character<T> {
     #[inline]
     fn solve(
         &self,
-        (world, source): (&impl Backend<T>, &dyn Source),
+        world: &impl Backend<T>,
         request: &Request,
         work: &mut Work,
         plan: &mut Plan,
@@ -138,6 +138,12 @@ impl<T: Types> Character<T> {
             plan.crushed = self.state.history.crushed;
             return Ok(());
         }
-        mover::solve(source, &self.subject(), request, work, plan, lists)
+        let (told, subject) = ((world, PhantomData), self.subject());
+        if mover::take_shortcut(&told, &subject, request, work, plan, lists).is_some() {
+            return Ok(());
+        }
+        let mended = Mended::new(world, &self.state, request.dt);
+        let source = (mended.as_ref()).map_or(&told as &dyn Source, |mended| mended);
+        mover::solve(source, &subject, request, work, plan, lists)
     }
 }

@@ -1,9 +1,9 @@
 //! What a move tells the game.
 
 use crate::Limit;
-use crate::backend::{BodyId, ColliderId, Plain, Types};
-use crate::math::{V3, narrow};
-use crate::mover::{Lists, Mode, Plan, Stance, share};
+use crate::backend::{Plain, Types};
+use crate::math::narrow;
+use crate::mover::{Lists, Mode, Plan, Stance, Touched, share};
 
 const MAX_CONTACTS: usize = 8;
 
@@ -38,8 +38,13 @@ pub struct Outcome<T: Types = Plain> {
     pub at_edge: bool,
     /// The bound that cut the move short, if one did.
     pub limit: Option<Limit>,
-    contacts: [Contact; MAX_CONTACTS],
-    contact_count: usize,
+    contacts: Contacts,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Contacts {
+    list: [Touched; MAX_CONTACTS],
+    len: usize,
 }
 
 /// What a character stands on.
@@ -77,11 +82,11 @@ pub struct Contact<T: Types = Plain> {
 impl<T: Types> Outcome<T> {
     /// What it touched, the ground included: the first eight, in the order met.
     pub fn contacts(&self) -> impl ExactSizeIterator<Item = Contact<T>> + '_ {
-        self.contacts[..self.contact_count]
+        self.contacts.list[..self.contacts.len]
             .iter()
             .map(|contact| Contact {
                 collider: T::collider(contact.collider),
-                body: contact.body.map(T::body),
+                body: contact.body().map(T::body),
                 part: contact.part,
                 point: contact.point.into(),
                 normal: contact.normal.into(),
@@ -90,24 +95,6 @@ impl<T: Types> Outcome<T> {
 
     #[inline]
     pub(super) fn new(plan: &Plan, lists: &Lists) -> Self {
-        let touches = share(&lists.touches, &plan.touches);
-        let unused = Contact::<Plain> {
-            collider: ColliderId(0),
-            body: None::<BodyId>,
-            part: 0,
-            point: V3::zeros(),
-            normal: V3::zeros(),
-        };
-        let mut contacts = [unused; MAX_CONTACTS];
-        for (contact, touch) in contacts.iter_mut().zip(touches) {
-            *contact = Contact {
-                collider: touch.collider,
-                body: touch.body(),
-                part: touch.part,
-                point: touch.point,
-                normal: touch.normal,
-            };
-        }
         Self {
             translation: plan.translation.into(),
             velocity: (plan.translation * plan.rate).into(),
@@ -122,9 +109,18 @@ impl<T: Types> Outcome<T> {
             turned: plan.turned,
             crushed: plan.crushed,
             limit: plan.limit,
-            contacts,
-            contact_count: touches.len().min(MAX_CONTACTS),
+            contacts: Contacts::new(share(&lists.touches, &plan.touches)),
         }
+    }
+}
+
+impl Contacts {
+    #[inline]
+    fn new(touches: &[Touched]) -> Self {
+        let len = touches.len().min(MAX_CONTACTS);
+        let mut list = [Touched::NONE; MAX_CONTACTS];
+        list[..len].copy_from_slice(&touches[..len]);
+        Self { list, len }
     }
 }
 

@@ -37,6 +37,7 @@ pub struct Character<T: Types = Plain> {
     pub(super) events: Vec<Event>,
     pub(super) motor_changes: MotorChanges,
     pub(super) trail: Trail,
+    takes_shortcuts: bool,
     types: PhantomData<T>,
 }
 
@@ -104,6 +105,12 @@ impl<T: Types> Character<T> {
         self.events.iter().map(Event::typed)
     }
 
+    /// For charctl's own tests: with `false`, every move takes the full solver.
+    #[doc(hidden)]
+    pub fn take_shortcuts(&mut self, takes: bool) {
+        self.takes_shortcuts = takes;
+    }
+
     #[cfg(feature = "conformance")]
     pub(crate) fn avatar(&self) -> Avatar {
         self.state.avatar
@@ -116,6 +123,7 @@ impl<T: Types> Character<T> {
             trail: Trail::at(&state.stance),
             state,
             hook: None,
+            takes_shortcuts: true,
             events: Vec::with_capacity(RESERVED_EVENTS),
             types: PhantomData,
         }
@@ -160,6 +168,7 @@ impl<T: Types> Character<T> {
                 dt: 0.0,
             },
             released: state.hands.thrown(),
+            takes_shortcuts: self.takes_shortcuts,
         }
     }
 

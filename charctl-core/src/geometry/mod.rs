@@ -12,6 +12,7 @@ pub(crate) mod prism;
 mod shape;
 mod simplex;
 mod support;
+pub(crate) mod trim;
 
 pub use cast::{CastHit, cast};
 pub use gjk::{Separation, separation};

@@ -105,6 +105,12 @@ impl<'a> Pieces<'a> {
         self.triangles.len() + self.cuboids.len() + self.solids.len()
     }
 
+    /// Whether any is neither a triangle nor a box.
+    #[inline]
+    pub(crate) fn has_solids(&self) -> bool {
+        !self.solids.is_empty()
+    }
+
     /// Whether it is all flat faces and edges, with no curves.
     pub(crate) fn is_sharp(&self, piece: PieceId) -> bool {
         let Some(index) = (piece.0 as usize).checked_sub(self.triangles.len()) else {
@@ -124,7 +130,7 @@ impl<'a> Pieces<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn add_triangle(&mut self, triangle: Triangle, tag: Tag) {
         self.triangles.push(triangle);
         self.tags.push(tag);
@@ -160,7 +166,7 @@ impl<'a> Pieces<'a> {
     }
 
     /// Calls `found` for each piece within `within` of `axis` whose owner is `wanted`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn near(
         &self,
         axis: &Axis,

@@ -5,8 +5,10 @@ use std::cell::Cell;
 use std::fmt;
 
 use nalgebra::Vector3;
+use wide::bytemuck::cast;
+use wide::f32x4;
 
-use crate::math::{V3, V3d, narrow, widen};
+use crate::math::{V3, V3d, greater, lesser, narrow, widen};
 
 /// Up to this many vertices, a scan is quicker than a climb.
 const SCAN_LIMIT: usize = 32;
@@ -58,6 +60,9 @@ pub enum Shape<'a> {
     Custom(Custom<'a>),
 }
 
+/// Single precision counts exactly up to this.
+const COUNTABLE: usize = 1 << 24;
+
 /// A borrowed support function: the farthest point of a convex shape along a unit vector, in metres
 /// in the shape's own frame.
 #[derive(Clone, Copy)]
@@ -108,7 +113,7 @@ impl Shape<'_> {
     }
 
     /// The farthest point along `d` of the shape without its round skin.
-    #[inline]
+    #[inline(always)]
     pub(super) fn core_point(&self, d: V3d) -> V3d {
         let end = |half: f32, along: f64| f64::from(if along < 0.0 { -half } else { half });
         let rim = |radius: f32| {
@@ -183,15 +188,48 @@ impl<'a> Hull<'a> {
         climbed.unwrap_or_else(|| self.scan(d)).into()
     }
 
+    /// Four vertices at a time. Of several that are as high, it gives the first.
     fn scan(&self, d: V3) -> [f32; 3] {
-        let mut best = (f32::NEG_INFINITY, &[0.0; 3]);
-        for vertex in self.vertices {
-            let height = height(vertex, d);
-            if height > best.0 {
-                best = (height, vertex);
-            }
+        let vertices = self.vertices;
+        let Some(last) = vertices
+            .last_chunk::<4>()
+            .filter(|_| vertices.len() < COUNTABLE)
+        else {
+            let higher = |a: [f32; 3], b| if height(&b, d) > height(&a, d) { b } else { a };
+            return vertices.iter().copied().reduce(higher).unwrap_or_default();
+        };
+        let weights = [
+            [d.x, d.y, d.z, d.x],
+            [d.y, d.z, d.x, d.y],
+            [d.z, d.x, d.y, d.z],
+        ];
+        let (mut tops, mut winners) = (f32x4::NEG_INFINITY, f32x4::ZERO);
+        let mut visit = |four: &[[f32; 3]; 4], indices: f32x4| {
+            let rows: [f32x4; 3] = cast(*four);
+            let row = |i: usize| (rows[i] * f32x4::from_array(weights[i])).to_array();
+            let (a, b, c) = (row(0), row(1), row(2));
+            let heights = f32x4::from_array([a[0], a[3], b[2], c[1]])
+                + f32x4::from_array([a[1], b[0], b[3], c[2]])
+                + f32x4::from_array([a[2], b[1], c[0], c[3]]);
+            // Indices only grow, so the greatest is the latest.
+            winners = (heights.simd_gt(tops) & indices).fast_max(winners);
+            tops = heights.fast_max(tops);
+        };
+        let lanes = f32x4::from_array([0.0, 1.0, 2.0, 3.0]);
+        let mut indices = lanes;
+        for four in vertices[..vertices.len() - 1].as_chunks().0 {
+            visit(four, indices);
+            indices += f32x4::splat(4.0);
         }
-        *best.1
+        visit(last, lanes + (vertices.len() - 4) as i32 as f32);
+        let [a, b, c, d] = tops.to_array();
+        let top = f32x4::splat(greater(greater(a, b), greater(c, d)));
+        let [a, b, c, d] = tops
+            .simd_eq(top)
+            .select(winners, f32x4::INFINITY)
+            .to_array();
+        let winner = lesser(lesser(a, b), lesser(c, d)) as i32;
+        vertices.get(winner as usize).copied().unwrap_or_default()
     }
 
     /// On a convex hull, a vertex with no higher neighbour is the highest.

@@ -53,9 +53,13 @@ impl Simplex {
     /// Returns the point nearest the origin, and drops the vertices that play no part in it.
     /// Four are left only if they enclose the origin.
     pub(super) fn reduce(&mut self) -> V3d {
-        let p = self.vertices.map(|v| v.point());
+        if self.len == 1 {
+            self.weights[0] = 1.0;
+            return self.vertices[0].point();
+        }
+        let [a, b, c, d] = &self.vertices;
+        let p = [a.point(), b.point(), c.point(), d.point()];
         let nearest = match self.len {
-            1 => on_segment(&p, 0, 0),
             2 => on_segment(&p, 0, 1),
             3 => on_triangle(&p, [0, 1, 2]),
             _ => on_tetrahedron(&p),

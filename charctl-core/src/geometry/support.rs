@@ -146,11 +146,12 @@ impl<'a> Support<'a> {
     /// The farthest point along `d` of what is left without [`Self::radius`].
     #[inline]
     pub(crate) fn core_point(&self, d: V3d) -> V3d {
-        let Some(transform) = &self.transform else {
-            return self.shape.core_point(d);
-        };
-        let d = transform.linear.tr_mul(&d);
+        let transform = self.transform.as_ref();
+        let d = transform.map_or(d, |transform| transform.linear.tr_mul(&d));
         let mut point = self.shape.core_point(d);
+        let Some(transform) = transform else {
+            return point;
+        };
         if self.uniform_scale.is_none() {
             let radius = f64::from(self.shape.radius() + self.rounding);
             point += d.try_normalize(0.0).unwrap_or_else(V3d::x) * radius;

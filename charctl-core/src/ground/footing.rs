@@ -1,10 +1,12 @@
 //! The contact that holds a character up.
 
 use super::probe::ledge_top;
-use crate::backend::{BodyId, BodyKind, ColliderId, Surface};
-use crate::math::{V3, is_finite};
+use crate::backend::{BodyId, BodyKind, ColliderId, Frame, Surface};
+use crate::geometry::capsule::Proximity;
+use crate::math::{V3, greater, is_finite};
 use crate::shape::Figure;
 use crate::surroundings::{Contact, Role, Surroundings};
+use crate::tolerance::{MIN_SUPPORT_Y, Tolerance};
 
 /// A character in the middle of a move, in the frame of its surroundings.
 #[derive(Clone, Copy, Debug)]
@@ -114,9 +116,50 @@ impl Footing {
         self.kind == FootingKind::Step
     }
 
-    /// The same, with its directions along other axes.
+    /// How far the feet rise in a level `motion`, if the ground goes on as a plane.
     #[inline]
-    pub(crate) fn mapped(mut self, map: impl Fn(V3) -> V3) -> Self {
+    pub(crate) fn rise_along(&self, motion: V3) -> f32 {
+        -self.contact_normal.dot(&motion) / greater(self.contact_normal.y, MIN_SUPPORT_Y)
+    }
+
+    /// Whether its contact has only slid to `at` along one convex thing, in a `motion` from `feet`.
+    #[inline]
+    pub(crate) fn slides_to(
+        &self,
+        at: &Proximity,
+        feet: V3,
+        motion: V3,
+        tolerance: &Tolerance,
+    ) -> bool {
+        let moved = at.point - (feet + self.offset);
+        // Two points of a convex surface are each behind the other's tangent plane.
+        moved.dot(&self.contact_normal) <= tolerance.touch
+            && moved.dot(&at.normal) >= -tolerance.touch
+            && moved.xz().norm() <= motion.norm() + tolerance.probe
+    }
+
+    /// The same, along the axes of `frame` and not the world's.
+    #[inline(always)]
+    pub(crate) fn in_frame(self, frame: &Frame) -> Self {
+        if frame.axes.is_none() {
+            self
+        } else {
+            self.mapped(&|v| frame.vector_in(v))
+        }
+    }
+
+    /// The inverse of [`Self::in_frame`].
+    #[inline(always)]
+    pub(crate) fn in_world(self, frame: &Frame) -> Self {
+        if frame.axes.is_none() {
+            self
+        } else {
+            self.mapped(&|v| frame.vector_out(v))
+        }
+    }
+
+    #[inline(always)]
+    fn mapped(mut self, map: &impl Fn(V3) -> V3) -> Self {
         self.offset = map(self.offset);
         self.contact_normal = map(self.contact_normal);
         self.normal = map(self.normal);

@@ -162,12 +162,8 @@ impl<'m> StepRules<'_, 'm, '_> {
     /// Whether the contact has only slid along the convex thing that the character stood on.
     #[inline]
     fn is_underfoot(&self, contact: &Contact) -> bool {
-        let tolerance = &self.around.tolerance;
-        let moved = contact.at.point - (self.walk.from + self.footing.offset);
-        // Two points of a convex surface are each behind the other's tangent plane.
-        moved.dot(&self.footing.contact_normal) <= tolerance.touch
-            && moved.dot(&contact.at.normal) >= -tolerance.touch
-            && moved.xz().norm() <= self.walk.motion.norm() + tolerance.probe
+        let (walk, tolerance) = (self.walk, &self.around.tolerance);
+        (self.footing).slides_to(&contact.at, walk.from, walk.motion, tolerance)
     }
 
     /// The role of a contact that only probes can tell.

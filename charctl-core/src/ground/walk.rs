@@ -10,7 +10,6 @@ use crate::math::{V3, level};
 use crate::shape::Figure;
 use crate::solver::{self, Landing, Walk};
 use crate::surroundings::{Contact, Contacts, Role, Surroundings};
-use crate::tolerance::MIN_SUPPORT_Y;
 
 /// A walk that has no answer is halved, down to this share of it.
 const SHORTEST_SHARE: f32 = 0.125;
@@ -278,7 +277,7 @@ fn expected_height(
     let (normal, most) = (footing.contact_normal, around.limits.substep);
     let rise = match footing.kind {
         FootingKind::Step => walker.shape.rise_on_edge(normal, motion),
-        _ => -normal.dot(&motion) / normal.y.max(MIN_SUPPORT_Y),
+        _ => footing.rise_along(motion),
     };
     walker.feet.y + rise.max(-most).min(most)
 }

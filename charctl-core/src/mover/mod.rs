@@ -1,6 +1,8 @@
 //! One move: its phases, in order. It only reads the world, and gives a [`Plan`] for `character`
 //! to apply.
 //!
+//! Most moves end in `shortcut`, which gives the same answer as these phases in less time.
+//!
 //! The work is done by the layers that it stands on:
 //!
 //! | Layer | Answers |
@@ -20,6 +22,7 @@ mod push;
 mod recover;
 mod reshape;
 mod scratch;
+mod shortcut;
 mod shove;
 mod stance;
 mod state;
@@ -34,7 +37,8 @@ pub use mode::{Jump, Mode};
 pub(crate) use plan::{Lists, Plan, Push, Request, Subject, Touched, share};
 pub(crate) use reshape::reshaped;
 pub(crate) use scratch::{Scratch, Work};
-pub(crate) use stance::{Anchor, Stance, Standing};
+pub(crate) use shortcut::solve as take_shortcut;
+pub(crate) use stance::{Anchor, Hint, Stance, Standing};
 pub(crate) use state::DEBRIS;
 
 use self::state::Mover;
@@ -65,7 +69,7 @@ fn run(mover: &mut Mover<'_, '_, '_>) -> Result<(), Stop> {
     // 3. Share the hit with loose bodies that ran into the character.
     shove::shove(mover)?;
     // 4. Find how other characters push it.
-    let is_jostled = jostle::is_on(mover);
+    let is_jostled = jostle::is_on(mover.subject.config);
     let mut shift = V3::zeros();
     if is_jostled {
         shift = jostle::give_way(mover, [wanted, conveyed, pushed]);

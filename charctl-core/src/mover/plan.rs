@@ -2,15 +2,19 @@
 
 use std::ops::Range;
 
-use super::mode::Jump;
-use super::stance::Stance;
+use super::mode::{Jump, Mode};
+use super::stance::{Hint, Stance};
 use crate::backend::{BodyId, ColliderId, Press};
-use crate::math::V3;
+use crate::math::{V3, across};
 use crate::shape::Figure;
 use crate::surroundings::{Filter, Limit};
 use crate::tuning::Tuning;
 
 const USUAL_TOUCHES: usize = 3;
+/// A shorter tick has no velocity, in seconds. Dividing by it could overflow.
+const SHORTEST_TICK: f32 = 1e-12;
+/// Under this many radii a second, it is standing.
+const STILL: f32 = 0.1;
 
 /// Who moves.
 #[derive(Clone, Copy)]
@@ -20,6 +24,7 @@ pub(crate) struct Subject<'a> {
     pub filter: Filter<'a>,
     /// A body let go since the last move. Its velocity does not tell where it has been.
     pub released: Option<BodyId>,
+    pub takes_shortcuts: bool,
 }
 
 impl Subject<'_> {
@@ -85,7 +90,7 @@ pub(crate) struct Lists {
 }
 
 /// A contact, along the world's axes. A crowd holds many, so it is kept small.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Touched {
     pub collider: ColliderId,
     /// Valid only if `has_body`.
@@ -134,6 +139,21 @@ impl Request {
 }
 
 impl Touched {
+    /// Fills an unused place in a list.
+    pub(crate) const NONE: Self = Self {
+        collider: ColliderId(0),
+        body: BodyId(0),
+        has_body: false,
+        part: 0,
+        point: V3::new(0.0, 0.0, 0.0),
+        normal: V3::new(0.0, 0.0, 0.0),
+        is_tight: false,
+        blocks: false,
+        is_loose: false,
+        is_character: false,
+        is_climbable: false,
+    };
+
     #[inline]
     pub(crate) fn body(&self) -> Option<BodyId> {
         self.has_body.then_some(self.body)
@@ -145,12 +165,8 @@ impl Plan {
     #[inline]
     pub(crate) fn staying(stance: &Stance, lists: &Lists) -> Self {
         let end = |len: usize| len as u32..len as u32;
-        Self {
-            stance: Stance {
-                shove_velocity: V3::zeros(),
-                just_placed: false,
-                ..*stance
-            },
+        let mut plan = Self {
+            stance: *stance,
             translation: V3::zeros(),
             travelled: V3::zeros(),
             start_velocity: V3::zeros(),
@@ -169,7 +185,33 @@ impl Plan {
             touches: end(lists.touches.len()),
             pushes: end(lists.pushes.len()),
             sensors: end(lists.sensors.len()),
+        };
+        // Set afterward, the stance is copied in one piece.
+        let after = &mut plan.stance;
+        (after.shove_velocity, after.just_placed, after.was_busy) =
+            (V3::zeros(), false, Hint(false));
+        plan
+    }
+
+    /// Fills in what follows from the rest, for a character of this `radius` and a tick of `dt`.
+    #[inline(always)]
+    pub(super) fn complete(&mut self, radius: f32, dt: f32, lists: &Lists) {
+        let (stance, least) = (&mut self.stance, STILL * radius * dt);
+        if stance.ground.is_some() {
+            (stance.anchor, stance.walked_off) = (None, false);
         }
+        stance.mode = match stance.ground {
+            None if self.sliding => Mode::Sliding,
+            None => Mode::Falling,
+            Some(_) if across(self.travelled, stance.up).norm_squared() > least * least => {
+                Mode::Walking
+            }
+            Some(_) => Mode::Standing,
+        };
+        self.rate = if dt > SHORTEST_TICK { dt.recip() } else { 0.0 };
+        self.touches.end = lists.touches.len() as u32;
+        self.pushes.end = lists.pushes.len() as u32;
+        self.sensors.end = lists.sensors.len() as u32;
     }
 }
 

@@ -5,7 +5,7 @@ use std::cell::Cell;
 
 use super::plan::Lists;
 use crate::ground::Verdicts;
-use crate::surroundings::Memory;
+use crate::surroundings::{Contact, Memory};
 
 const RESERVED: usize = 256;
 
@@ -23,6 +23,8 @@ pub(crate) struct Scratch {
 pub(crate) struct Work {
     pub memory: Memory,
     pub(super) verdicts: Verdicts,
+    /// The shortcut's.
+    pub(super) contacts: Vec<Contact>,
 }
 
 impl Scratch {
@@ -41,6 +43,7 @@ impl Scratch {
             work: Work {
                 memory: Memory::reserved(),
                 verdicts: Verdicts::reserved(),
+                contacts: Vec::with_capacity(RESERVED),
             },
             lists: Lists::with_capacity(RESERVED),
         })
@@ -53,6 +56,11 @@ impl Drop for Loan {
     #[inline]
     fn drop(&mut self) {
         // This fails only while the thread is shutting down.
-        let _ = SCRATCH.try_with(|slot| slot.set(self.0.take()));
+        let _ = SCRATCH.try_with(|slot| {
+            // The slot is empty, unless a hook has been lent a set of its own meanwhile.
+            if let Some(other) = slot.replace(self.0.take()) {
+                drop(other);
+            }
+        });
     }
 }

@@ -40,6 +40,18 @@ pub(crate) struct Stance {
     pub shove_velocity: V3,
     /// It has not moved since it was spawned or teleported.
     pub just_placed: bool,
+    /// Its last move met more than open ground, so the shortcut is not worth trying.
+    pub was_busy: Hint,
+}
+
+/// A guess that only saves time. It is not stored, and makes no two stances differ.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Hint(pub bool);
+
+impl PartialEq for Hint {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -79,6 +91,7 @@ impl Stance {
             catch_height: None,
             shove_velocity: V3::zeros(),
             just_placed: true,
+            was_busy: Hint(false),
         }
     }
 

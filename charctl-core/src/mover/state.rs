@@ -1,6 +1,5 @@
 //! What the phases of a move share, and keeping the pieces gathered as the character goes.
 
-use super::mode::Mode;
 use super::plan::{Lists, Plan, Request, Subject};
 use super::scratch::Work;
 use super::stance::Standing;
@@ -14,10 +13,6 @@ const MAX_MOVE: f32 = 2000.0;
 /// One gather reaches this many substeps ahead. A longer move gathers again, so that its cost
 /// follows its length and not its bounding box.
 const SUBSTEPS_AHEAD: f32 = 8.0;
-/// A shorter tick has no velocity, in seconds. Dividing by it could overflow.
-const SHORTEST_TICK: f32 = 1e-12;
-/// Under this many radii a second, it is standing.
-const STILL: f32 = 0.1;
 /// Loose ground of under this share of `push_mass` is debris.
 pub(crate) const DEBRIS: f32 = 0.05;
 /// Ground that tips faster than this, in rad/s, is tumbling.
@@ -43,7 +38,9 @@ impl<'w> Mover<'_, '_, 'w> {
         world: &'w dyn Source,
         subject: &Subject<'_>,
         request: &Request,
-        Work { memory, verdicts }: &mut Work,
+        Work {
+            memory, verdicts, ..
+        }: &mut Work,
         plan: &mut Plan,
         lists: &mut Lists,
         task: impl FnOnce(&mut Mover<'_, '_, 'w>) -> R,
@@ -55,10 +52,7 @@ impl<'w> Mover<'_, '_, 'w> {
             ..subject.filter
         };
         memory.with(world, subject.config, filter, frame, |around| {
-            let mut footing = stance.ground.as_ref().map(|ground| ground.footing);
-            if let Some(footing) = &mut footing {
-                *footing = footing.mapped(|v| frame.vector_in(v));
-            }
+            let footing = stance.ground.as_ref().map(|g| g.footing.in_frame(&frame));
             task(&mut Mover {
                 subject,
                 request,
@@ -264,39 +258,17 @@ impl<'w> Mover<'_, '_, 'w> {
             self.plan.stance.height = self.walker.shape.height();
             self.plan.stance.ground = self.standing(narrow(feet));
         }
-        if self.plan.stance.ground.is_some() {
-            (self.plan.stance.anchor, self.plan.stance.walked_off) = (None, false);
-        }
-        self.plan.rate = if self.request.dt > SHORTEST_TICK {
-            self.request.dt.recip()
-        } else {
-            0.0
-        };
-        self.plan.stance.mode = self.mode();
-        self.plan.touches.end = self.lists.touches.len() as u32;
-        self.plan.pushes.end = self.lists.pushes.len() as u32;
-        self.plan.sensors.end = self.lists.sensors.len() as u32;
-    }
-
-    #[inline]
-    fn mode(&self) -> Mode {
-        let plan = &*self.plan;
-        let least = STILL * self.walker.shape.radius() * self.request.dt;
-        match plan.stance.ground {
-            None if plan.sliding => Mode::Sliding,
-            None => Mode::Falling,
-            Some(_) if across(plan.travelled, plan.stance.up).norm_squared() > least * least => {
-                Mode::Walking
-            }
-            Some(_) => Mode::Standing,
-        }
+        let around = &*self.around;
+        self.plan.stance.was_busy.0 |=
+            around.has_motion() || around.has_sensors() || around.has_one_way();
+        (self.plan).complete(self.walker.shape.radius(), self.request.dt, self.lists);
     }
 
     /// What to remember of the ground until the next move.
     #[inline]
     fn standing(&self, feet: V3) -> Option<Standing> {
         let (frame, world) = (self.around.frame(), self.around.world());
-        let footing = self.walker.footing?.mapped(|v| frame.vector_out(v));
+        let footing = self.walker.footing?.in_world(frame);
         let body = footing.body.and_then(|id| world.body(id));
         let velocity = match &body {
             Some(body) if self.is_tumbling_debris(body) => Some(self.plan.start_velocity),

@@ -2,10 +2,10 @@
 
 use super::plan::Touched;
 use super::state::Mover;
-use crate::backend::{BodyId, BodyKind, Owner, Surface};
+use crate::backend::{BodyId, BodyKind, Frame, Owner, Surface};
 use crate::math::narrow;
-use crate::surroundings::{Contacts, Obstacles, Role};
-use crate::tolerance::{CEILING, SAME_CONTACT};
+use crate::surroundings::{Contact, Contacts, Obstacles, Role};
+use crate::tolerance::{CEILING, SAME_CONTACT, Tolerance};
 
 const MAX_TOUCHES: usize = 32;
 
@@ -14,31 +14,47 @@ pub(super) fn note_touches(mover: &mut Mover<'_, '_, '_>, contacts: Contacts<'_>
     let (around, touches) = (&*mover.around, &mut mover.lists.touches);
     let (frame, tolerance) = (around.frame(), &around.tolerance);
     for contact in contacts.iter().filter(|c| c.gap <= tolerance.touch) {
-        let owner = around.owner(contact.tag);
         mover.plan.head_hit |= contact.at.normal.y < CEILING;
-        let touch = Touched {
-            collider: owner.collider,
-            body: owner.body.unwrap_or(BodyId(0)),
-            has_body: owner.body.is_some(),
-            part: contact.tag.part,
-            point: narrow(frame.point_out(contact.at.point)),
-            normal: frame.vector_out(contact.at.normal),
-            is_tight: contact.gap <= tolerance.slop,
-            blocks: contact.role == Role::Wall,
-            is_loose: owner.kind == BodyKind::Dynamic,
-            is_character: owner.kind == BodyKind::Character,
-            is_climbable: owner.surface == Surface::Climbable,
-        };
-        let known = &mut touches[mover.plan.touches.start as usize..];
-        let count = known.len();
-        let is_same = |other: &&mut Touched| {
-            other.collider == touch.collider && other.normal.dot(&touch.normal) > SAME_CONTACT
-        };
-        match known.iter_mut().find(is_same) {
-            Some(same) if touch.is_tight || !same.is_tight => *same = touch,
-            None if count < MAX_TOUCHES => touches.push(touch),
-            _ => {}
-        }
+        let touch = touched(contact, around.owner(contact.tag), frame, tolerance);
+        mover.plan.stance.was_busy.0 |= touch.blocks;
+        note(touches, mover.plan.touches.start, touch);
+    }
+}
+
+#[inline(always)]
+pub(super) fn touched(
+    contact: &Contact,
+    owner: &Owner,
+    frame: &Frame,
+    tolerance: &Tolerance,
+) -> Touched {
+    Touched {
+        collider: owner.collider,
+        body: owner.body.unwrap_or(BodyId(0)),
+        has_body: owner.body.is_some(),
+        part: contact.tag.part,
+        point: narrow(frame.point_out(contact.at.point)),
+        normal: frame.vector_out(contact.at.normal),
+        is_tight: contact.gap <= tolerance.slop,
+        blocks: contact.role == Role::Wall,
+        is_loose: owner.kind == BodyKind::Dynamic,
+        is_character: owner.kind == BodyKind::Character,
+        is_climbable: matches!(owner.surface, Surface::Climbable),
+    }
+}
+
+/// Adds `touch` to a move's, which begin at `first`, or puts it in place of one that is the same.
+#[inline(always)]
+pub(super) fn note(touches: &mut Vec<Touched>, first: u32, touch: Touched) {
+    let known = &mut touches[first as usize..];
+    let count = known.len();
+    let is_same = |other: &&mut Touched| {
+        other.collider == touch.collider && other.normal.dot(&touch.normal) > SAME_CONTACT
+    };
+    match known.iter_mut().find(is_same) {
+        Some(same) if touch.is_tight || !same.is_tight => *same = touch,
+        None if count < MAX_TOUCHES => touches.push(touch),
+        _ => {}
     }
 }
 

@@ -5,6 +5,7 @@ use nalgebra::Isometry3;
 
 use super::volume::Volume;
 use crate::geometry::capsule::{Axis, Proximity};
+use crate::geometry::pieces::{PieceId, Pieces, Tag};
 use crate::geometry::prism::{Footprint, V2};
 use crate::geometry::{Shape, Support, separation};
 use crate::math::{V3, turn_from_y, turn_to};
@@ -165,7 +166,7 @@ impl Figure {
         length.max(self.radius / 16.0).min(self.radius / 2.0)
     }
 
-    #[inline]
+    #[inline(always)]
     fn axis(&self, feet: V3) -> Axis {
         Axis {
             base: V3::new(feet.x, feet.y + self.rounding, feet.z),
@@ -182,9 +183,20 @@ impl Figure {
     }
 
     /// The shape with its skin.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn padded(&self, feet: V3) -> Volume {
         self.around(self.axis(feet), self.reach)
+    }
+
+    /// As `padded(feet).grown(margin).overlaps(..)` for a capsule, with nothing kept in memory.
+    #[inline(always)]
+    pub(crate) fn capsule_overlaps(
+        &self,
+        (feet, margin): (V3, f32),
+        pieces: &Pieces<'_>,
+        found: impl FnMut(PieceId, Tag, Proximity),
+    ) {
+        pieces.near(&self.axis(feet), self.reach + margin, |_| true, found);
     }
 
     /// The shape without its skin.

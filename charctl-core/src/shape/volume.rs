@@ -63,6 +63,7 @@ impl Volume {
         self
     }
 
+    #[inline(always)]
     pub(crate) fn bounds(&self) -> Region {
         let [low, high] = match self.prism() {
             Some(prism) => prism.corners(),
@@ -87,7 +88,7 @@ impl Volume {
     }
 
     /// Calls `found` for each piece that it overlaps and whose owner is `wanted`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn overlaps(
         &self,
         pieces: &Pieces<'_>,

@@ -116,6 +116,12 @@ impl Memory {
         }
     }
 
+    /// Runs `task` on an empty scene.
+    #[inline(always)]
+    pub(crate) fn with_scene<'w, R>(&mut self, task: impl FnOnce(&mut Scene<'w>) -> R) -> R {
+        self.scene.lend(task)
+    }
+
     /// Runs `task` on surroundings that have gathered nothing yet.
     #[inline]
     pub(crate) fn with<'w, R>(
@@ -126,30 +132,29 @@ impl Memory {
         frame: Frame,
         task: impl FnOnce(&mut Surroundings<'_, 'w>) -> R,
     ) -> R {
-        let mut scene: Scene<'w> = std::mem::take(&mut self.scene);
         self.changes.allowances.clear();
         self.changes.shovers.clear();
         self.changes.passed.clear();
         self.changes.revision += 1;
-        let result = task(&mut Surroundings {
-            limits: *tuning.limits(),
-            tolerance: *tuning.tolerance(),
-            frame,
-            world,
-            filter,
-            max_impact_speed: tuning.max_impact_speed(),
-            carried: V3::zeros(),
-            asker_at: frame.point_out(V3::y() * (tuning.height() / 2.0)),
-            scene: &mut scene,
-            region: None,
-            has_one_way: false,
-            has_sensors: false,
-            pool: &self.pool,
-            changes: &mut self.changes,
-            work: Cell::new(0),
-        });
-        self.scene = scene.recycle();
-        result
+        self.scene.lend(|scene| {
+            task(&mut Surroundings {
+                limits: *tuning.limits(),
+                tolerance: *tuning.tolerance(),
+                frame,
+                world,
+                filter,
+                max_impact_speed: tuning.max_impact_speed(),
+                carried: V3::zeros(),
+                asker_at: frame.point_out(V3::y() * (tuning.height() / 2.0)),
+                scene,
+                region: None,
+                has_one_way: false,
+                has_sensors: false,
+                pool: &self.pool,
+                changes: &mut self.changes,
+                work: Cell::new(0),
+            })
+        })
     }
 }
 
@@ -255,6 +260,8 @@ impl<'m, 'w> Surroundings<'m, 'w> {
         let search = Search {
             frame: self.frame,
             region,
+            rounding: 0.0,
+            usual_reach: self.limits.usual_reach,
             lookback: self.max_impact_speed * filter.dt,
             dt: filter.dt,
             carried: self.carried,
@@ -278,7 +285,9 @@ impl<'m, 'w> Surroundings<'m, 'w> {
             self.open_passed();
         }
         let owners = &self.scene.owners;
-        self.has_one_way = owners.iter().any(|owner| owner.surface == Surface::OneWay);
+        self.has_one_way = owners
+            .iter()
+            .any(|owner| matches!(owner.surface, Surface::OneWay));
         self.has_sensors = owners.iter().any(|owner| owner.sensor);
         Ok(())
     }

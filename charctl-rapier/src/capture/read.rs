@@ -3,7 +3,7 @@
 use charctl_core::backend::{BodyId, BodyState, Bounds, ColliderId, ColliderInfo, Gather, Types};
 use charctl_core::capture::{ColliderState, Inertia, Motion};
 use charctl_core::nalgebra::Matrix3;
-use charctl_parry::add_shape;
+use charctl_parry::add_collider;
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::*;
 
@@ -119,7 +119,7 @@ pub(super) fn gather_body<'w>(
 ) {
     for (handle, collider, offset) in solids(bodies, colliders, id) {
         let info = ColliderInfo::new(Rapier::collider_id(handle), None, (*offset).into());
-        add_shape(&mut out.collider(&info), collider.shared_shape());
+        add_collider(out, &info, collider.shared_shape());
     }
 }
 

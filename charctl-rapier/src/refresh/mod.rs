@@ -89,8 +89,7 @@ impl Sets<'_> {
             return self.show_all(Reweigh::Likely);
         }
         let (holder, mut stamp) = Stamp::find(self.bodies, self.colliders);
-        let mut samples = (0..count).step_by(count / SAMPLES);
-        if count > stamp.colliders || samples.any(|slot| self.is_misplaced(slot as u32)) {
+        if count > stamp.colliders || self.has_misplaced_sample() {
             stamp.is_searched = [false; 2];
         }
         let purpose = usize::from(std::mem::take(&mut stamp.is_spawning) || is_for_teleport);
@@ -99,6 +98,22 @@ impl Sets<'_> {
         }
         stamp.colliders = count;
         stamp.store(self.bodies, holder);
+    }
+
+    /// Whether a large world has been stepped since `character` was placed, and plainly has nothing
+    /// new.
+    pub(crate) fn is_shown_by_a_step(&self, character: RigidBodyHandle) -> bool {
+        let count = self.colliders.len();
+        count > SMALL_WORLD
+            && (self.bodies.get(character)).is_some_and(|body| !body.has_modified_flag())
+            && self.reader().tree().leaf_count() as usize == count
+            && !self.has_misplaced_sample()
+    }
+
+    fn has_misplaced_sample(&self) -> bool {
+        let count = self.colliders.len();
+        let mut samples = (0..count).step_by((count / SAMPLES).max(1));
+        samples.any(|slot| self.is_misplaced(slot as u32))
     }
 
     fn is_misplaced(&self, slot: u32) -> bool {

@@ -97,6 +97,7 @@ struct Walker {
     velocity: DVec3,
     /// What another character was last told to play.
     input: Option<Buttons>,
+    outcome: Option<Outcome>,
 }
 
 impl Walker {
@@ -129,6 +130,7 @@ impl Walker {
             wanted: DVec3::ZERO,
             velocity: DVec3::ZERO,
             input: None,
+            outcome: None,
         })
     }
 
@@ -157,7 +159,7 @@ impl Walker {
             character.move_by(world, self.wanted.as_vec3(), dt)?
         };
         self.rise.stop_at(outcome.grounded, outcome.head_hit);
-        self.grounded = outcome.grounded;
+        (self.grounded, self.outcome) = (outcome.grounded, Some(outcome));
         if scene.dt > 0.0 {
             self.velocity = outcome.translation.as_dvec3() / scene.dt;
         }
@@ -298,6 +300,19 @@ impl<'a> Runner<'a> {
     /// The scene's character.
     pub fn hero_mut(&mut self) -> &mut Character {
         &mut self.hero.character
+    }
+
+    /// Makes every character take the full solver.
+    pub(crate) fn take_no_shortcuts(&mut self) {
+        let others = self.others.iter_mut().map(|(_, other)| other);
+        for walker in others.chain([&mut self.hero]) {
+            walker.character.take_shortcuts(false);
+        }
+    }
+
+    /// What the last move of the scene's character gave.
+    pub(crate) fn outcome(&self) -> Option<&Outcome> {
+        self.hero.outcome.as_ref()
     }
 
     /// The translation that the character was asked for on the last tick, or zero if the motor

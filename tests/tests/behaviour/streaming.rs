@@ -58,6 +58,24 @@ fn a_floor_that_is_swapped_in_between_a_wave_and_its_moves_is_landed_on() {
 }
 
 #[test]
+fn a_first_move_after_a_step_searches_only_if_colliders_were_added() {
+    static VISITS: AtomicUsize = AtomicUsize::new(0);
+    let (mut scene, _) = level(600);
+    let counted = scene.add(counted_shape(&VISITS).translation(Y * 500.0));
+    let mut other = scene.other(Y * -50.0);
+    scene.world.step();
+    scene.world.colliders[counted].set_friction(0.1);
+    VISITS.store(0, Ordering::Relaxed);
+    other.move_by(&mut scene.world, X, DT).unwrap();
+    assert_eq!(VISITS.load(Ordering::Relaxed), 0);
+
+    other.teleport(&mut scene.world, Y).unwrap();
+    scene.world.step();
+    scene.block(v(-2.0, -1.0, -2.0), v(2.0, 0.0, 2.0));
+    assert_lands(&mut scene.world, &mut other);
+}
+
+#[test]
 fn a_wave_of_spawns_searches_the_world_only_a_few_times() {
     static VISITS: AtomicUsize = AtomicUsize::new(0);
     let visits = |count: usize, is_interleaved: bool| {

@@ -59,6 +59,28 @@ fn a_saved_scene_is_checked_unless_its_hull_is_too_large() {
     );
 }
 
+/// These have what the soak's still worlds lack: the motor, sensors, surfaces and other characters.
+#[test]
+fn shortcuts_change_nothing_in_any_scene() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("scenes");
+    let paths = folder
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let mut played = 0;
+    for path in paths.filter(|path| path.extension().is_some_and(|end| end == "json")) {
+        let scene = Scene::read(&path).unwrap();
+        assert_eq!(
+            soak::check_shortcuts(&scene),
+            Ok(None),
+            "{}",
+            path.display()
+        );
+        played += 1;
+    }
+    assert!(played > 0);
+}
+
 /// Each was once a failure of the soak, which its `about` describes.
 #[test]
 fn hold_in_the_saved_cases() {

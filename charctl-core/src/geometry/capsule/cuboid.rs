@@ -41,6 +41,17 @@ impl Upright {
 }
 
 impl Cuboid {
+    /// A point with the frame's own axes.
+    pub(crate) const UNTURNED: Self = Self {
+        frame: [
+            f32x4::from_array([1.0, 0.0, 0.0, 0.0]),
+            f32x4::from_array([0.0, 1.0, 0.0, 0.0]),
+            f32x4::from_array([0.0, 0.0, 1.0, 0.0]),
+        ],
+        low: f32x4::ZERO,
+        high: f32x4::ZERO,
+    };
+
     /// The box as measured from `origin`, if it is upright.
     #[inline]
     pub(crate) fn upright(&self, origin: V3) -> Option<Upright> {
@@ -85,7 +96,7 @@ impl Cuboid {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(half_extents: V3, pose: &Affine) -> Self {
         let frame = |i: usize| to_lanes(narrow(pose.linear.row(i).transpose()));
         let unsized_box = Self {
@@ -97,7 +108,7 @@ impl Cuboid {
     }
 
     /// Another box with the same axes, whose `centre` is measured along them.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn at(&self, centre: V3d, half_extents: V3) -> Self {
         let half = widen(half_extents.abs());
         Self {
@@ -113,12 +124,13 @@ impl Cuboid {
     }
 
     /// Its least and greatest coordinates along its own axes.
+    #[inline(always)]
     pub(crate) fn planes(&self) -> [V3; 2] {
-        [self.low, self.high].map(from_lanes)
+        [from_lanes(self.low), from_lanes(self.high)]
     }
 
     /// Whether none of its faces has the frame-aligned box of this centre and half size outside it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn may_touch(&self, centre: V3, half: V3, margin: f32) -> bool {
         let [x, y, z] = self.frame;
         let half = x.abs() * half.x + y.abs() * half.y + z.abs() * half.z + margin;
@@ -152,7 +164,10 @@ impl Cuboid {
         let [x, y, z] = self.frame;
         let [x, y, z, _] = f32x4::transpose([x * offset, y * offset, z * offset, f32x4::ZERO]);
         let offset = x + y + z;
-        (distance <= within).then(|| Proximity {
+        if distance > within || distance.is_nan() {
+            return None;
+        }
+        Some(Proximity {
             distance,
             normal: from_lanes(offset / distance),
             point: axis.at(height) - from_lanes(offset),

@@ -18,8 +18,9 @@ const NO_LENGTH: f32 = 1e-20;
 pub(crate) struct Triangle(pub [f32x4; 3]);
 
 impl Triangle {
-    pub(crate) fn new(corners: [V3; 3]) -> Self {
-        Self(corners.map(to_lanes))
+    #[inline]
+    pub(crate) fn new([a, b, c]: [V3; 3]) -> Self {
+        Self([to_lanes(a), to_lanes(b), to_lanes(c)])
     }
 
     pub(crate) fn corners(&self) -> [V3; 3] {
@@ -77,6 +78,8 @@ pub(crate) struct TrianglePack {
     low: Lanes,
     high: Lanes,
     edges: [Edge; 3],
+    /// For each edge, a direction in the plane that points to the inside.
+    inward: [Lanes; 3],
     normal: Lanes,
     /// One over the normal's Y, or zero for an upright face.
     normal_y_inverse: f32x4,
@@ -107,6 +110,11 @@ impl TrianglePack {
         Self {
             low: a.zip(b, f32x4::fast_min).zip(c, f32x4::fast_min),
             high: a.zip(b, f32x4::fast_max).zip(c, f32x4::fast_max),
+            inward: [
+                normal.cross(edges[0].along),
+                normal.cross(edges[1].along),
+                normal.cross(edges[2].along),
+            ],
             edges,
             normal,
             normal_y_inverse: slopes & (f32x4::ONE / normal.y),
@@ -202,8 +210,7 @@ impl TrianglePack {
             ..base
         };
         let mut inside = self.has_face;
-        for edge in &self.edges {
-            let inward = self.normal.cross(edge.along);
+        for (edge, inward) in self.edges.iter().zip(&self.inward) {
             inside &= inward.dot(on_axis - edge.from).simd_ge(f32x4::ZERO);
         }
         let foot = self.normal * -height;

@@ -16,11 +16,12 @@ use super::state::Mover;
 use crate::backend::Press;
 use crate::ground::FootingKind;
 use crate::math::{V3, capped, is_finite, level, unit};
+use crate::tuning::Tuning;
 
 /// Whether this phase has anything to do.
 #[inline]
-pub(super) fn is_on(mover: &Mover<'_, '_, '_>) -> bool {
-    mover.around.limits.pushes_characters || !mover.subject.config.stands_on_characters()
+pub(super) fn is_on(config: &Tuning) -> bool {
+    config.limits().pushes_characters || !config.stands_on_characters()
 }
 
 /// What other characters add to a move of `wanted` on a belt that adds `conveyed`, once immovable

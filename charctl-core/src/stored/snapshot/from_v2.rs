@@ -56,6 +56,7 @@ fn stance(stored: v2::Stance) -> Stance {
         mode: mode(stored.mode),
         water_depth: stored.water_depth,
         walked_off: stored.walked_off,
+        was_busy: crate::mover::Hint(false),
     }
 }
 

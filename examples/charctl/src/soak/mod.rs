@@ -17,6 +17,7 @@ mod site;
 mod stall;
 mod turned;
 mod turning;
+mod twin;
 mod watch;
 mod worlds;
 
@@ -28,11 +29,13 @@ use glam::DVec3;
 use rayon::prelude::*;
 
 pub use errand::Controller;
+pub use twin::check_shortcuts;
 pub use watch::Watch;
 pub use worlds::UserLevel;
 
+use self::twin::Twin;
 use crate::file::Fault;
-use crate::geometry::ShapeKind;
+use crate::geometry::{Build, ShapeKind};
 use crate::progress;
 use crate::random::Random;
 use crate::runner::Runner;
@@ -95,6 +98,8 @@ pub enum Property {
     WayBack,
     /// No character that pushes goes up from the ground onto another, but through the air.
     OffHeads,
+    /// A shortcut gives the full solver's answer, to the bit.
+    SameWithoutShortcuts,
 }
 
 impl fmt::Display for Property {
@@ -116,6 +121,7 @@ impl fmt::Display for Property {
             Self::AnyRate => "any-rate",
             Self::WayBack => "way-back",
             Self::OffHeads => "off-heads",
+            Self::SameWithoutShortcuts => "same-without-shortcuts",
         })
     }
 }
@@ -276,6 +282,8 @@ type Found = (Violation, Box<Scene>);
 /// A world in play, under watch.
 struct Trial<'a> {
     runner: Runner<'a>,
+    /// Only a capsule takes shortcuts.
+    twin: Option<Twin<'a>>,
     watch: Watch<'a>,
     ticks: u64,
 }
@@ -283,8 +291,11 @@ struct Trial<'a> {
 impl<'a> Trial<'a> {
     fn new(world: &'a World) -> Result<Self, Fault> {
         let runner = Runner::with_shapes(&world.scene, &world.shapes)?;
+        let is_capsule = Build::of(&world.scene).kind == ShapeKind::Capsule;
+        let twin = is_capsule.then(|| Twin::new(&world.scene, &world.shapes));
         Ok(Self {
             runner,
+            twin: twin.transpose()?,
             watch: Watch::new(&world.scene, &world.solid),
             ticks: 0,
         })
@@ -294,6 +305,9 @@ impl<'a> Trial<'a> {
         self.ticks += 1;
         let line = answer(self.ticks, || self.runner.tick(step, first))?;
         self.watch.see(step, self.runner.wanted(), &line)?;
+        if let Some(twin) = &mut self.twin {
+            twin.follow(&self.runner, (step, first), self.ticks)?;
+        }
         Ok(line)
     }
 }

@@ -37,6 +37,7 @@ mod queries;
 mod recoil;
 mod rollback;
 mod shapes;
+mod shortcuts;
 mod shortlist;
 mod soft_bodies;
 mod steady_motion;

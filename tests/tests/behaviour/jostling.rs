@@ -318,6 +318,47 @@ fn two_hundred_that_head_for_one_narrow_door_all_get_through() {
     }
 }
 
+#[test]
+fn a_crowd_of_many_masses_and_paces_gets_through_a_door_in_every_shape() {
+    for (shape, manner) in
+        SHAPES
+            .into_iter()
+            .zip([Manner::AsCrowd, Manner::InReverse, Manner::WithoutBodies])
+    {
+        let mut troop = before_a_door(manner, 40);
+        for (i, member) in troop.members.iter_mut().enumerate() {
+            let config = member
+                .config()
+                .to_builder()
+                .shape(shape)
+                .push_mass([40.0, 80.0, 200.0][i % 3]);
+            let config = config
+                .walk_speed([1.2, 3.0, 4.0, 2.4][i % 4])
+                .build()
+                .unwrap();
+            member.set_config(&mut troop.world, config).unwrap();
+        }
+        let is_through = (0..60 * 60).any(|_| {
+            troop.tick(to_the_door);
+            all_on_the_floor(&troop);
+            troop.feet().iter().all(|feet| feet.x > 0.2)
+        });
+        assert!(is_through, "{shape:?}");
+    }
+}
+
+#[test]
+fn one_that_is_much_faster_or_heavier_pushes_a_walker_from_behind() {
+    in_each_manner(|manner| {
+        for (mass, slower, speed) in [(80.0, 0.25, 2.0), (320.0, 0.6, 3.2), (80.0, 0.75, 3.0)] {
+            let mut troop = queue(passage(), manner, &[mass, 80.0]);
+            for velocity in troop.velocities(&[X, X * slower]) {
+                near(velocity, X * speed, 0.03);
+            }
+        }
+    });
+}
+
 /// With `--nocapture` it prints how many have come through the other side.
 #[test]
 fn twenty_against_twenty_in_a_corridor_never_overlap() {

@@ -12,6 +12,7 @@ mod nearby;
 mod plans;
 mod stand_ins;
 
+use std::hint::black_box;
 use std::mem::take;
 
 use thiserror::Error;
@@ -27,7 +28,10 @@ use crate::Error;
 use crate::backend::{Backend, Plain, Types};
 use crate::math::V3;
 use crate::motor::Input;
-use crate::mover::{PRESS_RANGE, Plan, Scratch};
+use crate::mover::{PRESS_RANGE, Plan, Scratch, share};
+
+/// The contacts of this many are fetched before any is applied, so that their cache misses overlap.
+const FETCHED: usize = 16;
 
 /// Moves many characters in one call, on all cores with the `parallel` feature.
 ///
@@ -179,13 +183,31 @@ impl<T: Types> Crowd<T> {
             self.plans.slots.clear();
             return Err(CrowdError::Character { index, cause });
         }
+        self.apply(world, members);
+        Ok(())
+    }
+
+    fn apply(&self, world: &mut impl Backend<T>, members: &mut [impl Member<T>]) {
+        let plans = &self.plans;
+        let groups = members.chunks_mut(FETCHED).zip(plans.slots.chunks(FETCHED));
         Scratch::with(|Scratch { work, .. }| {
-            for (index, (member, slot)) in members.iter_mut().zip(&self.plans.slots).enumerate() {
-                let lists = self.plans.lists(index);
-                (member.borrow_mut()).apply::<true>(world, &slot.solved, &slot.plan, lists, work);
+            for (first, (members, slots)) in (0..).step_by(FETCHED).zip(groups) {
+                for ((index, member), slot) in (first..).zip(members.iter()).zip(slots) {
+                    let touch = share(&plans.lists(index).touches, &slot.plan.touches).first();
+                    let touched = member.get().state.history.touching.first();
+                    black_box((touch.map(|touch| touch.collider), touched.copied()));
+                }
+                for ((index, member), Slot { plan, solved }) in (first..).zip(members).zip(slots) {
+                    (member.borrow_mut()).apply::<true>(
+                        world,
+                        solved,
+                        plan,
+                        plans.lists(index),
+                        work,
+                    );
+                }
             }
         });
-        Ok(())
     }
 
     /// Solves every move against the world as it stands, and finds those that must wait.

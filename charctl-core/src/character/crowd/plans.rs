@@ -5,6 +5,7 @@
 //! kept in the members' own order, in which they are applied.
 
 use std::borrow::BorrowMut;
+use std::hint::black_box;
 use std::mem::take;
 
 #[cfg(feature = "parallel")]
@@ -112,9 +113,14 @@ impl Plans {
             batch.error = None;
             let order = &order[number * BATCH..][..slots.len()];
             let state_of = |&member: &u32| &members[member as usize].get().state;
-            // Copying all first lets their cache misses overlap.
+            // Fetching all first lets their cache misses overlap.
             for (state, slot) in order.iter().map(state_of).zip(slots.iter_mut().flatten()) {
                 (slot.plan.stance, slot.solved.motor) = (state.stance, state.motor);
+                black_box((
+                    state.avatar.is_present(world),
+                    state.ignored.len(),
+                    state.hands.held(),
+                ));
             }
             let (mut listed_for, mut is_listed) = (0, false);
             Scratch::with(|Scratch { work, .. }| {

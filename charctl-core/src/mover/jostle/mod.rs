@@ -40,7 +40,7 @@ pub(super) fn give_way(mover: &mut Mover<'_, '_, '_>, [wanted, conveyed, pushed]
     let has_company = dt > 0.0 && mover.around.owners().iter().any(is_character);
     if has_company {
         way.pass_on(mover, pushed);
-        each_neighbour(mover, |neighbour| way.take_backing(mover, neighbour));
+        each_neighbour(mover, |neighbour| way.queue_with(mover, neighbour));
         each_neighbour(mover, |neighbour| way.meet(mover, neighbour));
         let mut passed = [None; way::MAX_PASSED];
         way.choose_passed(mover, &mut passed);

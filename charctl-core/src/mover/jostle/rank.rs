@@ -11,15 +11,20 @@ use crate::math::{V3, unit};
 
 /// Headings with a cosine under this, about 145° apart, are opposed.
 const OPPOSED: f32 = -0.8;
-/// One that is over this many times as heavy or as fast as the one ahead does not queue.
-const OVERBEARING: f32 = 2.0;
+/// One that is over this many times as heavy or as fast as the one ahead pushes it on.
+const IMPATIENT: f32 = 2.0;
+/// One that is over this many times as heavy never backs off for it.
+const OVERBEARING: f32 = 10.0;
 /// Two whose line is within this sine, about 3°, of square to their way are abreast.
 const ABREAST: f32 = 0.05;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Rank {
     Leads,
+    /// It keeps behind, and backs off if it is pressed on.
     Follows,
+    /// It pushes from behind, but backs off too.
+    Hurries,
     /// Mass decides between them.
     Neither,
 }
@@ -33,17 +38,18 @@ pub(super) fn rank(own: &Press, other: &Press, away: V3, tie: Ordering) -> Rank 
         return Rank::Neither;
     }
     let lead = away.dot(&(heading + others).normalize());
-    let queues = |follower: &Press, leader: &Press| {
-        follower.own_mass <= OVERBEARING * leader.own_mass
-            && follower.wanted.norm() <= OVERBEARING * leader.wanted.norm()
-    };
-    match if lead.abs() > ABREAST {
+    let order = if lead.abs() > ABREAST {
         lead.total_cmp(&0.0)
     } else {
         tie
-    } {
-        Ordering::Greater if queues(other, own) => Rank::Leads,
-        Ordering::Less if queues(own, other) => Rank::Follows,
+    };
+    let is_impatient = own.own_mass > IMPATIENT * other.own_mass
+        || own.wanted.norm() > IMPATIENT * other.wanted.norm();
+    match order {
+        Ordering::Greater if other.own_mass <= OVERBEARING * own.own_mass => Rank::Leads,
+        Ordering::Less if own.own_mass > OVERBEARING * other.own_mass => Rank::Neither,
+        Ordering::Less if is_impatient => Rank::Hurries,
+        Ordering::Less => Rank::Follows,
         _ => Rank::Neither,
     }
 }

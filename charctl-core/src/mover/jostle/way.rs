@@ -32,6 +32,8 @@ pub(super) struct Way {
     /// What its last move told the others.
     told: Option<Press>,
     is_at_wall: bool,
+    /// It is backing off for a leader.
+    is_retreating: bool,
     /// `wanted`, turned along the walls.
     along_walls: V3,
     walls: Planes,
@@ -68,6 +70,7 @@ impl Way {
             wanted,
             told: None,
             is_at_wall: false,
+            is_retreating: false,
             along_walls: wanted,
             walls: Planes::default(),
             all: Planes::default(),
@@ -115,22 +118,38 @@ impl Way {
         }
     }
 
-    /// Adds a follower's mass to its own, by how squarely that is behind it.
-    pub(super) fn take_backing(&mut self, mover: &Mover<'_, '_, '_>, other: &Neighbour) {
-        let Some(press) = other.press.filter(|press| press.mass < IMMOVABLE) else {
+    /// Takes in one that goes the same way: it gives way to a leader, and a follower adds its mass.
+    pub(super) fn queue_with(&mut self, mover: &Mover<'_, '_, '_>, other: &Neighbour) {
+        let is_in_queue = |press: &Press| press.mass < IMMOVABLE && other.side == Side::Beside;
+        let Some(press) = other.press.filter(is_in_queue) else {
             return;
         };
-        let (speed, pace) = (press.wanted.dot(&other.away), self.wanted.norm());
-        if pace > 0.0
-            && other.side == Side::Beside
-            && other.gap <= speed * mover.request.dt + mover.around.limits.skin
-            && self.rank(mover, other) == Rank::Leads
-        {
-            let share = (speed / pace).clamp(0.0, 1.0) * (self.wanted.dot(&other.away) / pace);
-            self.backing = self.backing.max(press.mass * share);
+        let (dt, skin, pace) = (
+            mover.request.dt,
+            mover.around.limits.skin,
+            self.wanted.norm(),
+        );
+        let Neighbour { away, gap, .. } = *other;
+        let (retreat, urge) = (
+            other.speed.max(LEAST_RETREAT * pace),
+            press.wanted.dot(&away),
+        );
+        match self.rank(mover, other) {
+            Rank::Follows | Rank::Hurries
+                if other.speed > self.slop && gap <= retreat * dt + skin =>
+            {
+                self.is_retreating |= self.give_way(away, retreat);
+            }
+            Rank::Follows if gap <= pace * dt => self.all.push(away, -gap.max(0.0) / dt),
+            Rank::Leads if pace > 0.0 && gap <= urge * dt + skin => {
+                let share = (urge / pace).clamp(0.0, 1.0) * (self.wanted.dot(&away) / pace);
+                self.backing = self.backing.max(press.mass * share);
+            }
+            _ => {}
         }
     }
 
+    /// Gives way to one that pushes it, or that it cannot stand on.
     pub(super) fn meet(&mut self, mover: &Mover<'_, '_, '_>, other: &Neighbour) {
         let (around, dt) = (&*mover.around, mover.request.dt);
         let Neighbour { away, gap, .. } = *other;
@@ -145,36 +164,27 @@ impl Way {
         };
         let (own, speed) = (self.along_walls.dot(&away), other.speed);
         // It may be a tick behind, so it pushes from as far as its next move will come.
-        let reaches = |speed: f32, margin: f32| gap <= speed * dt + margin;
-        let presses = speed > self.slop;
-        if presses && press.mass >= IMMOVABLE && reaches(speed, around.tolerance.touch) {
+        if speed <= self.slop || press.mass == 0.0 || gap > speed * dt + around.tolerance.touch {
+            return;
+        }
+        if press.mass >= IMMOVABLE {
             self.is_crushed |= -gap > around.limits.skin + CRUSHING_TICKS * speed * dt;
-            let least = (speed - gap / dt).clamp(0.0, CATCH_UP * speed);
-            if self.give_way(away, least) {
+            if self.give_way(away, (speed - gap / dt).clamp(0.0, CATCH_UP * speed)) {
                 self.force(away * speed);
             }
             return;
         }
-        match self.rank(mover, other) {
-            Rank::Follows => {
-                let retreat = speed.max(LEAST_RETREAT * self.wanted.norm());
-                if presses && reaches(retreat, around.limits.skin) {
-                    self.give_way(away, retreat);
-                } else if reaches(self.wanted.norm(), 0.0) {
-                    self.all.push(away, -gap.max(0.0) / dt);
-                }
-            }
-            Rank::Leads if own < 0.0 => {}
-            _ if presses && press.mass > 0.0 && reaches(speed, around.tolerance.touch) => {
-                let mass = self.own_mass + if own < 0.0 { self.backing } else { 0.0 };
-                let after = speed_after(press.mass, speed, mass, own, 0.0);
-                // One that is not driven back is stopped by the contact alone.
-                if after > self.slop && self.give_way(away, after) {
-                    self.top_speed = self.top_speed.max(speed);
-                    self.pusher = self.pusher.max(press.mass);
-                }
-            }
-            _ => {}
+        let is_by_mass = match self.rank(mover, other) {
+            Rank::Follows | Rank::Hurries => false,
+            Rank::Leads => own >= 0.0 && !self.is_retreating,
+            Rank::Neither => true,
+        };
+        let mass = self.own_mass + if own < 0.0 { self.backing } else { 0.0 };
+        let after = speed_after(press.mass, speed, mass, own, 0.0);
+        // One that is not driven back is stopped by the contact alone.
+        if is_by_mass && after > self.slop && self.give_way(away, after) {
+            self.top_speed = self.top_speed.max(speed);
+            self.pusher = self.pusher.max(press.mass);
         }
     }
 

@@ -92,11 +92,15 @@ pub(crate) fn perpendicular(v: V3d) -> V3d {
 }
 
 /// The shortest turn that takes Y to the unit vector `up`, found without trigonometry.
-#[inline]
+#[inline(always)]
 pub(crate) fn turn_from_y(up: V3) -> UnitQuaternion<f32> {
     if up == V3::y() {
         return UnitQuaternion::identity();
     }
+    tilt_from_y(up)
+}
+
+fn tilt_from_y(up: V3) -> UnitQuaternion<f32> {
     let up = widen(up);
     let sine_squared = up.x * up.x + up.z * up.z;
     // Near -Y, 1 + y has lost its digits; the other form has not.

@@ -126,15 +126,14 @@ impl<'w, N: Names> Search<'_, 'w, N> {
     ) {
         let Self { query, names, .. } = self;
         let parent = collider.parent().map(|body| names.body(body, self.bodies));
-        let is_passed = |body| {
-            !self.joints.is_empty() && query.is_for_a_move() && is_in_character(self.joints, body)
-        };
+        let passes_tools = !self.joints.is_empty() && query.is_for_a_move();
         // A disabled collider stays in the tree until the next step.
         let is_wanted = collider.is_enabled()
             && body.is_none_or(RigidBody::is_enabled)
             && self.filter.test(self.bodies, handle, collider)
             && !parent.is_some_and(|body| query.leaves_out(body))
-            && !collider.parent().is_some_and(is_passed);
+            && !(passes_tools
+                && (collider.parent()).is_some_and(|body| is_in_character(self.joints, body)));
         if !is_wanted {
             return;
         }

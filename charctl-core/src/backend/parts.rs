@@ -140,11 +140,12 @@ impl<'w> Parts<'_, 'w> {
         }
     }
 
-    fn add_convex(&mut self, part: u32, shape: Support<'w>) {
+    fn add_convex(&mut self, part: u32, mut shape: Support<'w>) {
         let radius = shape.radius();
-        let pose = shape
-            .transform
-            .map_or(self.pose(), |inner| self.pose().after(&inner));
+        let pose = match &shape.transform {
+            None => self.pose(),
+            Some(inner) => self.pose().after(inner),
+        };
         let is_rigid = shape.is_rigid();
         let ends = match shape.shape {
             Shape::Cuboid { half_extents } if is_rigid => {
@@ -168,11 +169,10 @@ impl<'w> Parts<'_, 'w> {
                     self.add_solid(part, Solid::Segment([a, b]), radius);
                 }
             }
-            _ => self.add_solid(
-                part,
-                Solid::Convex(Convex::new(shape.mapped(&self.pose()))),
-                radius,
-            ),
+            _ => {
+                shape.transform = Some(pose);
+                self.add_solid(part, Solid::Convex(Convex::new(shape)), radius);
+            }
         }
     }
 
@@ -289,10 +289,8 @@ impl<'w> Parts<'_, 'w> {
             self.scene.overflowed = true;
             return None;
         }
-        let is_known =
-            self.scene.owners.last().is_some_and(|last| {
-                last.collider == self.owner.collider && last.surface == surface
-            });
+        let is_known = matches!(self.scene.owners.last(),
+            Some(last) if last.collider == self.owner.collider && last.surface == surface);
         if !is_known {
             self.scene.owners.push(Owner {
                 surface,

@@ -73,7 +73,7 @@ pub(crate) struct Frame {
 }
 
 impl Frame {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(origin: V3d, rotation: &UnitQuaternion<f32>) -> Self {
         let is_turned = rotation.imag() != V3::zeros();
         Self {

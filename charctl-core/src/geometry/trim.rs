@@ -1,7 +1,7 @@
 //! Cuts a huge triangle down to its part near the origin, in double precision, so that single
 //! precision is enough for what is left.
 
-use crate::math::V3d;
+use crate::math::{V3d, from_lanes, narrow, to_lanes, widen};
 
 /// Calls `keep` with triangles that cover all of this one that is within `reach` of the origin, and
 /// nothing outside it. Their corners are within `far` or `reach` of the origin along each axis.
@@ -31,11 +31,12 @@ fn shrink([a, b, c]: [V3d; 3], reach: f64) -> Shrunk {
         return Shrunk::Nothing;
     }
     // The origin's barycentric coordinates, and how much each changes over `reach`.
-    let lever = a.cross(&normal) / area_squared;
-    let (v, w) = (lever.dot(&ac), -lever.dot(&ab));
+    let (lever, inverse) = (a.cross(&normal), area_squared.recip());
+    let (v, w) = (lever.dot(&ac) * inverse, -lever.dot(&ab) * inverse);
     let weights = V3d::new(1.0 - v - w, v, w);
-    let scale = reach / area_squared.sqrt();
-    let most = V3d::new((c - b).norm(), ac.norm(), ab.norm()) * scale;
+    // Where the cuts are need not be exact, and single precision takes the three roots at once.
+    let squares = V3d::new((c - b).norm_squared(), ac.norm_squared(), ab.norm_squared());
+    let most = widen(from_lanes(to_lanes(narrow(squares * inverse)).sqrt())) * reach;
     if (0..3).any(|i| weights[i] < -most[i]) {
         return Shrunk::Nothing;
     }

@@ -119,6 +119,7 @@ pub(crate) struct Push {
 
 impl Request {
     /// No move, in no time, for a question about a character that is `height` tall.
+    #[inline(always)]
     pub(crate) fn none(height: f32) -> Self {
         Self {
             translation: V3::zeros(),

@@ -146,13 +146,13 @@ impl Stance {
     }
 
     /// The frame with its origin at the feet and Y along `up`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn frame(&self) -> Frame {
         Frame::new(self.feet, &turn_from_y(self.up))
     }
 
     /// Its shape, along the axes of its [`frame`](Self::frame).
-    #[inline]
+    #[inline(always)]
     pub(crate) fn figure(&self, config: &Tuning) -> Figure {
         let figure = config.figure().with_height(self.height);
         if figure.turns() {

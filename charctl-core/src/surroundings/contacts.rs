@@ -126,7 +126,7 @@ impl Pool {
         pool
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn take(&self) -> Box<List> {
         let mut list = self.0.take().unwrap_or_default();
         self.0.set(list.below.take());
@@ -156,7 +156,7 @@ pub(crate) struct Contacts<'m> {
 }
 
 impl Contacts<'_> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn set_role(&mut self, index: usize, role: Role) {
         if let Some(list) = &mut self.list {
             list.contacts[index].role = role;
@@ -200,14 +200,14 @@ impl Contacts<'_> {
 impl Deref for Contacts<'_> {
     type Target = [Contact];
 
-    #[inline]
+    #[inline(always)]
     fn deref(&self) -> &[Contact] {
         self.list.as_ref().map_or(&[], |list| &list.contacts)
     }
 }
 
 impl Drop for Contacts<'_> {
-    #[inline]
+    #[inline(always)]
     fn drop(&mut self) {
         if let Some(list) = self.list.take() {
             self.pool.give_back(list);

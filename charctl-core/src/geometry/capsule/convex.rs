@@ -2,13 +2,16 @@
 //!
 //! The memory lasts for one gather only, so it cannot make a replay differ.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use super::{Axis, Proximity};
 use crate::geometry::Support;
 use crate::geometry::gjk::closest_within;
 use crate::geometry::simplex::{Simplex, Vertex};
 use crate::math::{V3d, narrow, widen};
+
+/// Unit vectors that differ by less than the root of this are one direction.
+const SAME_DIRECTION: f64 = 1e-24;
 
 #[derive(Debug)]
 pub(crate) struct Convex<'a> {
@@ -23,6 +26,8 @@ struct Memory {
     len: usize,
     /// A plane that has the whole core behind it, as normal and offset.
     behind: Option<(V3d, f64)>,
+    /// The last direction that the shape was asked about, and its answer.
+    farthest: Cell<(V3d, V3d)>,
 }
 
 impl<'a> Convex<'a> {
@@ -35,17 +40,24 @@ impl<'a> Convex<'a> {
     }
 
     /// The distance to the shape's core.
+    #[inline]
     pub(crate) fn proximity(&self, axis: &Axis, within: f32) -> Option<Proximity> {
+        if let Some((normal, offset)) = self.memory.borrow().behind {
+            let end = axis.at(if normal.y < 0.0 { axis.length } else { 0.0 });
+            if normal.dot(&widen(end)) - offset > f64::from(within) {
+                return None;
+            }
+        }
+        self.search(axis, within)
+    }
+
+    #[inline(never)]
+    fn search(&self, axis: &Axis, within: f32) -> Option<Proximity> {
         let memory = &mut *self.memory.borrow_mut();
         let ends = [widen(axis.base), widen(axis.at(axis.length))];
         let within = f64::from(within);
         let guess = match memory.behind {
-            Some((normal, offset)) => {
-                if normal.dot(&ends[usize::from(normal.y < 0.0)]) - offset > within {
-                    return None;
-                }
-                normal
-            }
+            Some((normal, _)) => normal,
             None => {
                 let origin = self.support.origin();
                 widen(axis.nearest(narrow(origin))) - origin
@@ -59,9 +71,15 @@ impl<'a> Convex<'a> {
                 b,
             });
         }
-        let pair = |d: V3d| Vertex {
-            a: ends[usize::from(d.y > 0.0)],
-            b: self.support.core_point(-d),
+        let pair = |d: V3d| {
+            // On the same face as last time, this spares the search of a hull.
+            let (last, mut b) = memory.farthest.get();
+            if (d - last).norm_squared() > SAME_DIRECTION {
+                b = self.support.core_point(-d);
+                memory.farthest.set((d, b));
+            }
+            let a = ends[usize::from(d.y > 0.0)];
+            Vertex { a, b }
         };
         let result = closest_within(pair, &mut simplex, guess, within);
 

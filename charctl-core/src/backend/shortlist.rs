@@ -87,7 +87,7 @@ impl Shortlist {
     }
 
     #[inline]
-    pub(super) fn within(&self, tight: Bounds, wide: Bounds) -> impl Iterator<Item = ColliderId> {
+    pub(crate) fn within(&self, tight: Bounds, wide: Bounds) -> impl Iterator<Item = ColliderId> {
         let search = [tight, wide];
         let near = self.candidates.iter().filter(move |candidate| {
             (candidate.bounds).touches(&search[usize::from(candidate.may_be_swept)])

@@ -4,14 +4,17 @@ use nalgebra::UnitQuaternion;
 
 use super::bench::{Bench, Checked, DT, accepted, cube, expect, expect_near};
 use super::{Duty, Feature, Harness, Suite};
-use crate::backend::{Avatar, Backend, BodyKind, Placement, Types};
+use crate::backend::{Avatar, Backend, BodyKind, Placement, Press, Types};
 use crate::math::{V3, across};
 use crate::{Character, CharacterShape, Config, Error};
 
 const SPOT: V3 = V3::new(3.0, 2.0, -5.0);
 
 pub(super) fn run<T: Types, H: Harness<T>>(suite: &mut Suite<'_, H>) {
-    suite.check(Duty::Avatars, "a new one", inserted);
+    suite.check(Duty::Avatars, "a new one", |bench| {
+        inserted(bench)?;
+        told(bench)
+    });
     suite.check(Duty::Avatars, "moved, turned and resized", placed);
     suite.check(Duty::Shapes, "a cylinder, or a refusal", |bench| {
         flat(bench, CharacterShape::Cylinder)
@@ -49,6 +52,37 @@ fn with_feet(placement: Placement) -> Placement {
 fn insert<T: Types, H: Harness<T>>(bench: &mut Bench<T, H>) -> Checked<Avatar> {
     bench.need(Feature::Avatars)?;
     Ok(bench.world.backend().insert_avatar(&upright(), None))
+}
+
+/// Its size and its press, if the backend tells them.
+fn told<T: Types, H: Harness<T>>(bench: &mut Bench<T, H>) -> Checked {
+    let avatar = insert(bench)?;
+    let press = Press {
+        velocity: V3::new(1.0, 0.0, -2.0),
+        mass: 160.0,
+        ..Press::default()
+    };
+    bench.world.backend().set_press(avatar, Some(&press));
+    bench.step(1);
+    let mut backend = bench.world.backend();
+    expect(
+        backend.is_avatar_enabled(avatar),
+        "an enabled body",
+        "a disabled one",
+    )?;
+    if let Some(size) = backend.avatar_size(avatar) {
+        expect_near("a size", size, V3::new(0.6, 1.8, 0.6))?;
+    }
+    if let Some(kept) = backend.press(avatar) {
+        expect_near("a press's velocity", kept.velocity, press.velocity)?;
+        expect_near("a press's mass", kept.mass, press.mass)?;
+    }
+    backend.set_press(avatar, None);
+    expect(
+        backend.press(avatar).is_none(),
+        "no press once it is cleared",
+        "one",
+    )
 }
 
 fn expect_capsule<T: Types, H: Harness<T>>(

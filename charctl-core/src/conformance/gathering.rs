@@ -6,7 +6,7 @@ use nalgebra::UnitQuaternion;
 
 use super::bench::{Bench, Checked, DT, Ids, cube, expect, failure};
 use super::{Duty, Feature, Form, Harness, Suite, TestBody};
-use crate::backend::{Backend, BodyKind, Search, Types};
+use crate::backend::{Backend, BodyKind, Bounds, Search, Shortlist, Types};
 use crate::geometry::{Hull, Shape, Support};
 use crate::math::{V3, unit};
 
@@ -34,7 +34,19 @@ pub(super) fn run<T: Types, H: Harness<T>>(suite: &mut Suite<'_, H>) {
     suite.check(NothingMissed, "512 boxes at once", many_boxes);
     suite.check(NothingMissed, "a sleeping body", sleeper);
     suite.check(NothingMissed, "a body that has just flown past", flown_past);
-    suite.check(Refresh, "a box added since the last step", newcomer);
+    suite.check(NothingMissed, "a shortlist, if it makes one", shortlisted);
+    suite.check(Refresh, "a box added since the last step", |bench| {
+        newcomer(bench, |bench| bench.world.backend().refresh())
+    });
+    suite.check(Refresh, "the same, before a teleport", |bench| {
+        newcomer(bench, |bench| bench.world.backend().refresh_for_teleport())
+    });
+    suite.check(Refresh, "the same, before a first move", |bench| {
+        let asker = bench.asker.avatar();
+        newcomer(bench, |bench| {
+            bench.world.backend().refresh_for_first_move(asker)
+        })
+    });
     suite.check(Refresh, "a box that replaced one of hundreds", replacement);
     suite.check(AskerLeftOut, "its own capsule", own_capsule);
     suite.check(IgnoredLeftOut, "a kinematic body", |bench| {
@@ -157,10 +169,33 @@ fn flown_past<T: Types, H: Harness<T>>(bench: &mut Bench<T, H>) -> Checked {
     expect(!seen.is_empty(), expected, "nothing")
 }
 
-fn newcomer<T: Types, H: Harness<T>>(bench: &mut Bench<T, H>) -> Checked {
+fn shortlisted<T: Types, H: Harness<T>>(bench: &mut Bench<T, H>) -> Checked {
+    bench.add(&cube(BodyKind::Fixed, SPOT + V3::x()))?;
+    bench.add(&cube(BodyKind::Fixed, SPOT - V3::x()))?;
+    bench.step(1);
+    let (min, max) = (SPOT.add_scalar(-2.0), SPOT.add_scalar(2.0));
+    let (bounds, mut list) = (Bounds { min, max }, Shortlist::new());
+    list.reset(bounds, 0.0);
+    if !bench.world.backend().shortlist(&mut list) {
+        return Ok(());
+    }
+    let listed: BTreeSet<_> = list.within(bounds, bounds).collect();
+    let seen = bench.around(SPOT, 2.0)?;
+    let gathered: BTreeSet<_> = seen.iter().map(|seen| seen.ids.collider).collect();
+    expect(
+        gathered.is_subset(&listed),
+        format!("{gathered:?}, as in a gather"),
+        format!("{listed:?}"),
+    )
+}
+
+fn newcomer<T: Types, H: Harness<T>>(
+    bench: &mut Bench<T, H>,
+    refresh: impl FnOnce(&mut Bench<T, H>),
+) -> Checked {
     bench.step(1);
     bench.add(&cube(BodyKind::Fixed, SPOT))?;
-    bench.world.backend().refresh();
+    refresh(bench);
     bench.expect_surface(SPOT + V3::y() * 0.5, V3::y())?;
     Ok(())
 }

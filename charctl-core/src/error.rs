@@ -113,4 +113,13 @@ pub enum Error {
         /// The body.
         body: BodyId,
     },
+    /// A prediction was given a tick that is not after its latest.
+    #[error("tick {tick} is not after tick {latest}, which was predicted or confirmed")]
+    #[non_exhaustive]
+    TickOutOfOrder {
+        /// The tick that was given.
+        tick: u64,
+        /// The latest one before it.
+        latest: u64,
+    },
 }

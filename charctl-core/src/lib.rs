@@ -34,6 +34,7 @@ pub use character::{
     Character, Contact, Crowd, CrowdError, DrawnPose, Event, Ground, Intent, MotorEvent, Outcome,
     Snapshot,
 };
+pub use character::{Command, Correction, Missing, PortableState, Prediction};
 pub use debug::{DebugKind, DebugLine, GroundState};
 pub use error::Error;
 pub use grab::GrabRefusal;

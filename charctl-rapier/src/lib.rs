@@ -26,6 +26,7 @@ pub use rapier3d;
 pub use capture::StepSets;
 pub use charctl_core::backend::{BodyId, ColliderId, MAX_PIECES, Types};
 pub use charctl_core::capture::{Rejection, Release, SearchBound};
+pub use charctl_core::{Backend, Command, Missing, PortableState};
 pub use charctl_core::{CrowdError, Error, GrabRefusal, Limit, Snapshot, self_hit_skip};
 pub use charctl_core::{DebugKind, GroundState, Jump, Mode, MotorEvent};
 pub use names::Names;
@@ -54,6 +55,10 @@ pub type Crowd = charctl_core::Crowd<Rapier>;
 pub type Input = charctl_core::Input<Rapier>;
 /// How one character of a [`Crowd`] is to move.
 pub type Intent = charctl_core::Intent<Rapier>;
+/// Runs one character ahead of a server. Its methods are those of [`charctl_core::Prediction`].
+pub type Prediction<C = Input> = charctl_core::Prediction<Rapier, C>;
+/// What a server's state changed in a [`Prediction`].
+pub type Correction = charctl_core::Correction<Rapier>;
 /// The result of one move.
 pub type Outcome = charctl_core::Outcome<Rapier>;
 /// What a character stands on.

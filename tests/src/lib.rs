@@ -39,3 +39,7 @@ mod capture {}
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/crowds.md")]
 mod crowds {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/netplay.md")]
+mod netplay {}

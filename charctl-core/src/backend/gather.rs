@@ -1,6 +1,6 @@
 //! The question that the core asks a backend, and the place for the answer.
 
-use nalgebra::{Isometry3, Matrix3, Vector3};
+use nalgebra::{Isometry3, Matrix3, UnitQuaternion, Vector3};
 
 use super::scene::{Owner, ROUNDING, Region, Scene, Search, Source};
 use super::{Avatar, BodyId, BodyKind, ColliderId, Parts, Shortlist, Surface, Types};
@@ -70,6 +70,18 @@ impl<'a> Query<'a> {
             held: search.held,
             sensors: search.sensors,
             list: None,
+        }
+    }
+
+    /// The same question, with `more` taken into its [`fixed_bounds`](Self::fixed_bounds).
+    pub(crate) fn reaching(&self, more: Bounds) -> Self {
+        let (tight, wide) = (self.fixed_bounds(), self.bounds());
+        let (min, max) = (tight.min.inf(&more.min), tight.max.sup(&more.max));
+        Self {
+            tight: Region::new(min, max),
+            wide: Region::new(min + (wide.min - tight.min), max + (wide.max - tight.max)),
+            list: None,
+            ..*self
         }
     }
 
@@ -179,6 +191,8 @@ pub struct Gather<'a, 'w> {
     scene: &'a mut Scene<'w>,
     world: &'w dyn Source,
     search: &'a Search<'a>,
+    /// Sorted by id.
+    moves: &'w [(BodyId, Isometry3<f64>)],
 }
 
 /// What a body's motion changes for its colliders.
@@ -201,7 +215,13 @@ impl<'a, 'w> Gather<'a, 'w> {
             scene,
             world,
             search,
+            moves: &[],
         }
+    }
+
+    /// Takes the colliders of these bodies as moved by so much. They are sorted by id.
+    pub(crate) fn move_bodies(&mut self, moves: &'w [(BodyId, Isometry3<f64>)]) {
+        self.moves = moves;
     }
 
     /// Starts a collider. Add its shape to what this returns.
@@ -219,20 +239,23 @@ impl<'a, 'w> Gather<'a, 'w> {
             solid: !info.sensor,
         };
         let mut origin = widen(info.pose.translation.vector);
-        let mut region = search.region;
+        let (mut region, mut rotation) = (search.region, info.pose.rotation);
         if let Some(motion) = info
             .body
             .filter(|_| !info.fixed)
             .and_then(|id| self.motion_of(id))
         {
             (owner.kind, owner.velocity, region) = (motion.kind, motion.velocity, motion.region);
+            if !self.moves.is_empty() {
+                (origin, rotation) = self.moved(info);
+            }
             origin += widen(motion.shift);
         }
-        let (mut origin, rotation) = (origin - search.frame.origin, &info.pose.rotation);
+        let mut origin = origin - search.frame.origin;
         let mut axes = None;
         if !is_zero(rotation.imag()) || search.frame.axes.is_some() {
             let pose = search.frame.turned_in(Affine {
-                linear: matrix(rotation),
+                linear: matrix(&rotation),
                 shift: origin,
             });
             (axes, origin) = (Some(pose.linear), pose.shift);
@@ -248,6 +271,20 @@ impl<'a, 'w> Gather<'a, 'w> {
             origin,
             region,
         }
+    }
+
+    /// A collider's origin and rotation, after its body's share of `moves`.
+    #[cold]
+    fn moved(&self, info: &ColliderInfo) -> (V3d, UnitQuaternion<f32>) {
+        let (origin, rotation) = (widen(info.pose.translation.vector), info.pose.rotation);
+        let Ok(index) = (self.moves).binary_search_by_key(&info.body, |(id, _)| Some(*id)) else {
+            return (origin, rotation);
+        };
+        let by = &self.moves[index].1;
+        (
+            by.rotation * origin + by.translation.vector,
+            by.rotation.cast() * rotation,
+        )
     }
 
     /// `None` for a fixed body.

@@ -276,6 +276,20 @@ impl<T: Types> Tips<T> {
         attachment.is_some_and(|attachment| !std::mem::replace(&mut attachment.is_released, true))
     }
 
+    /// Follows the world when the game makes the point `origin` (metres) its new origin, as
+    /// [`Character::shift_origin`] does. Stuck tools stay stuck.
+    ///
+    /// # Errors
+    ///
+    /// If a coordinate is not finite or is beyond 1e9 m.
+    pub fn shift_origin(&mut self, origin: T::Vector) -> Result<(), Error> {
+        let origin = check::bounded("origin", origin, check::MAX_COORDINATE)?;
+        for tool in &mut self.state.tools {
+            tool.shift_origin(origin);
+        }
+        Ok(())
+    }
+
     fn run<W: CaptureBackend<T>>(
         &mut self,
         world: &mut W,

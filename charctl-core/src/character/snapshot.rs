@@ -97,7 +97,7 @@ impl Snapshot {
 
 impl State {
     /// As `clone_from`, in the memory that it has.
-    fn copy_from(&mut self, other: &Self) {
+    pub(super) fn copy_from(&mut self, other: &Self) {
         let Self {
             config,
             avatar,

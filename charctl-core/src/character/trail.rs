@@ -39,6 +39,10 @@ impl Trail {
         Self([Key::of(stance); 2])
     }
 
+    pub(super) fn shift(&mut self, by: V3d) {
+        self.0.iter_mut().for_each(|key| key.feet += by);
+    }
+
     /// Takes in a move of `dt` seconds.
     #[inline]
     pub(super) fn advance(&mut self, config: &Config, plan: &Plan, dt: f32) {

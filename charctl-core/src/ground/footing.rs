@@ -159,7 +159,7 @@ impl Footing {
     }
 
     #[inline(always)]
-    fn mapped(mut self, map: &impl Fn(V3) -> V3) -> Self {
+    pub(crate) fn mapped(mut self, map: &impl Fn(V3) -> V3) -> Self {
         self.offset = map(self.offset);
         self.contact_normal = map(self.contact_normal);
         self.normal = map(self.normal);

@@ -1,9 +1,15 @@
 //! A tick's input.
 
+use super::state::MAX_SPEED;
 use crate::backend::{Plain, Types};
 use crate::math::V3;
+use crate::{Error, check};
+
+const MAX_SCALE: f32 = 1000.0;
 
 /// What the player wants this tick. Buttons are passed as held or not; the motor finds the presses.
+///
+/// Through serde it carries a format version, and loading refuses numbers that a move would.
 ///
 /// ```
 /// # use charctl_core::{Input, nalgebra::Vector3};
@@ -118,6 +124,29 @@ impl<T: Types> Input<T> {
             root_motion: Some(root_motion),
             ..self
         }
+    }
+
+    /// The same with the core's vectors, if every number is in its range.
+    #[inline(always)]
+    pub(crate) fn checked(&self) -> Result<Input, Error> {
+        let root_motion = |motion| check::bounded("root_motion", motion, MAX_SPEED);
+        Ok(Input {
+            direction: check::finite("direction", self.direction)?,
+            run: self.run,
+            jump: self.jump,
+            crouch: self.crouch,
+            free: self.free,
+            dash: self.dash,
+            acceleration: check::bounded("acceleration", self.acceleration, MAX_SPEED)?,
+            speed_scale: check::number("speed_scale", self.speed_scale, 0.0, MAX_SCALE)?,
+            gravity_scale: check::number(
+                "gravity_scale",
+                self.gravity_scale,
+                -MAX_SCALE,
+                MAX_SCALE,
+            )?,
+            root_motion: self.root_motion.map(root_motion).transpose()?,
+        })
     }
 }
 

@@ -10,7 +10,6 @@ use crate::{Config, Error, check};
 /// Input with more than this share downward dives.
 const DIVING: f32 = 0.1;
 
-const MAX_SCALE: f32 = 1000.0;
 /// Lets a time limit that is a whole number of ticks include its last tick, in seconds.
 pub(super) const TIME_TOLERANCE: f32 = 1e-5;
 /// Input presses on a wall if more than this share of a full stick points into it.
@@ -45,24 +44,8 @@ impl<'a> Tick<'a> {
         input: &Input<T>,
         dt: f32,
     ) -> Result<Self, Error> {
-        let root_motion = |motion| check::bounded("root_motion", motion, MAX_SPEED);
-        let input = Input {
-            direction: capped(check::finite("direction", input.direction)?, 1.0),
-            run: input.run,
-            jump: input.jump,
-            crouch: input.crouch,
-            free: input.free,
-            dash: input.dash,
-            acceleration: check::bounded("acceleration", input.acceleration, MAX_SPEED)?,
-            speed_scale: check::number("speed_scale", input.speed_scale, 0.0, MAX_SCALE)?,
-            gravity_scale: check::number(
-                "gravity_scale",
-                input.gravity_scale,
-                -MAX_SCALE,
-                MAX_SCALE,
-            )?,
-            root_motion: input.root_motion.map(root_motion).transpose()?,
-        };
+        let mut input = input.checked()?;
+        input.direction = capped(input.direction, 1.0);
         let gravity = if input.free {
             0.0
         } else {

@@ -5,5 +5,7 @@
 
 pub(crate) mod envelope;
 mod exact;
+mod input;
 pub(crate) mod plain;
+mod portable;
 mod snapshot;

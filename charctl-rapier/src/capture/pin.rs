@@ -54,6 +54,13 @@ impl Sets<'_> {
             if is_character {
                 joint.data.user_data = tag;
             }
+            // A shift of the origin has taken the target's own body along.
+            if let Some(anchor) = pin
+                .anchor
+                .and_then(|id| self.bodies.get_mut(Rapier::body(id)))
+            {
+                anchor.set_position(Pose::IDENTITY, false);
+            }
             return old;
         }
         let carrier = parent.unwrap_or_else(|| self.bodies.insert(RigidBodyBuilder::fixed()));

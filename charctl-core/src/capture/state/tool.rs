@@ -47,6 +47,23 @@ impl Tool {
             .filter(|embedding| embedding.attachment.is_some())
     }
 
+    /// Subtracts `origin` from each place in the world that it remembers. That is done in single
+    /// precision, as the game does it, so that no body is seen to have been moved.
+    pub(crate) fn shift_origin(&mut self, origin: V3) {
+        if let Some(stamp) = &mut self.memory.last_state {
+            stamp.position -= origin;
+        }
+        if let Some(block) = &mut self.memory.block {
+            block.farthest -= origin;
+        }
+        // A pin in a target with no body is placed in the world. Such a target is left to look moved,
+        // so that the next step makes the pin anew.
+        let in_body = self.embedding.as_mut().filter(|e| e.target_body.is_some());
+        if let Some(attachment) = in_body.and_then(|e| e.attachment.as_mut()) {
+            attachment.target_pose.translation.vector -= origin;
+        }
+    }
+
     pub(crate) fn is_stuck_in(&self, body: BodyId) -> bool {
         self.stuck()
             .is_some_and(|embedding| embedding.target_body == Some(body))

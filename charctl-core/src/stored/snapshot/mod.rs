@@ -5,7 +5,7 @@ mod from_v2;
 mod to_v2;
 mod v1;
 mod v2;
-mod validate;
+pub(super) mod validate;
 
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};

@@ -3,6 +3,8 @@
 use nalgebra::Isometry3;
 use thiserror::Error;
 
+use crate::Error;
+use crate::backend::Press;
 use crate::character::{MAX_HEIGHT, State};
 use crate::check::{self, MAX_COORDINATE};
 use crate::grab::{Hands, Hold};
@@ -10,7 +12,6 @@ use crate::math::{V3, narrow};
 use crate::motor::{Action, MAX_SPEED, Motor};
 use crate::mover::{Stance, Standing};
 use crate::shape::Figure;
-use crate::{Config, Error};
 
 #[derive(Debug, Error)]
 pub(super) enum Invalid {
@@ -21,16 +22,11 @@ pub(super) enum Invalid {
 }
 
 pub(super) fn state(state: &State) -> Result<(), Invalid> {
-    stance(&state.config, &state.stance)?;
+    stance(Figure::min_height(&state.config), &state.stance)?;
     if state.load.is_some_and(|load| !load.is_finite()) {
         return Err(Error::NotFinite { name: "load" }.into());
     }
-    if let Some(press) = &state.press {
-        check::finite("press.velocity", press.velocity)?;
-        check::finite("press.wanted", press.wanted)?;
-        check::number("press.mass", press.mass, 0.0, f32::MAX)?;
-        check::number("press.own_mass", press.own_mass, 0.0, f32::MAX)?;
-    }
+    state.press.iter().try_for_each(press)?;
     motor(&state.motor)?;
     moves(&state.motor)?;
     check::unit_length("look", state.look.direction.norm())?;
@@ -42,11 +38,18 @@ pub(super) fn state(state: &State) -> Result<(), Invalid> {
     is_sorted.then_some(()).ok_or(Invalid::Unsorted)
 }
 
-fn stance(config: &Config, stance: &Stance) -> Result<(), Error> {
+pub(in crate::stored) fn press(press: &Press) -> Result<(), Error> {
+    check::finite("press.velocity", press.velocity)?;
+    check::finite("press.wanted", press.wanted)?;
+    check::number("press.mass", press.mass, 0.0, f32::MAX)?;
+    check::number("press.own_mass", press.own_mass, 0.0, f32::MAX)?;
+    Ok(())
+}
+
+pub(in crate::stored) fn stance(min_height: f32, stance: &Stance) -> Result<(), Error> {
     // A character may have walked some way past where it could be put.
     check::bounded("feet", narrow(stance.feet), 1e3 * MAX_COORDINATE)?;
     check::unit_length("up", stance.up.norm())?;
-    let min_height = Figure::min_height(config);
     check::number("height", stance.height, min_height, MAX_HEIGHT)?;
     check::finite("shoved", stance.shove_velocity)?;
     check::finite("frame_velocity", stance.frame_velocity)?;
@@ -75,12 +78,12 @@ fn ground(ground: &Standing) -> Result<(), Error> {
     (ground.pose.iter()).try_for_each(|known| pose("ground.pose", known))
 }
 
-fn pose(name: &'static str, pose: &Isometry3<f32>) -> Result<(), Error> {
+pub(in crate::stored) fn pose(name: &'static str, pose: &Isometry3<f32>) -> Result<(), Error> {
     check::finite(name, pose.translation.vector)?;
     check::unit_length(name, pose.rotation.coords.norm())
 }
 
-fn moves(motor: &Motor) -> Result<(), Error> {
+pub(in crate::stored) fn moves(motor: &Motor) -> Result<(), Error> {
     let amount = |name, value| check::number(name, value, 0.0, MAX_COORDINATE).map(drop);
     amount("dash_wait", motor.dash_wait)?;
     if let Some(wall) = &motor.wall_contact {
@@ -104,7 +107,7 @@ fn moves(motor: &Motor) -> Result<(), Error> {
     }
 }
 
-fn motor(motor: &Motor) -> Result<(), Error> {
+pub(in crate::stored) fn motor(motor: &Motor) -> Result<(), Error> {
     let [coyote, buffered] = [motor.coyote, motor.buffered].map(Option::unwrap_or_default);
     let numbers = V3::new(coyote, buffered, 0.0);
     check::bounded("motor.wall", motor.wall, 2.0)?;
@@ -113,7 +116,7 @@ fn motor(motor: &Motor) -> Result<(), Error> {
         .try_for_each(|part| check::bounded("motor", part, 4.0 * MAX_SPEED).map(drop))
 }
 
-fn hold(hold: &Hold) -> Result<(), Error> {
+pub(in crate::stored) fn hold(hold: &Hold) -> Result<(), Error> {
     let (nearest, time) = hold.stray.unwrap_or_default();
     check::finite("hold", V3::new(hold.extent, nearest, time))?;
     check::unit_length("hold.aim", hold.aim.map_or(1.0, |aim| aim.norm()))?;

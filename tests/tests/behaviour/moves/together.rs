@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use charctl_cli::random::Random;
-use charctl_rapier::Snapshot;
+use charctl_rapier::{PortableState, Snapshot};
 
 use super::yard::*;
 use crate::allocation::{bytes_allocated, step};
@@ -54,6 +54,39 @@ fn input(tick: usize) -> Input {
     go(heading)
         .jump(random.chance(0.4))
         .dash(random.chance(0.15))
+}
+
+#[test]
+fn a_portable_state_of_any_tick_plays_on_alike() {
+    let mut scene = course();
+    let deck =
+        (scene.world.bodies.iter().map(|(body, _)| body)).find(|&body| body != scene.hero.body());
+    for tick in 0..TICKS {
+        let saved = scene.hero.export(&scene.world, |_| Some(7));
+        let loaded: PortableState = match tick % 2 {
+            0 => serde_json::from_str(&serde_json::to_string(&saved).unwrap()).unwrap(),
+            _ => postcard::from_bytes(&postcard::to_allocvec(&saved).unwrap()).unwrap(),
+        };
+        assert_eq!(loaded, saved);
+        // A new one has no state of its own, and with no body it leaves the world as it is.
+        let Scene { world, hero, .. } = &mut scene;
+        let mut twin = Character::spawn_without_body(world, *hero.config(), Y * 99.0, 0).unwrap();
+        twin.set_surfaces(surface_of);
+        twin.ignore(world, hero.body()).unwrap();
+        assert!(twin.import(world, &loaded, |_| deck).unwrap().is_empty());
+        world.step();
+        let found = twin.drive(world, input(tick), DT).unwrap();
+        assert_eq!(
+            found,
+            hero.drive(world, input(tick), DT).unwrap(),
+            "at tick {tick}"
+        );
+        assert_eq!(
+            twin.export(world, |_| Some(7)),
+            hero.export(world, |_| Some(7))
+        );
+        assert!(twin.motor_events().eq(hero.motor_events()));
+    }
 }
 
 #[test]

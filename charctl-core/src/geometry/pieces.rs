@@ -252,14 +252,13 @@ impl<'a> Pieces<'a> {
         let first = first + self.cuboids.len() as u32;
         for (index, Entry { shape, radius, tag }) in (first..).zip(&self.solids) {
             let within = within + radius;
-            let to = |core: &Support<'_>| {
-                to_convex(prism, |d| core.core_point(d), core.origin(), within)
-            };
             let proximity = match shape {
                 _ if !wanted(tag.owner) => None,
-                Solid::Segment(ends) => to(&Shape::Segment(*ends).into()),
+                &Solid::Segment([a, b]) => to_triangle(prism, [a, b, b], within),
                 Solid::HalfSpace { normal, offset } => Some(prism.to_half_space(*normal, *offset)),
-                Solid::Convex(convex) => to(&convex.support),
+                Solid::Convex(Convex { support, .. }) => {
+                    to_convex(prism, |d| support.core_point(d), support.origin(), within)
+                }
             };
             if let Some(proximity) = proximity.filter(|p| p.distance <= within) {
                 found(PieceId(index), *tag, proximity.rounded(*radius));

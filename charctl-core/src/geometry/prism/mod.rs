@@ -4,6 +4,7 @@
 //! bottom or over a top, and the highest beside a side. So an edge under the bottom shows as an
 //! edge until the axis is over it, and a tall wall shows at once that it is no step.
 
+mod centred;
 mod convex;
 mod footprint;
 mod triangle;

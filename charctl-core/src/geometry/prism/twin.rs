@@ -4,7 +4,7 @@ use nalgebra::{Isometry3, UnitQuaternion};
 
 use super::{Footprint, Prism, V2};
 use crate::geometry::capsule::{Cuboid, Triangle};
-use crate::geometry::pieces::{Piece, Pieces, Tag};
+use crate::geometry::pieces::{Piece, Pieces, Solid, Tag};
 use crate::geometry::{Shape, Support, separation};
 use crate::math::{Affine, V3};
 
@@ -74,6 +74,15 @@ fn piece(random: &mut Random, kind: u32) -> Pieces<'static> {
             0.0,
             TAG,
         ),
+        5 => {
+            let along = random.vector(-1.0, 2.0).map(|part| part.max(0.0));
+            pieces.add_solid(Solid::Segment([centre - along, centre + along]), 0.0, TAG);
+        }
+        6 => {
+            // Edges that are level or upright, in a face that may be neither.
+            let corners = [(); 3].map(|()| centre + random.vector(-2.0, 2.0).map(f32::round));
+            pieces.add_triangle(Triangle::new(corners), TAG);
+        }
         _ => {
             // Level, upright or neither.
             let flatten = [
@@ -92,8 +101,8 @@ fn piece(random: &mut Random, kind: u32) -> Pieces<'static> {
 #[test]
 fn each_kernel_agrees_with_the_general_distance() {
     let (mut random, mut overlaps) = (Random(1), 0);
-    for case in 0..40_000 {
-        let ((prism, general), pieces) = (prism(&mut random), piece(&mut random, case % 5));
+    for case in 0..140_000 {
+        let ((prism, general), pieces) = (prism(&mut random), piece(&mut random, case % 7));
         let Some((_, Piece::Convex(other))) = pieces.iter().next() else {
             unreachable!("no half-space is made");
         };
@@ -130,4 +139,40 @@ fn each_kernel_agrees_with_the_general_distance() {
         );
     }
     assert!(overlaps > 1000, "only {overlaps} overlapped");
+}
+
+#[test]
+fn the_contact_point_is_the_highest_beside_and_the_innermost_under() {
+    let (mut random, mut flush) = (Random(2), 0);
+    for case in 0..20_000 {
+        let ((prism, _), pieces) = (prism(&mut random), piece(&mut random, 2 + case % 2));
+        let Some((_, Piece::Convex(other))) = pieces.iter().next() else {
+            unreachable!("no half-space is made");
+        };
+        let (Shape::Triangle([a, b, c]), mut found) = (other.shape, None) else {
+            unreachable!("only triangles are made");
+        };
+        pieces.near_prism(&prism, 0.3, &|_| true, &mut |_, _, at| found = Some(at));
+        let is_flat = |normal: V3| normal.y == 0.0 || normal.xz() == V2::zeros();
+        let Some(at) = found.filter(|at| at.distance > -0.1 && is_flat(at.normal)) else {
+            continue;
+        };
+        let rank = |point: V3| match at.normal.y {
+            0.0 => -point.y,
+            _ => (point - prism.base).xz().norm(),
+        };
+        for _ in 0..50 {
+            let weights = random.vector(0.0, 1.0);
+            let point = (a * weights.x + b * weights.y + c * weights.z) / weights.sum();
+            let on_prism = point + at.normal * at.distance;
+            if (prism.nearest(on_prism) - on_prism).norm() < 1e-6 {
+                flush += 1;
+                assert!(
+                    rank(at.point) < rank(point) + 0.02,
+                    "case {case}: {point} is better than {at:?}"
+                );
+            }
+        }
+    }
+    assert!(flush > 10_000, "only {flush} points were in contact");
 }

@@ -118,15 +118,16 @@ fn tilt_from_y(up: V3) -> UnitQuaternion<f32> {
 
 /// The turn that takes Y to `up` and -Z to `facing`, which are unit vectors at right angles.
 pub(crate) fn turn_to(up: V3, facing: V3) -> UnitQuaternion<f32> {
-    let tilt = turn_from_y(up);
-    let local = tilt.inverse() * facing;
+    let tilt = (up != V3::y()).then(|| turn_from_y(up));
+    let local = tilt.map_or(facing, |tilt| tilt.inverse() * facing);
     // Near +Z, 1 - z has lost its digits; the other form has not.
     let (w, y) = if local.z < 0.0 {
         (1.0 - local.z, -local.x)
     } else {
         (local.x, -1.0 - local.z)
     };
-    tilt * UnitQuaternion::new_normalize(Quaternion::new(w, 0.0, y, 0.0))
+    let turn = UnitQuaternion::new_normalize(Quaternion::new(w, 0.0, y, 0.0));
+    tilt.map_or(turn, |tilt| tilt * turn)
 }
 
 /// `v`, turned by `angle` about the unit vector `axis`.

@@ -34,6 +34,7 @@ impl<T: Types> Character<T> {
     /// # Errors
     ///
     /// If the saved character's body is not in `world`, or its id now names another kind of body.
+    /// [`Error::UnsupportedShape`] if the backend has no body of its shape.
     pub fn restore(&mut self, world: &impl Backend<T>, snapshot: &Snapshot) -> Result<(), Error> {
         snapshot.check_present(world)?;
         self.state.copy_from(&snapshot.character);
@@ -74,7 +75,8 @@ impl<T: Types> Character<T> {
     ///
     /// [`Error::CharacterRemoved`] if the saved character's body is not in `world`, at the saved
     /// place and of the saved size. [`Error::BodyRemoved`] if the id of its ground, or of what it
-    /// holds, plainly names another body.
+    /// holds, plainly names another body. [`Error::UnsupportedShape`] if the backend has no body of
+    /// its shape.
     pub fn from_snapshot(world: &impl Backend<T>, snapshot: &Snapshot) -> Result<Self, Error> {
         snapshot.check_present(world)?;
         let character = Self::with_state(snapshot.character.clone());
@@ -86,6 +88,7 @@ impl<T: Types> Character<T> {
 impl Snapshot {
     fn check_present<T: Types>(&self, world: &impl Backend<T>) -> Result<(), Error> {
         let avatar = self.character.avatar;
+        Character::check_shape(world, avatar, &self.character.config)?;
         // In a level that was built anew, any body may have the saved id.
         let is_another =
             (world.body(avatar.body)).is_some_and(|body| body.kind != BodyKind::Character);

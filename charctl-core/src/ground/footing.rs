@@ -122,20 +122,21 @@ impl Footing {
         -self.contact_normal.dot(&motion) / greater(self.contact_normal.y, MIN_SUPPORT_Y)
     }
 
-    /// Whether its contact has only slid to `at` along one convex thing, in a `motion` from `feet`.
+    /// Whether its contact has only slid to `at` along one convex thing, by up to `range`. The feet
+    /// began at `feet`.
     #[inline]
     pub(crate) fn slides_to(
         &self,
         at: &Proximity,
         feet: V3,
-        motion: V3,
+        range: f32,
         tolerance: &Tolerance,
     ) -> bool {
         let moved = at.point - (feet + self.offset);
         // Two points of a convex surface are each behind the other's tangent plane.
         moved.dot(&self.contact_normal) <= tolerance.touch
             && moved.dot(&at.normal) >= -tolerance.touch
-            && moved.xz().norm() <= motion.norm() + tolerance.probe
+            && moved.xz().norm() <= range + tolerance.probe
     }
 
     /// The same, along the axes of `frame` and not the world's.

@@ -20,7 +20,7 @@ use crate::math::V3;
 use crate::shape::Figure;
 use crate::solver::{self, Landing, Roles, Walk};
 use crate::surroundings::{Contact, Role, Surroundings, Top};
-use crate::tolerance::SIDEWAYS;
+use crate::tolerance::{SAME_CONTACT, SIDEWAYS};
 
 /// A step of up to this many radii needs no width. A substep can pass right over its edge, so a test
 /// would refuse it at some speeds only.
@@ -70,7 +70,12 @@ impl Roles for StepRules<'_, '_, '_> {
                 return Role::Wall;
             }
             // A face may have a lip, but that is no higher than the contact.
-            let lip = if at.on_face { limits.max_step } else { 0.0 };
+            let lip = match (at.on_face, self.shape.is_flat()) {
+                (true, _) => limits.max_step,
+                // A flat bottom meets every ripple of rough ground, and cannot slide round it.
+                (false, true) => tolerance.touch,
+                (false, false) => 0.0,
+            };
             if at.point.y <= lowest + lip + tolerance.slop || self.is_underfoot(contact) {
                 return Role::Floor;
             }
@@ -163,7 +168,8 @@ impl<'m> StepRules<'_, 'm, '_> {
     #[inline]
     fn is_underfoot(&self, contact: &Contact) -> bool {
         let (walk, tolerance) = (self.walk, &self.around.tolerance);
-        (self.footing).slides_to(&contact.at, walk.from, walk.motion, tolerance)
+        let range = walk.motion.norm() + self.shape.contact_drift();
+        (self.footing).slides_to(&contact.at, walk.from, range, tolerance)
     }
 
     /// The role of a contact that only probes can tell.
@@ -269,7 +275,14 @@ impl<'m> StepRules<'_, 'm, '_> {
         let landing = self.solve_without_new_steps()?;
         let support = landing.support.as_ref();
         let base = support.map_or(self.base(), |support| base_on(self.around, support));
-        let same = landing.contacts.iter().find(|c| c.piece == contact.piece)?;
+        let same = landing.contacts.iter().find(|c| c.piece == contact.piece);
+        // From down there, a flat side may meet the same riser by another of its pieces.
+        let is_flush = |other: &&Contact| {
+            self.shape.is_flat()
+                && other.gap <= self.around.tolerance.touch
+                && other.at.normal.dot(&contact.at.normal) > SAME_CONTACT
+        };
+        let same = same.or_else(|| landing.contacts.iter().find(is_flush))?;
         Some((landing.feet, base, *same))
     }
 }

@@ -96,7 +96,9 @@ pub(crate) fn turn_in_place(
     let Some(landing) = land(around, walker, verdicts, part, around.limits.snap, 0.0) else {
         return false;
     };
-    walker.arrive(around, landing.feet, landing.support.as_ref());
+    // A turn lands nobody: that is for the fall.
+    let support = landing.support.filter(|_| walker.footing.is_some());
+    walker.arrive(around, landing.feet, support.as_ref());
     true
 }
 

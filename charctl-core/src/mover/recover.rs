@@ -119,22 +119,24 @@ fn leave_overlaps(mover: &mut Mover<'_, '_, '_>) -> Result<bool, Stop> {
         }
     }
     let around = &*mover.around;
+    let short = |Walker { shape, feet, .. }: &Walker| {
+        let is_loose = |_, owner: &Owner| owner.solid && owner.kind == BodyKind::Dynamic;
+        let loose = around.nearest_of(&shape.padded(*feet).grown(depth), is_loose);
+        loose.map(|_| range.min(SHORT_WAY_OUT * depth))
+    };
     // The nearest way out of a leaning wall is partly up, which would lift it off its ground.
     let is_shallow = depth <= around.limits.skin;
-    if is_shallow
-        && ground::give_way(
-            around,
-            &mut mover.walker,
-            mover.verdicts,
-            range.min(around.limits.substep),
-        )
-    {
-        return Ok(true);
+    if is_shallow {
+        // Flat ends lie almost parallel to loose ground and to a load, so any squeeze is a taper.
+        let is_flat = mover.walker.shape.is_flat();
+        let short = is_flat.then(|| short(&mover.walker)).flatten();
+        let range = short.unwrap_or(range).min(around.limits.substep);
+        if ground::give_way(around, &mut mover.walker, mover.verdicts, range) {
+            return Ok(true);
+        }
     }
+    let short = short(&mover.walker);
     let Walker { shape, feet, .. } = &mut mover.walker;
-    let is_loose = |_, owner: &Owner| owner.solid && owner.kind == BodyKind::Dynamic;
-    let loose = around.nearest_of(&shape.padded(*feet).grown(depth), is_loose);
-    let short = loose.map(|_| range.min(SHORT_WAY_OUT * depth));
     for range in short.into_iter().chain([range]) {
         for share in SKINS {
             let thinner = shape.with_skin((around.limits.skin * share).max(2.0 * slop));

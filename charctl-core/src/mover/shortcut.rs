@@ -237,7 +237,7 @@ impl<'a> Stride<'a> {
         let (limits, footing) = (self.config.limits(), &self.footing);
         let lip = if at.on_face { limits.max_step } else { 0.0 };
         let is_floor = at.point.y <= footing.base + lesser(guess.y, 0.0) + lip + slop
-            || footing.slides_to(at, V3::zeros(), level(guess), tolerance);
+            || footing.slides_to(at, V3::zeros(), level(guess).norm(), tolerance);
         let holds = (at.on_face || limits.perch.is_none())
             && (footing.kind == FootingKind::Face
                 || -height <= self.drop + slop

@@ -155,10 +155,12 @@ impl Stance {
     #[inline(always)]
     pub(crate) fn figure(&self, config: &Tuning) -> Figure {
         let figure = config.figure().with_height(self.height);
-        if figure.turns() {
-            figure.with_facing(turn_from_y(self.up).inverse() * self.facing)
-        } else {
+        if !figure.turns() {
             figure
+        } else if self.up == V3::y() {
+            figure.with_facing(self.facing)
+        } else {
+            figure.with_facing(turn_from_y(self.up).inverse() * self.facing)
         }
     }
 

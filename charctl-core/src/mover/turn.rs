@@ -4,7 +4,6 @@ use super::state::Mover;
 use crate::ground::{self, Walker};
 use crate::math::{V3, heading, spun};
 use crate::shape::Figure;
-use crate::solver::{self, NO_LEDGES};
 use crate::surroundings::Stop;
 
 /// A corner moves by at most this share of a substep at a time, so that it crosses nothing.
@@ -91,14 +90,7 @@ fn fit(mover: &mut Mover<'_, '_, '_>, facing: V3, range: f32) -> bool {
         ..mover.walker
     };
     let range = range + 2.0 * around.tolerance.slop;
-    let fits = if turned.footing.is_some() {
-        ground::turn_in_place(around, &mut turned, mover.verdicts, range)
-    } else {
-        let free =
-            solver::nearest_free(around, &turned.shape, turned.feet, range, range, NO_LEDGES);
-        let free = free.filter(|free| (free.feet - turned.feet).norm() <= range);
-        free.map(|free| turned.feet = free.feet).is_some()
-    };
+    let fits = ground::turn_in_place(around, &mut turned, mover.verdicts, range);
     if fits {
         mover.walker = turned;
     }

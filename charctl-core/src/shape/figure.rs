@@ -9,7 +9,7 @@ use crate::geometry::pieces::{PieceId, Pieces, Tag};
 use crate::geometry::prism::{Footprint, V2};
 use crate::geometry::{Shape, Support, separation};
 use crate::math::{V3, turn_from_y, turn_to};
-use crate::tolerance::NO_HEADING;
+use crate::tolerance::{NO_HEADING, SAME_CONTACT, SIDEWAYS};
 use crate::{CharacterShape, Config};
 
 /// A core, grown by `rounding` and then by the skin. All in metres.
@@ -147,6 +147,13 @@ impl Figure {
     #[inline]
     pub(crate) fn bottom_height(&self) -> f32 {
         self.rounding
+    }
+
+    /// How much farther than the feet a contact may move along an edge. Against a flat bottom that
+    /// is nearly parallel to the edge, a short move takes it a long way.
+    #[inline]
+    pub(crate) fn contact_drift(&self) -> f32 {
+        (self.radius - self.rounding) / 2.0
     }
 
     /// The heights above the feet of the two ends of its core.
@@ -292,10 +299,33 @@ impl Figure {
         }
     }
 
+    /// The shape with its skin, drawn out past the end that an edge with this `normal` touches. The
+    /// shortest way out of that edge is then sideways.
+    pub(crate) fn drawn_out(&self, feet: V3, normal: V3) -> Volume {
+        let (mut axis, extra) = (self.axis(feet), self.radius);
+        axis.length += extra;
+        if normal.y > 0.0 {
+            axis.base.y -= extra;
+        }
+        self.around(axis, self.reach)
+    }
+
     /// For an edge that a flat bottom or top has been moved onto, the same contact as one beside the
-    /// figure at `feet`. The edge's own normal shows no way off it.
-    pub(crate) fn beside(&self, at: &Proximity, feet: V3) -> Option<Proximity> {
-        let (way, depth) = self.footprint?.way_off((at.point - feet).xz());
+    /// figure at `feet`. The edge's own normal shows no way off it, and `deep`, which is measured
+    /// from [`Self::drawn_out`], does.
+    pub(crate) fn beside(&self, at: &Proximity, deep: &Proximity, feet: V3) -> Option<Proximity> {
+        // A face that it is well onto shows no way off, and a rim shows its own.
+        let is_on_rim = at.normal.xz().norm() > SIDEWAYS && deep.distance >= 0.0;
+        if is_on_rim || deep.normal.dot(&at.normal) > SAME_CONTACT {
+            return None;
+        }
+        let way = deep.normal.xz().try_normalize(SIDEWAYS)?;
+        let depth = if deep.normal.y.abs() <= NO_HEADING {
+            -deep.distance
+        } else {
+            // A piece that widens past the edge overstates the depth.
+            self.footprint?.extent(way) + way.dot(&(at.point - feet).xz())
+        };
         (depth < self.radius).then_some(Proximity {
             // Between two faces that overlap, the point may lie just outside.
             distance: -depth.max(0.0),

@@ -2,6 +2,7 @@
 
 use crate::geometry::pieces::PieceId;
 use crate::geometry::planes::MAX_PLANES;
+use crate::surroundings::Seam;
 
 /// A piece stays active until the solver is done. Otherwise the next iteration could move back
 /// into it, and the solver would cycle.
@@ -20,6 +21,16 @@ impl Active {
     #[inline]
     pub(super) fn is_empty(&self) -> bool {
         self.len == 0
+    }
+
+    /// Activates what stands for an active piece that has become a seam.
+    #[inline(never)]
+    pub(super) fn pass_on(&mut self, seams: &[Seam], is_wanted: impl Fn(&Seam) -> bool) {
+        for seam in seams {
+            if self.contains(seam.edge.piece) && !self.contains(seam.cover) && is_wanted(seam) {
+                self.add(seam.cover);
+            }
+        }
     }
 
     /// Adds a piece, in place of the oldest if there is no room.

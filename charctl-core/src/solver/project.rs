@@ -98,6 +98,9 @@ pub(crate) fn nearest_free<'m>(
     for _ in 0..MAX_CORRECTIONS + (range / hop).min(MAX_HOPS) as usize {
         let contacts = around.contacts_within(shape, feet, margin);
         let is_free = contacts.iter().all(|contact| contact.gap >= -slop);
+        if shape.is_flat() {
+            constraints.active.pass_on(contacts.seams(), |_| true);
+        }
         if !is_free {
             constraints.activate(&contacts, [slop, hop, hop, hop], holds);
         } else if constraints.active.is_empty() {

@@ -21,7 +21,7 @@ use super::rest::rest_height;
 use crate::geometry::planes::Planes;
 use crate::math::{V3, capped, level};
 use crate::shape::Figure;
-use crate::surroundings::{Contact, Contacts, Role, Surroundings};
+use crate::surroundings::{Contact, Contacts, Role, Seam, Surroundings};
 use crate::tolerance::{CURVE_STRETCH, MIN_SUPPORT_Y, NO_HEADING, SAME_WAY, SIDEWAYS};
 
 /// Iterations besides those spent on hopping up a step or down to the ground.
@@ -85,6 +85,10 @@ pub(crate) fn walk<'m>(
     while corrections < most && !around.is_spent() {
         let feet = solver.feet;
         let mut contacts = around.contacts_within(shape, feet, margin);
+        if shape.is_flat() && !solver.walls.is_empty() {
+            let is_steep = |seam: &Seam| seam.cover_normal.y < limits.walkable;
+            solver.walls.pass_on(contacts.seams(), is_steep);
+        }
         // Nothing is known of what lies more than the margin below.
         let lowest = (feet.y - margin).max(walk.lowest);
         let (height, support) = solver.find_support(&mut contacts, roles, lowest)?;
@@ -201,12 +205,13 @@ impl<'m> Solver<'_, 'm, '_> {
     #[inline(never)]
     fn turn_edges_sideways(&self, contacts: &mut Contacts<'_>) {
         for index in 0..contacts.len() {
-            let Contact { at, gap, role, .. } = &contacts[index];
-            let is_on_an_end = at.normal.xz().norm() <= SIDEWAYS && !at.on_face;
+            let contact @ Contact { at, gap, role, .. } = &contacts[index];
+            let is_on_an_end = at.normal.y >= self.around.limits.walkable
+                || (at.normal.xz().norm() <= SIDEWAYS && !at.on_face);
             if *role == Role::Wall
                 && is_on_an_end
                 && *gap < -self.around.tolerance.slop
-                && let Some(beside) = self.shape.beside(at, self.feet)
+                && let Some(beside) = self.around.beside(self.shape, contact)
             {
                 contacts.replace(index, beside);
             }
@@ -362,7 +367,7 @@ impl<'m> Solver<'_, 'm, '_> {
     #[inline]
     fn is_settled(
         &self,
-        contacts: &[Contact],
+        contacts: &Contacts<'_>,
         motion: V3,
         margin: f32,
         support: Option<&Contact>,
@@ -378,6 +383,7 @@ impl<'m> Solver<'_, 'm, '_> {
             && support.is_none_or(stays_in_touch)
             && (self.walls.is_empty() || motion.norm_squared() <= short_squared)
             && contacts.iter().all(stays_clear)
+            && contacts.seams().iter().all(|seam| stays_clear(&seam.edge))
     }
 
     /// Refuses an answer that goes backward, or rises more than any step could.

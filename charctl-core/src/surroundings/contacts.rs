@@ -39,18 +39,41 @@ impl Contact {
     }
 }
 
+/// An edge that was dropped from a list, and the piece whose contact stands for it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Seam {
+    pub edge: Contact,
+    pub cover: PieceId,
+    pub cover_normal: V3,
+}
+
 /// Drops each edge that lies in the plane of a nearer contact, and faces another way. A flat shape's
-/// rim is only as round as its skin, so it meets such a seam at any angle.
+/// rim is only as round as its skin, so it meets such a seam at any angle. Of the pieces of one wall
+/// that its side is flush with, only the highest contact says whether that is a step.
 #[inline(never)]
-pub(super) fn drop_seams(contacts: &mut Vec<Contact>, slop: f32) {
+pub(super) fn drop_seams(list: &mut List, slop: f32) {
+    let (contacts, seams) = (&mut list.contacts, &mut list.seams);
     for index in (0..contacts.len()).rev() {
-        let Contact { at, gap, .. } = &contacts[index];
-        let covers = |nearer: &Contact| {
-            nearer.gap < *gap
+        let Contact { at, gap, tag, .. } = &contacts[index];
+        let covers = |nearer: &&Contact| {
+            nearer.gap < *gap + slop / 4.0
                 && nearer.at.normal.dot(&(at.point - nearer.at.point)).abs() <= slop
-                && nearer.at.normal.dot(&at.normal) < SAME_PLANE
+                && if nearer.at.normal.dot(&at.normal) < SAME_PLANE {
+                    nearer.gap < *gap
+                } else {
+                    at.normal.y.abs() <= NO_HEADING
+                        && nearer.tag.owner == tag.owner
+                        && nearer.at.point.y > at.point.y + slop
+                }
         };
-        if !at.on_face && contacts.iter().any(covers) {
+        if !at.on_face
+            && let Some(cover) = contacts.iter().find(covers)
+        {
+            seams.push(Seam {
+                edge: contacts[index],
+                cover: cover.piece,
+                cover_normal: cover.at.normal,
+            });
             contacts.remove(index);
         }
     }
@@ -106,6 +129,7 @@ pub(super) struct Key {
 pub(super) struct List {
     pub key: Option<Key>,
     pub contacts: Vec<Contact>,
+    pub seams: Vec<Seam>,
     below: Option<Box<List>>,
 }
 
@@ -120,6 +144,7 @@ impl Pool {
         for _ in 0..RESERVED_LISTS {
             pool.give_back(Box::new(List {
                 contacts: Vec::with_capacity(RESERVED_CONTACTS),
+                seams: Vec::with_capacity(RESERVED_CONTACTS),
                 ..List::default()
             }));
         }
@@ -161,6 +186,12 @@ impl Contacts<'_> {
         if let Some(list) = &mut self.list {
             list.contacts[index].role = role;
         }
+    }
+
+    /// The edges that were left out.
+    #[inline]
+    pub(crate) fn seams(&self) -> &[Seam] {
+        self.list.as_ref().map_or(&[], |list| &list.seams)
     }
 
     /// Puts `at` in place of what was measured.

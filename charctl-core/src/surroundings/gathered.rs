@@ -427,23 +427,17 @@ impl<'m, 'w> Surroundings<'m, 'w> {
             }
         } else {
             list.key = key;
-            self.measure(shape, feet.x, feet.y, feet.z, margin, &mut list.contacts);
+            self.measure(shape, feet.x, feet.y, feet.z, margin, &mut list);
         }
         list
     }
 
     /// The coordinates come apart so that they pass in registers. A vector would go through memory.
-    fn measure(
-        &self,
-        shape: &Figure,
-        x: f32,
-        y: f32,
-        z: f32,
-        margin: f32,
-        contacts: &mut Vec<Contact>,
-    ) {
+    fn measure(&self, shape: &Figure, x: f32, y: f32, z: f32, margin: f32, list: &mut List) {
         let (owners, walkable) = (&self.scene.owners, self.limits.walkable);
+        let contacts = &mut list.contacts;
         contacts.clear();
+        list.seams.clear();
         shape.padded(V3::new(x, y, z)).grown(margin).overlaps(
             &self.scene.pieces,
             |owner| owners[owner as usize].solid,
@@ -464,10 +458,10 @@ impl<'m, 'w> Surroundings<'m, 'w> {
                 contact.gap += allowance;
             }
         }
-        if shape.is_flat() {
-            drop_seams(contacts, self.tolerance.slop);
-        }
         let searched = contacts.len() * (1 + allowances.len());
+        if shape.is_flat() && contacts.len() > 1 {
+            drop_seams(list, self.tolerance.slop);
+        }
         self.spend(QUERY_COST + self.scene.pieces.len() + searched);
     }
 

@@ -1,5 +1,6 @@
 //! Questions to the gathered pieces: the nearest one, a ray, a sweep, and headroom.
 
+use super::contacts::Contact;
 use super::convoy::is_immovable;
 use super::gathered::Surroundings;
 use crate::backend::Owner;
@@ -58,6 +59,19 @@ impl Surroundings<'_, '_> {
             }
         });
         nearest
+    }
+
+    /// A `contact` with an edge under a flat bottom or over a flat top, as one beside the shape.
+    pub(crate) fn beside(&self, shape: &Figure, contact: &Contact) -> Option<Proximity> {
+        self.spend(self.pieces().len());
+        let (volume, mut deep) = (shape.drawn_out(contact.feet, contact.at.normal), None);
+        let is_its_owner = |owner| owner == contact.tag.owner;
+        volume.overlaps(self.pieces(), is_its_owner, |piece, _, at| {
+            if piece == contact.piece {
+                deep = Some(at);
+            }
+        });
+        shape.beside(&contact.at, &deep?, contact.feet)
     }
 
     /// The first piece on the straight path from `origin` by `motion`, and its owner.

@@ -188,6 +188,23 @@ fn a_flat_character_is_refused_and_leaves_nothing_behind() {
 }
 
 #[test]
+fn a_saved_flat_character_is_refused_too() {
+    use charctl_rapier::{Character, CharacterShape, Config, Error, prelude::Vector};
+
+    let (mut world, shape) = (PhysicsWorld::new(), CharacterShape::Cylinder);
+    let flat = Config::builder().shape(shape).build().unwrap();
+    let saved = Character::spawn(&mut world, flat, Vector::ZERO).unwrap();
+    let mut world = Forgetful(AsWorld(world), Fault::None);
+    let is_refusal =
+        |error| matches!(error, Error::UnsupportedShape { shape: named, .. } if named == shape);
+    assert!(Character::from_snapshot(&world, &saved.snapshot()).is_err_and(is_refusal));
+    let mut hero = Character::spawn(&mut world, Config::default(), Vector::X * 5.0).unwrap();
+    let before = hero.snapshot();
+    assert!((hero.restore(&world, &saved.snapshot())).is_err_and(is_refusal));
+    assert_eq!(hero.snapshot(), before);
+}
+
+#[test]
 fn without_blows_capture_passes_and_their_check_is_skipped() {
     let report = run_capture(Fault::None);
     report.assert_passed();

@@ -1,5 +1,7 @@
 //! Weight on loose ground.
 
+use charctl_rapier::CharacterShape;
+
 use crate::fixture::*;
 
 const WEIGHT: f32 = 80.0 * GRAVITY;
@@ -41,6 +43,24 @@ fn weight_is_a_force_at_the_contact_point() {
     scene.wait(1.0);
     near(force(&scene, slab), Y * -WEIGHT, 2.0);
     near(scene.world.bodies[slab].user_torque(), Z * -WEIGHT, 5.0);
+}
+
+#[test]
+fn a_flat_bottom_weighs_under_its_axis_or_on_the_edge_that_it_overhangs() {
+    for shape in [CharacterShape::Cylinder, CharacterShape::Box] {
+        for (feet, lever) in [
+            (v(1.0, 0.0, -0.5), v(1.0, 0.0, -0.5)),
+            (v(3.2, 0.0, 0.5), v(3.0, 0.0, 0.5)),
+        ] {
+            let (scene, slab) = on_slab(500.0);
+            let mut scene = scene.with(|c| c.shape(shape));
+            scene.teleport(feet + Y * (0.5 + SKIN));
+            scene.wait(1.0);
+            near(force(&scene, slab), Y * -WEIGHT, 2.0);
+            let torque = scene.world.bodies[slab].user_torque();
+            near(torque, lever.cross(Y * -WEIGHT), 10.0);
+        }
+    }
 }
 
 #[test]

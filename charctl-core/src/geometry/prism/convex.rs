@@ -11,6 +11,8 @@ use crate::math::{V3d, narrow, widen};
 const VIEW: f64 = 30.0;
 /// A point within this share of the prism's size of the contact is part of it.
 const PART_OF_CONTACT: f32 = 1e-3;
+/// Each look passes at least one edge of the piece's face.
+const MAX_LOOKS: usize = 4;
 
 /// The distance to the shape whose support function is `support`, and which lies about `origin`.
 pub(crate) fn to_convex(
@@ -32,30 +34,41 @@ pub(crate) fn to_convex(
         return None;
     }
     let size = prism.height.min(prism.footprint.outer_radius());
-    let eye = widen(prism.point_against(normal))
-        + found.normal * (VIEW * f64::from(prism.height.max(size)));
-    let mut simplex = Simplex::default();
-    let seen = closest(
-        |d| Vertex {
+    let (view, tolerance) = (VIEW * f64::from(prism.height), PART_OF_CONTACT * size);
+    // Look from the preferred point of the prism. If that misses the contact, go toward a point that
+    // is known to be in it, as far as where the piece begins.
+    let mut from = widen(prism.point_against(normal));
+    for look in 0..MAX_LOOKS {
+        let (eye, mut simplex) = (from + found.normal * view, Simplex::default());
+        let pair = |d: V3d| Vertex {
             a: eye,
             b: support(-d),
-        },
-        &mut simplex,
-        found.normal,
-    );
-    let point = narrow(seen.points.b);
-    let on_prism = point + normal * distance;
-    let is_part = (prism.nearest(on_prism) - on_prism).norm() <= PART_OF_CONTACT * size
-        && (found.points.b - seen.points.b).dot(&found.normal) <= f64::from(PART_OF_CONTACT * size);
-    let [p, q, r, _] = simplex.vertices.map(|vertex| vertex.b);
+        };
+        let seen = closest(pair, &mut simplex, found.normal).points.b;
+        let on_prism = narrow(seen) + normal * distance;
+        if (prism.nearest(on_prism) - on_prism).norm() <= tolerance
+            && (found.points.b - seen).dot(&found.normal) <= f64::from(tolerance)
+        {
+            let [p, q, r, _] = simplex.vertices.map(|vertex| vertex.b);
+            return Some(Proximity {
+                distance,
+                normal,
+                point: narrow(seen),
+                on_face: look == 0 && simplex.len == 3 && p != q && q != r && r != p,
+            });
+        }
+        let (way, offset) = (found.points.a - from, seen - from);
+        let aside = offset - found.normal * offset.dot(&found.normal);
+        let share = aside.norm_squared() / aside.dot(&way);
+        if !(share > 0.0 && share < 1.0) {
+            break;
+        }
+        from += way * share;
+    }
     Some(Proximity {
         distance,
         normal,
-        point: if is_part {
-            point
-        } else {
-            narrow(found.points.b)
-        },
-        on_face: is_part && simplex.len == 3 && p != q && q != r && r != p,
+        point: narrow(found.points.b),
+        on_face: false,
     })
 }

@@ -80,20 +80,6 @@ impl Footprint {
             }
         }
     }
-
-    /// The way to go and how far, to be off a `point` that is inside.
-    pub(crate) fn way_off(&self, point: V2) -> (V2, f32) {
-        let outward = match *self {
-            Self::Disc { .. } => point.try_normalize(0.0).unwrap_or_else(V2::x),
-            Self::Rectangle { half, facing } => {
-                let [right, ahead] = axes(facing);
-                let is_beside = half.x - right.dot(&point).abs() < half.y - ahead.dot(&point).abs();
-                let axis = if is_beside { right } else { ahead };
-                axis * 1.0_f32.copysign(axis.dot(&point))
-            }
-        };
-        (-outward, self.extent(outward) - outward.dot(&point))
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -28,6 +28,15 @@ pub(crate) fn to_upright_cuboid(prism: &Prism, cuboid: &Upright, within: f32) ->
     }
     let nearest = cuboid.clamp(V2::zeros());
     let is_over = nearest == V2::zeros();
+    // With the axis over or under it, its face is the nearest part.
+    if is_over && vertical >= 0.0 {
+        return Some(Proximity {
+            distance: vertical,
+            normal: V3::y() * up,
+            point: prism.base + V3::y() * edge,
+            on_face: true,
+        });
+    }
     let footprint = match prism.footprint {
         Footprint::Rectangle { half, facing } => Footprint::Rectangle {
             half,
@@ -36,12 +45,6 @@ pub(crate) fn to_upright_cuboid(prism: &Prism, cuboid: &Upright, within: f32) ->
         disc => disc,
     };
     let mut level = match footprint {
-        // With the axis over it, no way out sideways is shorter than none at all.
-        _ if is_over && vertical >= 0.0 => Gap {
-            distance: -f32::MAX,
-            normal: V2::x(),
-            point: nearest,
-        },
         Footprint::Disc { radius } if !is_over => Gap {
             distance: nearest.norm() - radius,
             normal: -nearest.normalize(),

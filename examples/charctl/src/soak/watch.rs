@@ -88,10 +88,10 @@ impl<'a> Watch<'a> {
             self.wanted_facing = Some(level_facing(step.facing, self.site.up));
         }
         if tick == 1 {
-            // Until its first move, a box takes a facing at once.
+            // A box takes the first facing that it is given at once.
             let scene = self.site.scene;
             self.stance = self.site.stance(&Line {
-                facing: step.facing.or(scene.character.facing).or(line.facing),
+                facing: scene.character.facing.or(step.facing).or(line.facing),
                 ..Line::start(scene)
             });
         }

@@ -13,7 +13,7 @@ use crate::backend::{BodyKind, Frame, Region, Scene, Search, Source, Surface};
 use crate::ground::{Footing, FootingKind};
 use crate::math::{V3, greater, is_finite, is_zero, lesser, level, narrow};
 use crate::shape::Figure;
-use crate::surroundings::{Contact, Role};
+use crate::surroundings::{Contact, Role, Seam, drop_seams};
 use crate::tolerance::{IMPACT_SPEED_ALLOWANCE, LEVEL_MOVE, MIN_SUPPORT_Y, VERTICAL_MOVE};
 use crate::tuning::Tuning;
 
@@ -41,7 +41,7 @@ pub(crate) fn solve(
     let (stance, config) = (subject.stance, subject.config);
     let ground = stance.ground.as_ref()?;
     let is_plain = subject.takes_shortcuts
-        && !(stance.was_busy.0 || stance.just_placed || config.figure().is_flat())
+        && !(stance.was_busy.0 || stance.just_placed || stance.turning_to.is_some())
         && request.height == stance.height
         && config.limits().max_drop.is_none()
         && !jostle::is_on(config);
@@ -60,7 +60,9 @@ pub(crate) fn solve(
                 .gather(world, &stride.search(subject, request, frame))
                 .ok()?;
             stride.measure(scene, contacts)?;
+            let least_rise = stride.drop_seams(contacts);
             let (feet, support) = stride.settle(contacts)?;
+            (feet.y - stride.guess.y >= least_rise).then_some(())?;
             let footing = stride.footing_on(scene, support, feet)?;
             is_finite(narrow(frame.point_out(feet))).then_some(())?;
             for contact in contacts.iter_mut() {
@@ -133,7 +135,7 @@ impl<'a> Stride<'a> {
         }
         Some(Self {
             config: subject.config,
-            shape: subject.config.figure().with_height(subject.stance.height),
+            shape: subject.stance.figure(subject.config),
             footing,
             guess,
             drop,
@@ -151,15 +153,13 @@ impl<'a> Stride<'a> {
             &subject.filter,
         );
         let margin = tolerance.contact_margin + tolerance.touch;
-        let (side, top) = (self.shape.reach(), self.shape.height() + self.shape.reach());
-        let region = Region::new(
-            V3::new(-side, -limits.skin, -side),
-            V3::new(side, top, side),
-        );
+        let [x, z] = [V3::x(), V3::z()].map(|axis| self.shape.reach_along(axis));
+        let top = self.shape.height() + self.shape.reach();
+        let region = Region::new(V3::new(-x, -limits.skin, -z), V3::new(x, top, z));
         let region = region.swept(self.guess).grown(margin);
         let fastest = self.config.max_impact_speed() * request.dt * IMPACT_SPEED_ALLOWANCE;
         Search {
-            rounding: side + margin,
+            rounding: self.shape.reach() + margin,
             usual_reach: limits.usual_reach,
             lookback: greater(fastest, limits.substep),
             dt: request.dt,
@@ -181,11 +181,11 @@ impl<'a> Stride<'a> {
         // rounding, on what was asked before.
         if is_open && (!is_zero(self.guess) || scene.pieces.has_solids()) {
             let start = (V3::zeros(), -tolerance.slop);
-            (self.shape).capsule_overlaps(start, &scene.pieces, |_, _, _| is_open = false);
+            (self.shape).overlaps(start, &scene.pieces, |_, _, _| is_open = false);
         }
         is_open.then_some(())?;
         contacts.clear();
-        self.shape.capsule_overlaps(
+        self.shape.overlaps(
             (self.guess, tolerance.contact_margin),
             &scene.pieces,
             #[inline(always)]
@@ -203,6 +203,18 @@ impl<'a> Stride<'a> {
             },
         );
         is_open.then_some(())
+    }
+
+    /// Drops the seams that the solver would. Returns the least rise that keeps clear of them.
+    #[inline(always)]
+    fn drop_seams(&self, contacts: &mut Vec<Contact>) -> f32 {
+        let (slop, mut least) = (self.config.tolerance().slop, f32::MIN);
+        if self.shape.is_flat() && contacts.len() > 1 {
+            drop_seams(contacts, slop, &mut |Seam { edge, .. }| {
+                least = greater(least, -(edge.gap + slop / 2.0) / edge.at.normal.y);
+            });
+        }
+        least
     }
 
     /// Where the feet end and what bears them, if that takes no more measuring.

@@ -195,15 +195,19 @@ impl Figure {
         self.around(self.axis(feet), self.reach)
     }
 
-    /// As `padded(feet).grown(margin).overlaps(..)` for a capsule, with nothing kept in memory.
+    /// As `padded(feet).grown(margin).overlaps(..)`, with nothing kept in memory.
     #[inline(always)]
-    pub(crate) fn capsule_overlaps(
+    pub(crate) fn overlaps(
         &self,
         (feet, margin): (V3, f32),
         pieces: &Pieces<'_>,
         found: impl FnMut(PieceId, Tag, Proximity),
     ) {
-        pieces.near(&self.axis(feet), self.reach + margin, |_| true, found);
+        if self.is_flat() {
+            (self.padded(feet).grown(margin)).flat_overlaps(pieces, found);
+        } else {
+            pieces.near(&self.axis(feet), self.reach + margin, |_| true, found);
+        }
     }
 
     /// The shape without its skin.

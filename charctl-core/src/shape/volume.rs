@@ -101,6 +101,18 @@ impl Volume {
         }
     }
 
+    /// As [`Self::overlaps`] for a flat shape and every owner, kept out of the capsule's code.
+    #[inline(never)]
+    pub(super) fn flat_overlaps(
+        &self,
+        pieces: &Pieces<'_>,
+        mut found: impl FnMut(PieceId, Tag, Proximity),
+    ) {
+        if let Some(prism) = self.prism() {
+            pieces.near_prism(&prism, self.radius, &|_| true, &mut found);
+        }
+    }
+
     #[inline]
     fn prism(&self) -> Option<Prism> {
         self.footprint.map(|footprint| Prism {

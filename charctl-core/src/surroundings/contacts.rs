@@ -51,8 +51,7 @@ pub(crate) struct Seam {
 /// rim is only as round as its skin, so it meets such a seam at any angle. Of the pieces of one wall
 /// that its side is flush with, only the highest contact says whether that is a step.
 #[inline(never)]
-pub(super) fn drop_seams(list: &mut List, slop: f32) {
-    let (contacts, seams) = (&mut list.contacts, &mut list.seams);
+pub(crate) fn drop_seams(contacts: &mut Vec<Contact>, slop: f32, dropped: &mut dyn FnMut(Seam)) {
     for index in (0..contacts.len()).rev() {
         let Contact { at, gap, tag, .. } = &contacts[index];
         let covers = |nearer: &&Contact| {
@@ -69,7 +68,7 @@ pub(super) fn drop_seams(list: &mut List, slop: f32) {
         if !at.on_face
             && let Some(cover) = contacts.iter().find(covers)
         {
-            seams.push(Seam {
+            dropped(Seam {
                 edge: contacts[index],
                 cover: cover.piece,
                 cover_normal: cover.at.normal,

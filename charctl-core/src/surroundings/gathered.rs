@@ -460,7 +460,9 @@ impl<'m, 'w> Surroundings<'m, 'w> {
         }
         let searched = contacts.len() * (1 + allowances.len());
         if shape.is_flat() && contacts.len() > 1 {
-            drop_seams(list, self.tolerance.slop);
+            drop_seams(contacts, self.tolerance.slop, &mut |seam| {
+                list.seams.push(seam)
+            });
         }
         self.spend(QUERY_COST + self.scene.pieces.len() + searched);
     }

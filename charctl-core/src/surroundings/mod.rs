@@ -8,7 +8,7 @@ mod gathered;
 mod pairs;
 mod queries;
 
-pub(crate) use contacts::{Contact, Contacts, Role, Seam, Top};
+pub(crate) use contacts::{Contact, Contacts, Role, Seam, Top, drop_seams};
 pub(crate) use convoy::{Convoy, is_immovable};
 pub use gathered::Limit;
 pub(crate) use gathered::{Filter, Memory, Obstacles, Stop, Surroundings};

@@ -113,6 +113,10 @@ impl Engine {
 
     fn add_body(self, entity: &mut EntityWorldMut, body: &RigidBody) {
         let (linear, angular) = (body.linvel(), body.angvel());
+        if self == Self::Avian && body.is_kinematic() {
+            // One that has slept would start a tick later than the scene says.
+            entity.insert(avian::SleepingDisabled);
+        }
         entity.insert(
             Transform::from_translation(body.translation()).with_rotation(*body.rotation()),
         );

@@ -34,7 +34,6 @@ struct Play {
 #[derive(Component, Default)]
 struct Walker {
     rise: Rise,
-    facing: Option<Vec3>,
     /// What another character was last told to play.
     input: Option<Buttons>,
 }
@@ -116,13 +115,16 @@ fn walker(scene: &Scene, capsule: Capsule, mass: Option<f64>) -> Result<impl Bun
     let config = config(scene, capsule.radius, capsule.height)?;
     let mass = mass.map_or(config.push_mass(), |mass| mass as f32);
     let config = config.to_builder().push_mass(mass).build();
+    let mut transform = Transform::from_translation(vector(capsule.feet));
+    if let Some(facing) = capsule.facing {
+        // It is spawned upright, and then turned to the scene's `up`.
+        let upright = Quat::from_rotation_arc(scene.unit_up().as_vec3(), Vec3::Y);
+        transform.look_to(upright * vector(facing), Vec3::Y);
+    }
     Ok((
         CharacterController::new(config.map_err(|error| Fault::new("mass", error))?),
-        Transform::from_translation(vector(capsule.feet)),
-        Walker {
-            facing: capsule.facing.map(vector),
-            ..default()
-        },
+        transform,
+        Walker::default(),
     ))
 }
 
@@ -145,17 +147,14 @@ fn surface(body: &Body) -> Surface {
 }
 
 fn set_up(
-    mut new: Query<(Entity, &mut CharacterState, &Walker), Added<CharacterState>>,
+    mut new: Query<(Entity, &mut CharacterState), Added<CharacterState>>,
     mut world: CharacterWorld,
     mut play: ResMut<Play>,
 ) {
     let world = &mut world.backend();
-    for (entity, mut character, walker) in &mut new {
+    for (entity, mut character) in &mut new {
         let mut set_up = || -> Fallible {
             character.set_up(world, play.scene.unit_up().as_vec3())?;
-            if let Some(facing) = walker.facing {
-                character.set_facing(world, facing)?;
-            }
             let bodies = play.scene.bodies.iter().zip(&play.entities);
             for (_, &body) in bodies.filter(|(body, _)| body.ignored && entity == play.hero) {
                 character.ignore(world, body)?;

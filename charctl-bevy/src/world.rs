@@ -132,6 +132,7 @@ impl Backend<Bevy> for Either<'_, '_, '_> {
         fn is_avatar_enabled(&Self, avatar: Avatar) -> bool;
         fn avatar_size(&Self, avatar: Avatar) -> Option<Vector3<f32>>;
         fn refresh(&mut Self);
+        fn refresh_for_first_move(&mut Self, avatar: Avatar);
         fn refresh_for_teleport(&mut Self);
         fn set_weight(&mut Self, avatar: Avatar, body: BodyId, force: Vector3<f32>, torque: Vector3<f32>) -> bool;
         fn has_weight(&Self, avatar: Avatar, body: BodyId) -> bool;

@@ -21,7 +21,11 @@ impl AvianWorld<'_, '_> {
                     .is_some_and(|body| query.leaves_out(Bevy::body_id(body)))
                 && asker.is_none_or(|asker| asker.interacts_with(proxy.layers))
             {
-                self.add(proxy, (query.wants_sensors(), &tight), out);
+                self.add(
+                    (proxy, key.tree_type()),
+                    (query.wants_sensors(), &tight),
+                    out,
+                );
             }
             !out.is_full()
         };
@@ -90,7 +94,7 @@ impl AvianWorld<'_, '_> {
 
     fn add<'w>(
         &'w self,
-        proxy: &ColliderTreeProxy,
+        (proxy, kind): (&ColliderTreeProxy, ColliderTreeType),
         (wants_sensors, tight): (bool, &ColliderAabb),
         out: &mut Gather<'_, 'w>,
     ) -> Option<()> {
@@ -109,6 +113,7 @@ impl AvianWorld<'_, '_> {
             proxy.body.map(Bevy::body_id),
             pose,
         );
+        info.fixed = !is_mobile(kind);
         info.sensor = is_sensor;
         info.restitution = restitution.unwrap_or(&self.restitution.0).coefficient;
         surface::describe(&self.surfaces, &mut info);

@@ -236,6 +236,11 @@ impl Backend<Bevy> for RapierBackend<'_, '_, '_> {
         self.sets.refresh();
     }
 
+    fn refresh_for_first_move(&mut self, avatar: Avatar) {
+        self.sets
+            .refresh_for_first_move(self.avatar_in_rapier(avatar));
+    }
+
     fn refresh_for_teleport(&mut self) {
         self.sets.refresh_for_teleport();
     }

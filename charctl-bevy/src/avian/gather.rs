@@ -1,10 +1,8 @@
 //! Finds the colliders near a character in Avian's own trees.
 
-use avian3d::collider_tree::{ColliderTreeProxy, ColliderTreeProxyKey, ColliderTreeType, ProxyId};
+use avian3d::collider_tree::{ColliderTreeProxy, ColliderTreeProxyKey, ColliderTreeType};
 use avian3d::prelude::*;
-use charctl_core::backend::{
-    Bounds, ColliderId, ColliderInfo, Gather, Query as Search, Shortlist, Types,
-};
+use charctl_core::backend::{Bounds, ColliderInfo, Gather, Query as Search, Shortlist, Types};
 use charctl_parry::{add_collider, isometry};
 
 use super::world::AvianWorld;
@@ -30,37 +28,33 @@ impl AvianWorld<'_, '_> {
             !out.is_full()
         };
         match query.listed() {
-            Some(listed) => _ = listed.map(unpacked).all(&mut visit),
+            Some(listed) => {
+                let mut keys = listed.filter_map(|id| self.keys.get(Bevy::collider(id)).ok());
+                keys.all(|&key| visit(key));
+            }
             None => self.search(tight, aabb(query.bounds()), visit),
         }
     }
 
-    /// A list comes back only to this backend, so it holds the trees' keys in place of entities.
     pub(super) fn list_colliders(&self, list: &mut Shortlist) {
         let tight = aabb(list.fixed_bounds());
         self.search(tight, aabb(list.bounds()), |key| {
-            if let Some(own) = self
-                .trees
-                .get_proxy(key)
-                .and_then(|proxy| self.character_bounds(proxy))
-            {
-                if own.intersects(&tight) {
-                    list.add(
-                        packed(key),
-                        Bounds {
-                            min: own.min.into(),
-                            max: own.max.into(),
-                        },
-                        false,
-                    );
+            let tree = self.trees.tree_for_type(key.tree_type());
+            let Some((proxy, leaf)) = tree.get_proxy(key.id()).zip(tree.get_proxy_aabb(key.id()))
+            else {
+                return true;
+            };
+            let id = Bevy::collider_id(proxy.collider);
+            match self.character_bounds(proxy) {
+                Some(own) if own.intersects(&tight) => {
+                    let [min, max] = [own.min, own.max].map(Into::into);
+                    list.add(id, Bounds { min, max }, false);
                 }
-            } else if let Some(leaf) = self
-                .trees
-                .tree_for_type(key.tree_type())
-                .get_proxy_aabb(key.id())
-            {
-                let [min, max] = [leaf.min, leaf.max].map(|corner| corner.to_array().into());
-                list.add(packed(key), Bounds { min, max }, is_mobile(key.tree_type()));
+                Some(_) => {}
+                None => {
+                    let [min, max] = [leaf.min, leaf.max].map(|corner| corner.to_array().into());
+                    list.add(id, Bounds { min, max }, is_mobile(key.tree_type()));
+                }
             }
             !list.is_full()
         });
@@ -124,21 +118,6 @@ impl AvianWorld<'_, '_> {
 
 fn is_mobile(kind: ColliderTreeType) -> bool {
     kind.is_dynamic() || kind.is_kinematic()
-}
-
-fn packed(key: ColliderTreeProxyKey) -> ColliderId {
-    let tree = ColliderTreeType::ALL
-        .iter()
-        .position(|&kind| kind == key.tree_type());
-    ColliderId((tree.unwrap_or_default() as u64) << 32 | u64::from(key.id().id()))
-}
-
-fn unpacked(ColliderId(bits): ColliderId) -> ColliderTreeProxyKey {
-    let kinds = ColliderTreeType::ALL;
-    ColliderTreeProxyKey::new(
-        ProxyId::new(bits as u32),
-        kinds[(bits >> 32) as usize % kinds.len()],
-    )
 }
 
 fn aabb(bounds: Bounds) -> ColliderAabb {

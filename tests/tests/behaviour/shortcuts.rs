@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use charctl_cli::random::Random;
+use charctl_rapier::CharacterShape as Shape;
 
 use crate::fixture::*;
 
@@ -37,6 +38,9 @@ struct Play {
 impl Play {
     fn new(seed: u64, takes_shortcuts: bool) -> Self {
         let mut scene = Scene::void();
+        let shape =
+            [Shape::Capsule, Shape::Capsule, Shape::Cylinder, Shape::Box][seed as usize % 4];
+        scene.configure(|config| config.shape(shape));
         scene.hero.take_shortcuts(takes_shortcuts);
         scene.hero.set_surfaces(|touch| match touch.user_data {
             1 => Surface::Water,
@@ -118,7 +122,7 @@ impl Play {
 
 #[test]
 fn it_gives_the_solvers_answer_while_the_world_is_edited() {
-    for seed in 0..30 {
+    for seed in 0..48 {
         let [mut short, mut full] = [true, false].map(|takes| Play::new(seed, takes));
         for tick in 0..600 {
             assert_eq!(short.tick(), full.tick(), "seed {seed}, tick {tick}");

@@ -58,7 +58,7 @@ impl Row {
 
 impl fmt::Display for Row {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let pair = |ours: f64, theirs: f64| format!("{:>8.2}{:>8.2}", ours / 1e3, theirs / 1e3);
+        let pair = |ours: f64, theirs: f64| format!("{:>8.2} {:>7.2}", ours / 1e3, theirs / 1e3);
         write!(
             f,
             "{:<14}{} {:>6.1}x  {} {} {:>6.1}x {:>12} {:>8.2} {:>7.2}",

@@ -35,7 +35,7 @@ pub use worlds::UserLevel;
 
 use self::twin::Twin;
 use crate::file::Fault;
-use crate::geometry::{Build, ShapeKind};
+use crate::geometry::ShapeKind;
 use crate::progress;
 use crate::random::Random;
 use crate::runner::Runner;
@@ -282,8 +282,7 @@ type Found = (Violation, Box<Scene>);
 /// A world in play, under watch.
 struct Trial<'a> {
     runner: Runner<'a>,
-    /// Only a capsule takes shortcuts.
-    twin: Option<Twin<'a>>,
+    twin: Twin<'a>,
     watch: Watch<'a>,
     ticks: u64,
 }
@@ -291,11 +290,9 @@ struct Trial<'a> {
 impl<'a> Trial<'a> {
     fn new(world: &'a World) -> Result<Self, Fault> {
         let runner = Runner::with_shapes(&world.scene, &world.shapes)?;
-        let is_capsule = Build::of(&world.scene).kind == ShapeKind::Capsule;
-        let twin = is_capsule.then(|| Twin::new(&world.scene, &world.shapes));
         Ok(Self {
             runner,
-            twin: twin.transpose()?,
+            twin: Twin::new(&world.scene, &world.shapes)?,
             watch: Watch::new(&world.scene, &world.solid),
             ticks: 0,
         })
@@ -305,9 +302,7 @@ impl<'a> Trial<'a> {
         self.ticks += 1;
         let line = answer(self.ticks, || self.runner.tick(step, first))?;
         self.watch.see(step, self.runner.wanted(), &line)?;
-        if let Some(twin) = &mut self.twin {
-            twin.follow(&self.runner, (step, first), self.ticks)?;
-        }
+        self.twin.follow(&self.runner, (step, first), self.ticks)?;
         Ok(line)
     }
 }

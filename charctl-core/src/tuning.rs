@@ -14,6 +14,9 @@ pub(crate) const MAX_SETTING: f32 = 64.0;
 /// How far past the skin, and past `max_drop`, the ledge guard looks, in radii.
 pub(crate) const GUARD_RANGE: f32 = 2.0;
 
+/// The most width that a flat bottom needs of a step, if the game asks for none, in radii.
+const FOOTHOLD: f32 = 1.0 / 16.0;
+
 thread_local! {
     static LAST: Cell<Option<Tuning>> = const { Cell::new(None) };
 }
@@ -49,7 +52,13 @@ impl Limits {
     fn new(config: &Config, shape: &Figure) -> Self {
         let setting = |value: f32| value.min(MAX_SETTING * shape.radius());
         let max_step = setting(config.max_step_height());
-        let min_width = setting(config.min_step_width());
+        // A flat bottom could stand by its skin on any bump of a wall, and climb those as a ladder.
+        let least_width = if shape.is_flat() {
+            config.skin_width().min(FOOTHOLD * shape.radius())
+        } else {
+            0.0
+        };
+        let min_width = setting(config.min_step_width()).max(least_width);
         let substep = shape.max_substep(config.skin_width(), max_step);
         let walkable = libm::cosf(config.max_slope()) - SLOPE_ROUNDING;
         let (snap, max_drop) = (

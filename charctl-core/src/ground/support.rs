@@ -29,10 +29,13 @@ pub(super) fn resting_support(
         .min_by(|a, b| rank(a).total_cmp(&rank(b)))
         .map(|floor| (floor, Role::Floor));
     let ledge = || {
-        let mut edges = touching
+        let edges = touching
             .clone()
             .filter(|contact| bears(around, contact) && !overhangs(around, contact));
-        edges.find_map(|edge| Some((edge, Role::Step(ledge_below(around, edge, highest_ledge)?))))
+        // The one that is most under it, whatever order the engine found them in.
+        edges
+            .filter_map(|edge| Some((edge, Role::Step(ledge_below(around, edge, highest_ledge)?))))
+            .min_by(|(a, _), (b, _)| b.at.normal.y.total_cmp(&a.at.normal.y))
     };
     match floor.or_else(ledge) {
         Some((contact, role)) => Some(Contact { role, ..*contact }),

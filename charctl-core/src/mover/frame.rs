@@ -14,6 +14,8 @@ use crate::tolerance::SIDEWAYS;
 
 /// How far under a character its vehicle may be, in heights.
 const DECK_RANGE: f32 = 12.0;
+/// The least that this comes to, in metres. A hall is no lower for a small character.
+const LEAST_DECK_RANGE: f32 = 20.0;
 
 /// How far the frame has taken the feet since the last move. Notes its velocity in the plan.
 #[inline]
@@ -209,7 +211,8 @@ fn after_touches(mover: &Mover<'_, '_, '_>) -> V3 {
 /// Of the bodies beside and below the character, the velocity that is most like `velocity`.
 fn of_vehicle(mover: &mut Mover<'_, '_, '_>, velocity: V3) -> V3 {
     let shape = mover.walker.shape;
-    let depth = DECK_RANGE * shape.height();
+    let least = LEAST_DECK_RANGE * mover.around.world().length_unit();
+    let depth = (DECK_RANGE * shape.height()).max(least);
     let column = shape.with_height(shape.height() + depth);
     let column = column.padded(V3::y() * -depth).grown(shape.radius());
     if velocity == V3::zeros() || mover.gather(column.bounds()).is_err() {

@@ -91,8 +91,14 @@ fn allow_creep(mover: &mut Mover<'_, '_, '_>) {
         (mover.plan.start_velocity - ground.velocity).norm() * mover.request.dt
     });
     let (Walker { shape, feet, .. }, walkable) = (&mover.walker, mover.around.limits.walkable);
+    let pushes = mover.around.limits.pushes_characters;
+    let ground = mover.walker.footing.map(|footing| footing.collider);
     mover.around.allow_overlaps(shape, *feet, |owner, contact| {
         let error = match owner.kind {
+            // The way out of a head is up onto it, so the one below has to leave.
+            BodyKind::Character if contact.at.normal.y >= walkable => {
+                return pushes && ground.is_some_and(|ground| ground != owner.collider);
+            }
             BodyKind::Character => ground_error,
             BodyKind::Dynamic => 0.0,
             BodyKind::Fixed | BodyKind::Kinematic => return false,

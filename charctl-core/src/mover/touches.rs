@@ -15,10 +15,22 @@ pub(super) fn note_touches(mover: &mut Mover<'_, '_, '_>, contacts: Contacts<'_>
     let (frame, tolerance) = (around.frame(), &around.tolerance);
     for contact in contacts.iter().filter(|c| c.gap <= tolerance.touch) {
         mover.plan.head_hit |= contact.at.normal.y < CEILING;
-        let touch = touched(contact, around.owner(contact.tag), frame, tolerance);
+        let mut touch = touched(contact, around.owner(contact.tag), frame, tolerance);
+        touch.blocks |= contact.role == Role::Unjudged && is_part_of_a_wall(contact, &contacts);
         mover.plan.stance.was_busy.0 |= touch.blocks;
         note(touches, mover.plan.touches.start, touch);
     }
+}
+
+/// Of several pieces of one wall, the solver judges only the first that it runs into, and rounding
+/// decides which that is.
+#[inline(never)]
+fn is_part_of_a_wall(contact: &Contact, all: &[Contact]) -> bool {
+    all.iter().any(|other| {
+        other.role == Role::Wall
+            && other.tag.owner == contact.tag.owner
+            && other.at.normal.dot(&contact.at.normal) > SAME_CONTACT
+    })
 }
 
 #[inline(always)]

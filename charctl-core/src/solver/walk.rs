@@ -134,7 +134,8 @@ pub(crate) fn walk<'m>(
         }
         corrections += usize::from(!is_sinking || next.y >= feet.y);
         // A first slide along level ground mostly ends the walk, and then little need be listed.
-        let has_slid = corrections == 1 && !is_sinking && (next.y - feet.y).abs() <= margin;
+        // A slide off the support drops by just the margin, which rounding must not decide.
+        let has_slid = corrections == 1 && !is_sinking && (next.y - feet.y).abs() <= margin - slop;
         margin = if has_slid {
             walk.margin
         } else {

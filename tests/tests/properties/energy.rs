@@ -62,6 +62,28 @@ fn a_character_that_is_thrown_is_caught() {
     assert_eq!(failure(&throw), Some(Property::NoFreeEnergy));
 }
 
+/// One that brakes lends its speed to its neighbours. One that stands must lend nothing.
+#[test]
+fn a_character_that_is_thrown_beside_one_that_pushes_is_caught() {
+    let mut scene = scene();
+    (scene.config.others).insert("pushes_characters".to_owned(), true.into());
+    scene.character.feet = [4.0, 0.02, 0.0];
+    let other = json!({
+        "name": "other", "kind": "character", "position": [4.63, 0.92, 0],
+        "shape": {"capsule": {"half_height": 0.6, "radius": 0.3}},
+    });
+    scene.bodies.push(serde_json::from_value(other).unwrap());
+    assert_eq!(energy::check(&scene).err(), None);
+    let ticks = Cell::new(0);
+    let throw = |runner: &mut Runner<'_>| {
+        if ticks.replace(ticks.get() + 1) == 60 {
+            runner.hero_mut().knock_back(Vector::Y * 2.5).unwrap();
+        }
+    };
+    let violation = energy::check_with(&scene, &throw).unwrap_err();
+    assert_eq!(violation.property, Property::NoFreeEnergy);
+}
+
 #[test]
 fn a_weight_that_counts_twice_is_caught() {
     let add = |runner: &mut Runner<'_>| body(runner, 1).add_force(Vector::Y * -785.0, true);

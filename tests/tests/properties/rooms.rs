@@ -44,7 +44,8 @@ fn the_saved_cases_play_as_at_rest() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/properties/rooms");
     for entry in folder.read_dir().unwrap() {
         let path = entry.unwrap().path();
-        let result = steady::check(&Scene::read(&path).unwrap());
+        let scene = Scene::read(&path).unwrap();
+        let result = pushing::check(&scene).and_then(|_| steady::check(&scene));
         assert_eq!(result.err(), None, "{}", path.display());
     }
 }

@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 
 use crate::backend::{Backend, BodyId, BodyKind, BodyState, Region, Types};
+use crate::ground::Footing;
 use crate::math::V3;
 use crate::mover::Subject;
 use crate::shape::Volume;
@@ -52,6 +53,34 @@ pub(super) fn find<T: Types>(
         }
     });
     Some(bearer)
+}
+
+/// Where the weight acts on the ground, from the feet.
+///
+/// A flat bottom touches the highest corner of its ground, which is another after the least tilt.
+/// A force that leapt from corner to corner would rock the ground harder each tick. So it acts
+/// where a round bottom's would, as near to the axis as the ground comes.
+pub(super) fn centre_of_pressure<T: Types>(
+    world: &impl Backend<T>,
+    subject: &Subject<'_>,
+    footing: &Footing,
+    memory: &mut Memory,
+) -> V3 {
+    let Subject { config, stance, .. } = *subject;
+    if !subject.shape().is_flat() {
+        return footing.offset;
+    }
+    let (source, frame) = ((world, PhantomData), stance.frame());
+    memory.with(&source, config, subject.filter, frame, |around| {
+        // At half a radius, the floor of a cart is nearer than its wall.
+        let centre = V3::y() * (config.radius() / 2.0);
+        let range = (frame.vector_in(footing.offset) - centre).norm() + around.tolerance.touch;
+        let within = Volume::ball(centre, range);
+        // The contact will do where the ground cannot be read.
+        let _ = around.gather(V3::zeros(), within.bounds());
+        let nearest = around.nearest_of(&within, |_, owner| owner.collider == footing.collider);
+        nearest.map_or(footing.offset, |at| frame.vector_out(at.point))
+    })
 }
 
 /// The body that `top` lies on straight below its `point`, within `depth`, and the point on that.

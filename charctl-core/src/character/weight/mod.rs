@@ -158,9 +158,13 @@ impl<T: Types> Character<T> {
         let force = -stance.up * size;
         let mut is_joined = false;
         world.each_joined(id, &mut |_| is_joined = true);
+        let offset = bearer::centre_of_pressure(world, &self.subject(), &ground.footing, memory);
         let torque = torque_of(
             force,
-            (point, ground.footing.normal * config.radius()),
+            (
+                narrow(stance.feet) + offset,
+                ground.footing.normal * config.radius(),
+            ),
             (&body, is_joined),
             dt,
         );

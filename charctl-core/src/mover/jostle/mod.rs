@@ -36,10 +36,16 @@ pub(super) fn give_way(mover: &mut Mover<'_, '_, '_>, [wanted, conveyed, pushed]
             .map_or(V3::zeros(), |velocity| capped(velocity, most))
     };
     let (wanted, belt, pushed) = (per_second(wanted), per_second(conveyed), per_second(pushed));
+    // What rounding leaves of a rise or a fall has a heading, which would give it a place in a queue.
+    let is_going = wanted.norm() * dt > mover.around.tolerance.slop;
+    let wanted = if is_going { wanted } else { V3::zeros() };
     let mut way = Way::new(mover, wanted);
     let has_company = dt > 0.0 && mover.around.owners().iter().any(is_character);
-    if has_company {
+    // Its press may be read by one that this move has not gathered.
+    if has_company || (dt > 0.0 && mover.around.limits.pushes_characters) {
         way.pass_on(mover, pushed);
+    }
+    if has_company {
         each_neighbour(mover, |neighbour| way.queue_with(mover, neighbour));
         each_neighbour(mover, |neighbour| way.meet(mover, neighbour));
         let mut passed = [None; way::MAX_PASSED];

@@ -265,8 +265,8 @@ impl Entry {
     }
 }
 
-/// Something that may set a character moving: a loose body, or a character that one carries or
-/// that falls.
+/// Something that may set a character moving: a loose body, a character that one carries or that
+/// falls, or one that is still braking and pushes or carries others as it does.
 struct Lender {
     body: RigidBodyHandle,
     bounds: Aabb,
@@ -281,9 +281,12 @@ impl Account {
             None => true,
             Some(ground) => ground.body.is_some_and(|b| world.bodies[b].is_dynamic()),
         };
+        let pushes_on = |character: &&Character| {
+            character.config().pushes_characters() && character.velocity() != Vector::ZERO
+        };
         let adrift: Vec<_> = runner
             .characters()
-            .filter(is_adrift)
+            .filter(|character| is_adrift(character) || pushes_on(character))
             .map(Character::body)
             .collect();
         let lender = |(handle, body): (RigidBodyHandle, &RigidBody)| {

@@ -47,6 +47,11 @@ pub(crate) fn bounded(name: &'static str, v: impl Into<V3>, limit: f32) -> Resul
     Ok(v)
 }
 
+/// For a place in a stored state. A character may have walked some way past where it could be put.
+pub(crate) fn place(name: &'static str, v: V3) -> Result<V3, Error> {
+    bounded(name, v, 1e3 * MAX_COORDINATE)
+}
+
 #[inline]
 pub(crate) fn dt(dt: f32) -> Result<f32, Error> {
     number("dt", dt, 0.0, MAX_DT)

@@ -161,6 +161,9 @@ impl<T: Types> Character<T> {
         if platform.is_some() && velocity == V3::zeros() && stance.anchor.is_none() {
             stance.hang_from(platform, false);
         }
+        if stance.ground.is_none() && stance.anchor.is_none() {
+            stance.last_carrier = body;
+        }
         stance.frame_velocity = velocity;
     }
 

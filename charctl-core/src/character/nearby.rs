@@ -17,20 +17,40 @@ const BELOW: f32 = 10.0;
 /// Sorted by id.
 pub(super) type Bodies = Vec<(BodyId, BodyState)>;
 
+type Visit<'v> = dyn FnMut(BodyId, &BodyState) + 'v;
+
 impl<T: Types> Character<T> {
     /// Replaces `found` with the bodies that are not fixed and whose bounds are near or below it.
     pub(super) fn nearby(&self, world: &impl Backend<T>, found: &mut Bodies) {
+        found.clear();
+        self.each_nearby(world, &mut |id, body| {
+            if body.kind != BodyKind::Fixed {
+                found.push((id, *body));
+            }
+        });
+        found.sort_unstable_by_key(|(id, _)| *id);
+        found.dedup_by_key(|(id, _)| *id);
+    }
+
+    /// Whether the bounds of `body`, which must not be fixed, are near or below it.
+    pub(super) fn is_near(&self, world: &impl Backend<T>, body: BodyId) -> bool {
+        let mut is_near = false;
+        self.each_nearby(world, &mut |id, _| is_near |= id == body);
+        is_near
+    }
+
+    /// A body may be visited more than once.
+    fn each_nearby(&self, world: &impl Backend<T>, visit: &mut Visit<'_>) {
         let (subject, height) = (self.subject(), self.config().height());
         let top = narrow(subject.stance.centre());
         let bottom = top - subject.stance.up * (BELOW * height);
-        found.clear();
         let listener = Listener {
             world: &(world, std::marker::PhantomData),
             bounds: Bounds {
                 min: top.inf(&bottom).add_scalar(-AROUND * height),
                 max: top.sup(&bottom).add_scalar(AROUND * height),
             },
-            found: RefCell::new(found),
+            visit: RefCell::new(visit),
         };
         let filter = Filter {
             held: None,
@@ -45,28 +65,24 @@ impl<T: Types> Character<T> {
                 let _ = around.gather(V3::zeros(), Region::default());
             });
         });
-        found.sort_unstable_by_key(|(id, _)| *id);
-        found.dedup_by_key(|(id, _)| *id);
     }
 }
 
 /// Gathers from `bounds`, and notes the body of each collider as the gather asks for it.
-struct Listener<'a> {
+struct Listener<'a, 'v> {
     world: &'a dyn Source,
     bounds: Bounds,
-    found: RefCell<&'a mut Bodies>,
+    visit: RefCell<&'a mut Visit<'v>>,
 }
 
-impl Source for Listener<'_> {
+impl Source for Listener<'_, '_> {
     fn gather<'w>(&'w self, query: &Query<'_>, out: &mut Gather<'_, 'w>) {
         self.world.gather(&query.reaching(self.bounds), out);
     }
 
     fn body(&self, id: BodyId) -> Option<BodyState> {
         let body = self.world.body(id)?;
-        if body.kind != BodyKind::Fixed {
-            self.found.borrow_mut().push((id, body));
-        }
+        (self.visit.borrow_mut())(id, &body);
         Some(body)
     }
 

@@ -64,7 +64,9 @@ impl<T: Types> Character<T> {
         let mut stance = self.state.stance;
         if up.dot(&stance.up) < SMALL_TURN && !stance.just_placed {
             stance.feet += widen((stance.up - up) * (stance.height / 2.0));
-            stance.ground = None;
+            if let Some(left) = stance.ground.take() {
+                stance.last_carrier = left.footing.body;
+            }
         }
         self.state
             .motor

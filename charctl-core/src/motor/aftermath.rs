@@ -73,6 +73,10 @@ impl Aftermath<'_> {
         }
         let moving = body.filter(|(_, body)| body.kind != BodyKind::Fixed);
         let change = self.plan.stance.hang_from(moving, false);
+        // A fixed body is no anchor, but may be elsewhere in a level that is built anew.
+        if self.plan.stance.ground.is_none() {
+            self.plan.stance.last_carrier = body.map(|(id, _)| id);
+        }
         motor.add_momentum(self.tick.up, change);
     }
 }

@@ -29,7 +29,7 @@ pub enum Mode {
 impl Mode {
     /// Whether what it holds on to or floats in is its frame. If that is fixed, it has no anchor.
     #[inline]
-    pub(super) fn hangs(self) -> bool {
+    pub(crate) fn hangs(self) -> bool {
         use Mode::{Climbing, Mantling, Swimming, WallSliding};
         matches!(self, WallSliding | Mantling | Swimming | Climbing)
     }

@@ -25,6 +25,9 @@ pub(crate) struct Stance {
     pub ground: Option<Standing>,
     /// Never set together with `ground`.
     pub anchor: Option<Anchor>,
+    /// In the air, the body that it last stood on or hung from, which an exported place is relative
+    /// to. No move depends on it.
+    pub last_carrier: Option<BodyId>,
     pub mode: Mode,
     /// How far the surface of water is above the feet, or 0.
     pub water_depth: f32,
@@ -84,6 +87,7 @@ impl Stance {
             turning_to: None,
             ground: None,
             anchor: None,
+            last_carrier: None,
             mode: Mode::Falling,
             water_depth: 0.0,
             walked_off: false,
@@ -142,6 +146,7 @@ impl Stance {
             pose: state.pose,
             is_games,
         });
+        self.last_carrier = body.map(|(body, _)| body);
         std::mem::replace(&mut self.frame_velocity, velocity) - velocity
     }
 

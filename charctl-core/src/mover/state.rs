@@ -258,6 +258,11 @@ impl<'w> Mover<'_, '_, 'w> {
             self.plan.stance.height = self.walker.shape.height();
             self.plan.stance.ground = self.standing(narrow(feet));
         }
+        if self.plan.stance.ground.is_some() {
+            self.plan.stance.last_carrier = None;
+        } else if let Some(left) = &self.subject.stance.ground {
+            self.plan.stance.last_carrier = left.footing.body;
+        }
         let around = &*self.around;
         self.plan.stance.was_busy.0 |=
             around.has_motion() || around.has_sensors() || around.has_one_way();

@@ -7,6 +7,7 @@ use crate::fixture::*;
 
 const DECK: u64 = 11;
 const CRATE: u64 = 12;
+const AWAY: Vector = Vector::new(32.0, 0.0, 0.0);
 
 /// A deck that moves and turns, with a crate floating ahead of the hero.
 struct Level {
@@ -107,6 +108,132 @@ fn a_game_saved_in_mid_jump_on_a_platform_loads_into_a_rebuilt_level() {
         }
         assert_eq!(second.scene.hero.ground().unwrap().body, Some(second.deck));
     }
+}
+
+/// How far an import takes the hero from its place, when `body` alone has been moved by `AWAY`.
+/// Every body has an id, and the state goes through a snapshot and an earlier import.
+fn follows(scene: &mut Scene, body: RigidBodyHandle) -> Vector {
+    let Scene { world, hero, .. } = scene;
+    let stored = bincode::serialize(&hero.snapshot()).unwrap();
+    let snapshot = bincode::deserialize(&stored).unwrap();
+    hero.restore(world, &snapshot).unwrap();
+    let id_of = |body: RigidBodyHandle| Some(body.into_raw_parts().0.into());
+    let body_of = |id| Some(RigidBodyHandle::from_raw_parts(id as u32, 0));
+    let (state, feet) = (hero.export(world, id_of), hero.feet());
+    hero.import(world, &state, body_of).unwrap();
+    assert_eq!(hero.export(world, id_of), state);
+
+    let place = world.bodies[body].translation();
+    world.bodies[body].set_translation(place + AWAY, false);
+    assert!(hero.import(world, &state, body_of).unwrap().is_empty());
+    let moved = hero.feet() - feet;
+    world.bodies[body].set_translation(place, false);
+    hero.import(world, &state, body_of).unwrap();
+    moved
+}
+
+#[test]
+fn a_jump_stays_over_the_body_that_it_left_however_that_moves() {
+    let kinematic = RigidBodyBuilder::kinematic_velocity_based;
+    for body in [
+        RigidBodyBuilder::fixed(),
+        kinematic(),
+        kinematic().linvel(X * 2.0),
+        kinematic().linvel(Y * -2.0),
+        kinematic().angvel(Y),
+    ] {
+        let mut scene = Scene::void();
+        // A neighbour with the same velocity, and a lower id.
+        let half = v(2.0, 0.25, 2.0);
+        let beside = body.clone().translation(v(1.0, -0.25, 6.0));
+        scene.world.insert(beside, cuboid(half));
+        let body = body.translation(v(1.0, -0.25, 0.0));
+        let (deck, _) = scene.world.insert(body, cuboid(half));
+        scene.wait(0.3);
+        for tick in 0..40 {
+            assert!(scene.tick(go(STILL).jump(true)).ground.is_none());
+            near(follows(&mut scene, deck), AWAY, 1e-4);
+            if tick == 20 {
+                scene.launch(deck, STILL);
+            }
+        }
+    }
+}
+
+#[test]
+fn the_body_that_was_left_is_forgotten_far_away_and_after_a_landing_or_a_teleport() {
+    let jumping = || {
+        let (mut scene, deck) = Scene::platform(X);
+        scene.hold(0.2, go(STILL).jump(true));
+        near(follows(&mut scene, deck), AWAY, 1e-4);
+        (scene, deck)
+    };
+    let (mut scene, deck) = jumping();
+    scene.launch(deck, Z * 40.0);
+    scene.wait(1.5);
+    assert_eq!(follows(&mut scene, deck), STILL);
+
+    let (mut scene, deck) = jumping();
+    scene.teleport(Y * 3.0);
+    assert_eq!(follows(&mut scene, deck), STILL);
+
+    let (mut scene, deck) = jumping();
+    scene.block(v(-3.0, 0.1, -3.0), v(3.0, 0.2, 3.0));
+    assert!(scene.wait(1.0).ground.is_some());
+    assert!(scene.hold(0.2, go(STILL).jump(true)).ground.is_none());
+    assert_eq!(follows(&mut scene, deck), STILL);
+}
+
+#[test]
+fn ground_or_an_anchor_that_the_game_took_away_is_still_followed() {
+    let (mut scene, deck) = Scene::platform(X);
+    scene.hero.set_up(&mut scene.world, -Y).unwrap();
+    near(follows(&mut scene, deck), AWAY, 1e-4);
+
+    let mut scene = Scene::void();
+    let hook = scene.kinematic(Y * 3.0, Vector::splat(0.2), X);
+    scene.wait(0.1);
+    for anchor in [Some(hook), None] {
+        scene.hero.set_anchor(&mut scene.world, anchor).unwrap();
+    }
+    near(follows(&mut scene, hook), AWAY, 1e-4);
+}
+
+#[test]
+fn a_climber_follows_a_fixed_ladder() {
+    let mut scene = Scene::floor();
+    let rungs = between(v(1.0, 0.0, -1.0), v(2.0, 9.0, 1.0)).user_data(1);
+    let (ladder, _) = scene.world.insert(RigidBodyBuilder::fixed(), rungs);
+    scene.hero.set_surfaces(|touch| match touch.user_data {
+        1 => Surface::Climbable,
+        _ => Surface::Solid,
+    });
+    assert_eq!(scene.walk(1.0, X).mode, Mode::Climbing);
+    near(follows(&mut scene, ladder), AWAY, 1e-4);
+
+    let Scene { world, hero, .. } = &mut scene;
+    let state = hero.export(world, |_| Some(DECK));
+    let missing = hero.import(world, &state, |_| None).unwrap();
+    assert_eq!((missing.anchor, hero.mode()), (Some(DECK), Mode::Falling));
+}
+
+#[test]
+fn a_carrier_cannot_take_the_hero_where_it_could_not_be_saved() {
+    let mut level = Level::first();
+    let mut stored = serde_json::to_value(level.save()).unwrap();
+    stored["state"]["carrier"]["position"][0] = json!(5e36);
+    let error = serde_json::from_value::<PortableState>(stored.clone()).unwrap_err();
+    assert!(error.to_string().contains("`carrier.pose`"), "{error}");
+
+    // Each is within bounds, but the way from one to the other is not.
+    stored["state"]["carrier"]["position"][0] = json!(9e11);
+    stored["state"]["feet"][0] = json!("-9e11");
+    let state = serde_json::from_value(stored).unwrap();
+    let Scene { world, hero, .. } = &mut level.scene;
+    let before = hero.snapshot();
+    let result = hero.import(world, &state, |_| Some(level.deck));
+    assert!(matches!(result, Err(Error::OutOfRange { .. })));
+    assert_eq!(hero.snapshot(), before);
 }
 
 #[test]
@@ -301,7 +428,10 @@ fn any_damaged_byte_is_refused_or_harmless() {
             if scene.hero.import(&mut scene.world, &state, body_of).is_ok() {
                 accepted += 1;
                 scene.walk(0.05, X);
-                assert!(scene.feet().is_finite(), "byte {index} ^ {flip}");
+                let again = scene.hero.export(&scene.world, |_| None);
+                let again = postcard::to_allocvec(&again).unwrap();
+                let loaded = postcard::from_bytes::<PortableState>(&again);
+                assert!(loaded.is_ok(), "byte {index} ^ {flip}");
                 assert!(scene.position(cargo).is_finite(), "byte {index} ^ {flip}");
             }
         }

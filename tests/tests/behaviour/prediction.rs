@@ -156,7 +156,11 @@ fn old_states_are_ignored_and_ticks_must_rise() {
     let mut pair = Pair::new(Scene::floor);
     (0..2 * LAG + 5).for_each(|_| pair.predict(go(X)));
     let states = pair.on_the_way.clone();
-    assert_eq!(pair.reconcile(states[4]), None, "it has left the history");
+    assert_eq!(
+        pair.reconcile(states[3]),
+        None,
+        "tick 5 has left the history"
+    );
     assert_eq!(pair.reconcile(states[9]).unwrap().replayed, 2 * LAG - 5);
     assert_eq!(
         [pair.reconcile(states[9]), pair.reconcile(states[8])],
@@ -190,6 +194,36 @@ fn old_states_are_ignored_and_ticks_must_rise() {
             .is_err()
     );
     assert_eq!(pair.prediction.unconfirmed().count(), 0);
+}
+
+#[test]
+fn a_history_as_long_as_the_lag_is_enough() {
+    let mut pair = Pair::new(|| Scene::platform(X * 4.0).0);
+    pair.prediction = Prediction::new(LAG);
+    for tick in 0..120 {
+        near(pair.play(go(Z * 0.2).jump(tick > 40)), STILL, 1e-3);
+    }
+}
+
+#[test]
+fn clearing_recovers_from_a_state_with_a_wrong_number() {
+    let mut pair = Pair::new(Scene::floor);
+    (0..LAG).for_each(|_| pair.predict(go(X)));
+    pair.reconcile((1000, pair.on_the_way[0].1)).unwrap();
+    pair.prediction.clear();
+    (0..2).for_each(|_| pair.predict(go(X)));
+    assert_eq!(pair.reconcile(pair.on_the_way[LAG]).unwrap().replayed, 1);
+    assert_eq!(pair.client.feet(), pair.server.feet());
+}
+
+#[test]
+fn a_jumper_is_right_on_a_sinking_lift_that_the_client_has_elsewhere() {
+    let mut pair = Pair::new(|| Scene::platform(Y * -2.0).0);
+    pair.client.wait(0.3);
+    pair.server.wait(0.6);
+    for tick in 0..200 {
+        near(pair.play(go(STILL).jump(tick % 100 > 30)), STILL, 1e-3);
+    }
 }
 
 #[derive(Clone, Copy)]

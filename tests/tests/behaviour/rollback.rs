@@ -257,6 +257,8 @@ fn the_stored_version_2_snapshots_load_and_play_on() {
 
     let (mut scene, train) = stored_jump();
     scene.hero = Character::from_snapshot(&scene.world, &jumping).unwrap();
+    let export = |scene: &Scene, id| scene.hero.export(&scene.world, |_| id);
+    assert_ne!(export(&scene, Some(1)), export(&scene, None));
     scene.hold(1.0, go(STILL).jump(true));
     near(
         scene.feet() - scene.position(train),

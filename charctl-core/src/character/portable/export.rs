@@ -1,15 +1,12 @@
 //! Takes the handles of one world out of a character's state.
 
 use super::state::{Carrier, Held, PortableState, Tie, UNNAMED_BODY, UNNAMED_COLLIDER};
-use crate::backend::{Backend, BodyId, BodyKind, BodyState, Types};
+use crate::backend::{Backend, BodyId, BodyKind, Types};
 use crate::character::state::Character;
 use crate::grab::{Hands, Hold};
 use crate::ground::Footing;
-use crate::math::{V3, narrow};
+use crate::math::V3;
 use crate::mover::{Stance, Standing};
-
-/// A body is the character's vehicle if their velocities differ by less than this share.
-const ALONGSIDE: f32 = 0.5;
 
 impl<T: Types> Character<T> {
     /// How it is moving, in a form that a character in any world can [`import`](Self::import).
@@ -31,8 +28,7 @@ impl<T: Types> Character<T> {
                     is_games: anchor.is_games,
                 }),
             }),
-            None if live.ground.is_none() => self.vehicle(world, id_of),
-            None => None,
+            None => self.left_behind(world, id_of),
         };
         let held = match state.hands {
             Hands::Holding(hold) => id_of(hold.body).map(|id| Held {
@@ -54,45 +50,23 @@ impl<T: Types> Character<T> {
         }
     }
 
-    /// The body that it has jumped from, or one that moves with that. In the air a character keeps
-    /// only the velocity of the ground that it left, so the body is found by that.
-    fn vehicle(
+    /// The body that it last stood on or hung from. One that can move counts only while it is near,
+    /// since from afar a small turn would swing the character a long way.
+    fn left_behind(
         &self,
         world: &impl Backend<T>,
         id_of: impl Fn(BodyId) -> Option<u64>,
     ) -> Option<Carrier> {
-        let stance = &self.state.stance;
-        let (frame, up) = (stance.frame_velocity, stance.up);
-        if frame == V3::zeros() {
-            return None;
-        }
-        let difference = |body: &BodyState| {
-            let velocity = body.velocity_at(narrow(stance.feet));
-            let unlent = velocity.dot(&up).min(0.0) * (1.0 - self.config().downward_carry());
-            (velocity - frame)
-                .norm()
-                .min((velocity - up * unlent - frame).norm())
+        let left = self.state.stance.last_carrier?;
+        let (id, body) = (id_of(left)?, world.body(left)?);
+        let is_followed = match body.kind {
+            BodyKind::Fixed => true,
+            // Where these go once they are left says nothing of where the character is.
+            BodyKind::Character => false,
+            BodyKind::Dynamic if body.mass <= self.config().max_grab_mass() => false,
+            _ => self.is_near(world, left),
         };
-        // The platform comes before its cargo.
-        let mass = |body: &BodyState| match body.kind {
-            BodyKind::Dynamic => body.mass,
-            _ => f32::INFINITY,
-        };
-        let mut bodies = Vec::new();
-        self.nearby(world, &mut bodies);
-        let (id, body) = (bodies.iter())
-            .filter(|(id, body)| {
-                body.kind != BodyKind::Character
-                    && Some(*id) != self.state.hands.held()
-                    && difference(body) < ALONGSIDE * frame.norm()
-            })
-            .filter_map(|(id, body)| Some((id_of(*id)?, body)))
-            .min_by(|(a_id, a), (b_id, b)| {
-                (mass(b).total_cmp(&mass(a)))
-                    .then(difference(a).total_cmp(&difference(b)))
-                    .then(a_id.cmp(b_id))
-            })?;
-        Some(Carrier {
+        (body.enabled && is_followed).then_some(Carrier {
             id,
             pose: body.pose,
             tie: Tie::Ground,

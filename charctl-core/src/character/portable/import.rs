@@ -28,8 +28,8 @@ impl<T: Types> Character<T> {
     ///
     /// # Errors
     ///
-    /// If the character's body has been removed, the ground's pose is not finite, or a shape within
-    /// reach cannot be read.
+    /// If the character's body has been removed, the ground's pose is not finite or takes it beyond
+    /// 1e12 m, or a shape within reach cannot be read.
     pub fn import(
         &mut self,
         world: &mut impl Backend<T>,
@@ -79,8 +79,9 @@ impl<T: Types> Character<T> {
                 }
             }
             (Some(saved), None) => {
+                let was_hanging = state.stance.ground.is_none() && state.stance.mode.hangs();
                 (state.stance.ground, state.stance.mode) = (None, Mode::Falling);
-                if saved.tie == Tie::Ground {
+                if saved.tie == Tie::Ground && !was_hanging {
                     missing.ground = Some(saved.id);
                 } else {
                     (missing.anchor, state.motor.action) = (Some(saved.id), Action::None);
@@ -102,6 +103,10 @@ impl<T: Types> Character<T> {
                 Some(ground) => stance.frame_velocity = ground.velocity,
                 None => stance.mode = Mode::Falling,
             }
+        }
+
+        if stance.ground.is_none() {
+            stance.last_carrier = carrier.map(|(body, _)| body);
         }
 
         (self.state.stance, self.state.motor) = (stance, state.motor);
@@ -178,7 +183,7 @@ fn carry(
 ) -> Result<(), Error> {
     let PortableState { stance, motor, .. } = state;
     stance.feet = Affine::of(to).apply(Affine::of(from).undo(stance.feet));
-    check::finite("the ground's pose", narrow(stance.feet))?;
+    check::place("the ground's pose", narrow(stance.feet))?;
     if from.rotation == to.rotation {
         return Ok(());
     }

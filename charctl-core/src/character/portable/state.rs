@@ -23,7 +23,7 @@ pub(crate) const UNNAMED_COLLIDER: ColliderId = Avatar::NONE.collider;
 /// [`Character::import`](crate::Character::import) takes one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PortableState {
-    /// It has no anchor, and its ground has no body, pose or velocity. On a carrier's ground it has
+    /// It names no body, and its ground has no pose or velocity. On a carrier's ground it has
     /// no frame velocity either, since that is the carrier's.
     pub(crate) stance: Stance,
     pub(crate) motor: Motor,
@@ -52,7 +52,8 @@ pub(crate) struct Carrier {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Tie {
-    /// What it stands on, or in the air the vehicle that it moves with.
+    /// What it stands on, or in the air the body that it last stood on or hung from. A fixed body
+    /// that it still hangs from is no anchor, and so is this too.
     Ground,
     Anchor {
         is_games: bool,
@@ -73,7 +74,7 @@ pub(crate) struct Held {
 pub struct Missing {
     /// What it stood on or had jumped from. It is in the air, at the place that it had in the world.
     pub ground: Option<u64>,
-    /// What it hung from. It has let go, at the place that it had in the world.
+    /// What it hung from, slid down or swam in. It has let go, at the place that it had in the world.
     pub anchor: Option<u64>,
     /// What it held. Its hands are empty.
     pub held: Option<u64>,

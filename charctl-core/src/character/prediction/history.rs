@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::command::Command;
 use super::past::{Moves, Own, Past};
 use crate::Error;
-use crate::backend::{Backend, Plain, Types};
+use crate::backend::{Backend, BodyKind, Plain, Types};
 use crate::character::nearby::Bodies;
 use crate::character::outcome::Outcome;
 use crate::character::portable::{Missing, PortableState};
@@ -27,8 +27,10 @@ pub struct Prediction<T: Types = Plain, C = Input<T>> {
     /// In rising order.
     ticks: VecDeque<Tick<C>>,
     capacity: usize,
-    /// The latest tick that has been confirmed, or dropped for lack of room.
-    settled: Option<u64>,
+    /// The tick of the latest state that was taken.
+    confirmed: Option<u64>,
+    /// The latest tick to leave `ticks`, and its bodies. A replay can still start after it.
+    dropped: Option<(u64, Bodies)>,
     /// Working memory. A replay moves a copy, so that an error leaves the character as it was.
     copy: Option<Character<T>>,
     spare: Vec<Bodies>,
@@ -63,7 +65,8 @@ impl<T: Types, C: Command<T>> Prediction<T, C> {
         Self {
             ticks: VecDeque::new(),
             capacity: capacity.max(1),
-            settled: None,
+            confirmed: None,
+            dropped: None,
             copy: None,
             spare: Vec::new(),
             moves: Moves::new(),
@@ -75,7 +78,8 @@ impl<T: Types, C: Command<T>> Prediction<T, C> {
     /// # Errors
     ///
     /// If `tick` is not after every tick that was predicted or confirmed, or the command fails. It is
-    /// not kept then.
+    /// not kept then. After [`Error::TickOutOfOrder`], go on from the tick after its `latest`, or
+    /// [`clear`](Self::clear) the history.
     pub fn predict(
         &mut self,
         character: &mut Character<T>,
@@ -84,7 +88,9 @@ impl<T: Types, C: Command<T>> Prediction<T, C> {
         command: C,
         dt: f32,
     ) -> Result<Outcome<T>, Error> {
-        let latest = self.settled.max(self.ticks.back().map(|last| last.number));
+        let latest = self
+            .confirmed
+            .max(self.ticks.back().map(|last| last.number));
         if let Some(latest) = latest.filter(|&latest| tick <= latest) {
             return Err(Error::TickOutOfOrder { tick, latest });
         }
@@ -108,7 +114,8 @@ impl<T: Types, C: Command<T>> Prediction<T, C> {
     ///
     /// Only the character moves. A replay pushes nothing, and leaves the character's events as they
     /// were. It gives `None`, and does nothing, for a state that is no newer than the last one, or
-    /// whose tick has left the history.
+    /// so old that a later command has left the history. A state from beyond the last predicted tick
+    /// is taken as it is, and confirms every tick up to its own.
     ///
     /// # Errors
     ///
@@ -122,7 +129,8 @@ impl<T: Types, C: Command<T>> Prediction<T, C> {
         body_of: impl Fn(u64) -> Option<T::Body>,
     ) -> Result<Option<Correction<T>>, Error> {
         character.check_present(world)?;
-        if Some(tick) <= self.settled {
+        let dropped = self.dropped.as_ref();
+        if Some(tick) <= self.confirmed || dropped.is_some_and(|(number, _)| tick < *number) {
             return Ok(None);
         }
         let copy =
@@ -136,12 +144,19 @@ impl<T: Types, C: Command<T>> Prediction<T, C> {
         };
 
         let played = self.ticks.partition_point(|kept| kept.number <= tick);
-        let bodies = (self.ticks.get(played.wrapping_sub(1))).map_or(&[][..], |kept| &kept.bodies);
+        let bodies = match (played.checked_sub(1), dropped) {
+            (Some(last), _) => &self.ticks[last].bodies,
+            (None, Some((number, bodies))) if *number == tick => bodies,
+            (None, _) => &[][..],
+        };
         let mut state = *state;
         // Nothing would take it back from where an unnoted vehicle is now.
         state.drop_vehicle_unless(|id| {
             let body = body_of(id).map(T::body_id);
-            body.is_none_or(|body| bodies.iter().any(|(noted, _)| *noted == body))
+            body.is_none_or(|body| {
+                bodies.iter().any(|(noted, _)| *noted == body)
+                    || (world.body(body)).is_some_and(|body| body.kind == BodyKind::Fixed)
+            })
         });
         let past = Past::new(&*world, bodies, own(copy), &mut self.moves);
         let missing = copy.take_on(&past, &state, &body_of)?;
@@ -161,7 +176,7 @@ impl<T: Types, C: Command<T>> Prediction<T, C> {
 
         let replayed = self.ticks.len() - played;
         (0..played).for_each(|_| self.forget_first());
-        self.settled = Some(tick);
+        self.confirmed = Some(tick);
         Ok(Some(Correction {
             offset: narrow(offset).into(),
             replayed,
@@ -175,6 +190,13 @@ impl<T: Types, C: Command<T>> Prediction<T, C> {
         self.ticks.iter().map(|kept| (kept.number, &kept.command))
     }
 
+    /// Forgets every tick, predicted or confirmed, so that the numbers can start anywhere: for a new
+    /// match, or after a state with a wrong number.
+    pub fn clear(&mut self) {
+        (self.spare).extend(self.ticks.drain(..).map(|kept| kept.bodies));
+        (self.confirmed, self.dropped) = (None, None);
+    }
+
     /// Follows the world to a new origin, as [`Character::shift_origin`] does.
     ///
     /// # Errors
@@ -182,7 +204,9 @@ impl<T: Types, C: Command<T>> Prediction<T, C> {
     /// If a coordinate is not finite or is beyond 1e9 m.
     pub fn shift_origin(&mut self, origin: T::Vector) -> Result<(), Error> {
         let origin = check::bounded("origin", origin, MAX_COORDINATE)?;
-        for (_, body) in self.ticks.iter_mut().flat_map(|kept| &mut kept.bodies) {
+        let kept = self.ticks.iter_mut().map(|kept| &mut kept.bodies);
+        let dropped = self.dropped.iter_mut().map(|(_, bodies)| bodies);
+        for (_, body) in kept.chain(dropped).flatten() {
             body.pose.translation.vector -= origin;
             body.centre_of_mass -= origin;
         }
@@ -191,8 +215,8 @@ impl<T: Types, C: Command<T>> Prediction<T, C> {
 
     fn forget_first(&mut self) {
         if let Some(first) = self.ticks.pop_front() {
-            self.settled = Some(first.number);
-            self.spare.push(first.bodies);
+            let older = self.dropped.replace((first.number, first.bodies));
+            self.spare.extend(older.map(|(_, bodies)| bodies));
         }
     }
 }

@@ -37,6 +37,7 @@ fn stance(old: v1::Stance) -> v2::Stance {
         is_faced: false,
         turning_to: None,
         anchor: None,
+        last_carrier: None,
         mode: if ground_velocity.is_some() {
             v2::Mode::Standing
         } else {

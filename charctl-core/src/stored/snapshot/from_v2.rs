@@ -53,6 +53,7 @@ fn stance(stored: v2::Stance) -> Stance {
         is_faced: stored.is_faced,
         turning_to: stored.turning_to.map(Into::into),
         anchor: stored.anchor.map(anchor),
+        last_carrier: stored.last_carrier.map(Into::into),
         mode: mode(stored.mode),
         water_depth: stored.water_depth,
         walked_off: stored.walked_off,

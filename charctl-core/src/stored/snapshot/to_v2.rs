@@ -54,6 +54,7 @@ fn stance(live: Stance) -> v2::Stance {
         is_faced: live.is_faced,
         turning_to: live.turning_to.map(Into::into),
         anchor: live.anchor.map(anchor),
+        last_carrier: live.last_carrier.map(Into::into),
         mode: mode(live.mode),
         water_depth: live.water_depth,
         walked_off: live.walked_off,

@@ -53,6 +53,7 @@ pub(super) struct Stance {
     pub is_faced: bool,
     pub turning_to: Option<Vector>,
     pub anchor: Option<Anchor>,
+    pub last_carrier: Option<BodyId>,
     pub mode: Mode,
     pub water_depth: f32,
     pub walked_off: bool,

@@ -47,8 +47,7 @@ pub(in crate::stored) fn press(press: &Press) -> Result<(), Error> {
 }
 
 pub(in crate::stored) fn stance(min_height: f32, stance: &Stance) -> Result<(), Error> {
-    // A character may have walked some way past where it could be put.
-    check::bounded("feet", narrow(stance.feet), 1e3 * MAX_COORDINATE)?;
+    check::place("feet", narrow(stance.feet))?;
     check::unit_length("up", stance.up.norm())?;
     check::number("height", stance.height, min_height, MAX_HEIGHT)?;
     check::finite("shoved", stance.shove_velocity)?;
@@ -79,7 +78,7 @@ fn ground(ground: &Standing) -> Result<(), Error> {
 }
 
 pub(in crate::stored) fn pose(name: &'static str, pose: &Isometry3<f32>) -> Result<(), Error> {
-    check::finite(name, pose.translation.vector)?;
+    check::place(name, pose.translation.vector)?;
     check::unit_length(name, pose.rotation.coords.norm())
 }
 

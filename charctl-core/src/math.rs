@@ -136,6 +136,19 @@ pub(crate) fn spun(v: V3, axis: V3, angle: f32) -> V3 {
     v + across(v, axis) * (cosine - 1.0) + axis.cross(&v) * sine
 }
 
+/// The angle about the unit vector `axis` from one direction across it to another, in radians.
+pub(crate) fn angle_about(axis: V3, from: V3, to: V3) -> f32 {
+    libm::atan2f(from.cross(&to).dot(&axis), from.dot(&to))
+}
+
+/// How far `rotation` turns about the unit vector `axis`, in radians. Any tilt is left out.
+pub(crate) fn turn_about(rotation: &UnitQuaternion<f32>, axis: V3) -> f32 {
+    2.0 * libm::atan2f(
+        rotation.imag().dot(&axis) * rotation.w.signum(),
+        rotation.w.abs(),
+    )
+}
+
 /// A rotation as a matrix that is orthogonal to double precision, as a 10 km floor needs.
 #[inline(always)]
 pub(crate) fn matrix(rotation: &UnitQuaternion<f32>) -> Matrix3<f64> {

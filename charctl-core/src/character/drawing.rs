@@ -6,7 +6,7 @@ use nalgebra::UnitQuaternion;
 
 use super::state::Character;
 use crate::backend::{Backend, Plain, Types};
-use crate::math::{V3, heading, narrow, spun, turn_from_y, turn_to, unit, widen};
+use crate::math::{V3, angle_about, heading, narrow, spun, turn_from_y, turn_to, unit, widen};
 use crate::query::Asker;
 use crate::surroundings::Memory;
 
@@ -66,10 +66,7 @@ impl<T: Types> Character<T> {
         let mix = |from: f32, to: f32| from + (to - from) * share;
         let up = unit(from.up.lerp(&to.up, share)).unwrap_or(to.up);
         // Turning by the angle keeps a half turn from passing through zero.
-        let turn = libm::atan2f(
-            from.facing.cross(&to.facing).dot(&up),
-            from.facing.dot(&to.facing),
-        );
+        let turn = angle_about(up, from.facing, to.facing);
         let facing = heading(spun(to.facing, up, turn * (share - 1.0)), up);
         let facing = facing.unwrap_or_else(|| turn_from_y(up) * -V3::z());
         let feet = from.feet.lerp(&to.feet, share.into()) + widen(up * mix(from.lag, to.lag));

@@ -150,15 +150,18 @@ impl<T: Types> Character<T> {
         // With no frame, it is looked for at the feet, wherever its body is just now.
         self.state.stance.frame_velocity = V3::zeros();
         self.state.stance.anchor.take_if(|anchor| !anchor.is_games);
-        let (velocity, body) = Scratch::with(|scratch| {
+        let mover::Below {
+            velocity,
+            body,
+            is_belt,
+        } = Scratch::with(|scratch| {
             mover::ground_below(&(world, PhantomData), &self.subject(), scratch)
         });
         let stance = &mut self.state.stance;
-        // A platform that is steered by its pose has no velocity before its first step, so it is
-        // followed by its pose.
+        // The game may steer a platform before the next step, so it is followed by its pose.
         let platform = body.and_then(|id| Some((id, world.body(id)?)));
         let platform = platform.filter(|(_, body)| body.kind == BodyKind::Kinematic);
-        if platform.is_some() && velocity == V3::zeros() && stance.anchor.is_none() {
+        if platform.is_some() && !is_belt && stance.anchor.is_none() {
             stance.hang_from(platform, false);
         }
         if stance.ground.is_none() && stance.anchor.is_none() {

@@ -98,7 +98,7 @@ impl<'a> Pull<'a> {
 
         let source = (world, PhantomData);
         memory.with(&source, config, holder.filter(), frame, |around| {
-            let ridden = Ridden::find(world, holder, (hold.body, centre), around);
+            let ridden = Ridden::find(world, holder, (hold.body, centre, hold.extent), around);
             // What cannot be read there is left to the engine.
             let _ = around.gather(V3::zeros(), near);
             let clearance = Clearance {

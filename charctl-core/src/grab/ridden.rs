@@ -5,7 +5,7 @@
 
 use super::chain::{BEARS, Chain, RANGE, each_touched, is_loose};
 use super::holder::Holder;
-use crate::backend::{Backend, BodyId, BodyKind, Owner, Region, Types};
+use crate::backend::{Backend, BodyId, BodyKind, Owner, Types};
 use crate::math::{V3, narrow, widen};
 use crate::shape::Volume;
 use crate::surroundings::{Surroundings, is_immovable};
@@ -18,11 +18,11 @@ pub(super) struct Ridden {
 }
 
 impl Ridden {
-    /// The chain for a holder of `held`, whose centre is at `centre` in the holder's frame.
+    /// The chain for a holder of `held`, which reaches `extent` from `centre` in the holder's frame.
     pub(super) fn find<T: Types>(
         world: &impl Backend<T>,
         holder: &Holder<'_>,
-        (held, centre): (BodyId, V3),
+        (held, centre, extent): (BodyId, V3, f32),
         around: &mut Surroundings<'_, '_>,
     ) -> Self {
         let is_loose = |id| is_loose(world, id);
@@ -31,12 +31,15 @@ impl Ridden {
         let anchor = holder.subject.stance.anchor.map(|anchor| anchor.body);
         let anchor = anchor.filter(|&body| is_loose(body)).map(Some);
         let ground = ground.map(|ground| ground.footing.body).or(anchor);
-        if ground.is_some_and(|body| !body.is_some_and(is_loose)) {
+        // Another character's ground drives the holder too, if that one can push it.
+        let is_pushed = around.limits.pushes_characters;
+        if !is_pushed && ground.is_some_and(|body| !body.is_some_and(is_loose)) {
             return Self::none();
         }
         let range = RANGE * shape.height();
+        let near = Volume::ball(centre / 2.0, centre.norm() / 2.0 + extent + range);
         // What cannot be read there bears nothing.
-        let _ = around.gather(V3::zeros(), Region::default().swept(centre).grown(range));
+        let _ = around.gather(V3::zeros(), near.bounds());
         // In the air, it rides what it would land on.
         let under = ground.or_else(|| {
             let is_other = |_, owner: &Owner| owner.body != Some(held);
@@ -46,15 +49,16 @@ impl Ridden {
         let mut chain = Chain::none();
         match under {
             Some(Some(body)) if is_loose(body) => chain.add(body),
-            Some(_) => return Self::none(),
-            None => {}
+            Some(_) if !is_pushed => return Self::none(),
+            _ => {}
         }
         // Two characters could otherwise lift each other.
-        let characters = around.owners().iter();
-        let characters = characters.filter(|owner| owner.kind == BodyKind::Character);
-        for character in characters.filter_map(|owner| owner.body) {
-            add_under(&mut chain, around, character, (shape.radius(), range));
-        }
+        let is_character = |_, owner: &Owner| owner.kind == BodyKind::Character;
+        around.each_overlap(&near, is_character, &mut |tag, _| {
+            if let Some(character) = around.owner(tag).body {
+                add_under(&mut chain, around, character, (shape.radius(), range));
+            }
+        });
         chain.grow(|chain, link| {
             if link != held {
                 chain.add_joined(world, link);

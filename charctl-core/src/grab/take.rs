@@ -82,13 +82,14 @@ fn bears_holder<T: Types>(
     memory: &mut Memory,
 ) -> bool {
     let (config, frame) = (holder.subject.config, holder.subject.stance.frame());
+    let extent = extent_of(world, holder, id, body, memory);
     let centre = frame.vector_in(narrow(widen(body.centre_of_mass) - frame.origin));
     memory.with(
         &(world, PhantomData),
         config,
         holder.filter(),
         frame,
-        |around| Ridden::find(world, holder, (id, centre), around).is_borne_by_held,
+        |around| Ridden::find(world, holder, (id, centre, extent), around).is_borne_by_held,
     )
 }
 

@@ -16,7 +16,7 @@ use super::probe::{find_top, is_ramp};
 use super::rehearsal::{Rehearsal, can_walk, is_steppable, may_bear};
 use crate::backend::BodyKind;
 use crate::geometry::pieces::PieceId;
-use crate::math::V3;
+use crate::math::{V3, level};
 use crate::shape::Figure;
 use crate::solver::{self, Landing, Roles, Walk};
 use crate::surroundings::{Contact, Role, Surroundings, Top};
@@ -84,7 +84,16 @@ impl Roles for StepRules<'_, '_, '_> {
         }
         // Triangles that share an edge give the same contact, and share its verdict.
         let verdict = self.verdicts.0.iter().find(|verdict| {
-            verdict.piece == contact.piece || (verdict.point - at.point).norm() <= tolerance.touch
+            // A flat side's contact goes up a riser as the feet do, from one triangle to the next.
+            let way = match verdict.role {
+                Role::Step(top)
+                    if self.shape.is_flat() && at.point.y <= top.height + tolerance.touch =>
+                {
+                    level(verdict.point - at.point)
+                }
+                _ => verdict.point - at.point,
+            };
+            verdict.piece == contact.piece || way.norm() <= tolerance.touch
         });
         // A verdict stands while the contact slides up a sloping edge, or the solver would cycle.
         if let Some(verdict) = verdict {

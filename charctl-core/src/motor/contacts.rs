@@ -8,6 +8,9 @@ use crate::math::{V3, across, unit};
 use crate::mover::Touched;
 use crate::tolerance::{CEILING, MIN_WALL_HEADING, NO_HEADING, SPEED_SLOP};
 
+/// A flat bottom slips off a perch as fast as a fall by this many radii would make it.
+const SLIP_DROP: f32 = 0.125;
+
 impl Aftermath<'_> {
     fn iter(&self) -> impl Iterator<Item = &Touched> {
         self.touches.iter().filter(|touch| touch.blocks)
@@ -122,5 +125,13 @@ impl Motor {
 
         let bounds = after.iter().map(|touch| after.bound(touch, touch.normal));
         self.add_momentum(up, change_within(self.velocity, bounds));
+
+        // A flat bottom slips off a perch without sinking, so its fall must not build up meanwhile.
+        let (shape, limits) = (after.subject.shape(), after.subject.config.limits());
+        let is_under = |touch: &Touched| touch.normal.dot(&up) >= limits.walkable;
+        if shape.is_flat() && after.touches.iter().any(is_under) {
+            let gained = 2.0 * after.tick.downward_pull().max(0.0) * SLIP_DROP * shape.radius();
+            self.set_rise(up, self.rise(up).max(-gained.sqrt()));
+        }
     }
 }

@@ -8,7 +8,7 @@ use super::plan::{Subject, share};
 use super::stance::Anchor;
 use super::state::Mover;
 use crate::backend::{BodyId, BodyKind, BodyState, Owner, Source, Surface};
-use crate::math::{Affine, V3, across, heading, is_finite, narrow, spun, widen};
+use crate::math::{Affine, V3, across, heading, is_finite, narrow, spun, turn_about, widen};
 use crate::surroundings::is_immovable;
 use crate::tolerance::SIDEWAYS;
 
@@ -92,14 +92,23 @@ fn with_body(
     if body.pose == *before {
         return Some(V3::zeros());
     }
-    let feet = Affine::of(&body.pose).apply(Affine::of(before).undo(stance.feet));
-    let (motion, velocity) = (narrow(feet - stance.feet), body.velocity_at(narrow(feet)));
+    let turn = body.pose.rotation * before.rotation.inverse();
+    let turned = turn_about(&turn, stance.up);
+    // A flat bottom stays level on ground that tilts, so it goes with the point that bears it.
+    let ground = stance.ground.filter(|_| mover.walker.shape.is_flat());
+    let offset = ground.map_or(V3::zeros(), |ground| ground.footing.offset);
+    let point = Affine::of(&body.pose).apply(Affine::of(before).undo(stance.feet + widen(offset)));
+    let (mut feet, mut velocity) = (point, body.velocity_at(narrow(point)));
+    if ground.is_some() {
+        let offset = spun(offset, stance.up, turned);
+        feet -= widen(offset);
+        velocity -= stance.up.cross(&offset) * body.spin.dot(&stance.up);
+    }
+    let motion = narrow(feet - stance.feet);
     if !(is_finite(motion) && is_finite(velocity)) {
         return None;
     }
-    let turn = body.pose.rotation * before.rotation.inverse();
-    let (sine, cosine) = (turn.imag().dot(&stance.up) * turn.w.signum(), turn.w.abs());
-    mover.plan.turned = 2.0 * libm::atan2f(sine, cosine);
+    mover.plan.turned = turned;
     if mover.plan.turned != 0.0 {
         let facing = spun(stance.facing, stance.up, mover.plan.turned);
         mover.plan.stance.facing = heading(facing, stance.up).unwrap_or(stance.facing);
@@ -138,8 +147,16 @@ pub(crate) fn drift(world: &dyn Source, subject: &Subject<'_>) -> V3 {
     drift.filter(|drift| is_finite(*drift)).unwrap_or_default()
 }
 
-/// The velocity in the world, and the body, of the surface that the feet were put on or just above.
-pub(super) fn ground_below(mover: &Mover<'_, '_, '_>) -> Option<(V3, Option<BodyId>)> {
+/// The surface that the feet were put on, or just above.
+#[derive(Default)]
+pub(crate) struct Below {
+    /// In the world, with any belt's.
+    pub velocity: V3,
+    pub body: Option<BodyId>,
+    pub is_belt: bool,
+}
+
+pub(super) fn ground_below(mover: &Mover<'_, '_, '_>) -> Option<Below> {
     let (around, walker) = (&*mover.around, &mover.walker);
     let range = around.limits.snap.max(around.limits.substep);
     let in_range = walker.shape.padded(walker.feet).grown(range);
@@ -158,13 +175,17 @@ pub(super) fn ground_below(mover: &Mover<'_, '_, '_>) -> Option<(V3, Option<Body
         _ => V3::zeros(),
     };
     let velocity = around.frame().vector_out(owner.velocity) + belt;
-    is_finite(velocity).then_some((velocity, owner.body))
+    is_finite(velocity).then_some(Below {
+        velocity,
+        body: owner.body,
+        is_belt: belt != V3::zeros(),
+    })
 }
 
 /// The velocity of the frame of a first move, which the step has `carried` already.
 pub(super) fn first_velocity(mover: &mut Mover<'_, '_, '_>, carried: V3) -> V3 {
     match ground_below(mover) {
-        Some((velocity, _)) => velocity,
+        Some(below) => below.velocity,
         None if carried == V3::zeros() => V3::zeros(),
         // What it was put on has been knocked away, or a filter that was set since hides it.
         None => of_vehicle(mover, mover.subject.stance.frame_velocity),

@@ -31,7 +31,7 @@ mod travel;
 mod turn;
 mod water;
 
-pub(crate) use frame::drift;
+pub(crate) use frame::{Below, drift};
 pub(crate) use jostle::RANGE as PRESS_RANGE;
 pub use mode::{Jump, Mode};
 pub(crate) use plan::{Lists, Plan, Push, Request, Subject, Touched, share};
@@ -43,7 +43,7 @@ pub(crate) use state::DEBRIS;
 
 use self::state::Mover;
 use crate::Error;
-use crate::backend::{BodyId, Source};
+use crate::backend::Source;
 use crate::math::{V3, level, narrow};
 use crate::surroundings::Stop;
 
@@ -132,12 +132,12 @@ pub(crate) fn has_room(
     }
 }
 
-/// The velocity and the body of the ground that a character has just been put on, or zero and none.
+/// The ground that a character has just been put on. With none, it is at rest.
 pub(crate) fn ground_below(
     world: &dyn Source,
     subject: &Subject<'_>,
     scratch: &mut Scratch,
-) -> (V3, Option<BodyId>) {
+) -> Below {
     let height = subject.stance.height;
     // The first move meets the same trouble, and reports it.
     let below = ask(world, subject, height, scratch, frame::ground_below);

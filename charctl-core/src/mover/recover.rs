@@ -7,14 +7,14 @@ use crate::ground::{self, Walker};
 use crate::math::{V3, level, unit};
 use crate::shape::Volume;
 use crate::solver::{self, NO_LEDGES};
-use crate::surroundings::{Convoy, Obstacles, Stop};
+use crate::surroundings::{Convoy, Obstacles, Stop, is_immovable};
 
 /// The shares of the skin to try for, in a gap that is too tight for all of it.
 const SKINS: [f32; 4] = [1.0, 0.5, 0.25, 0.0];
 /// A way out may be this many times the penetration. A longer one means that two solids are closing
 /// at a shallow angle, and taking it would shoot the character out from between them.
 const MAX_WAY_OUT: f32 = 12.0;
-/// A loose body that squeezes the character is not worth more than this, while any skin is left.
+/// A squeeze by a loose body or a character is not worth more than this, while any skin is left.
 const SHORT_WAY_OUT: f32 = 2.0;
 /// How far a way out is looked for, in heights, and in how many stages.
 const ESCAPE_RANGE: f32 = 2.0;
@@ -126,7 +126,7 @@ fn leave_overlaps(mover: &mut Mover<'_, '_, '_>) -> Result<bool, Stop> {
     }
     let around = &*mover.around;
     let short = |Walker { shape, feet, .. }: &Walker| {
-        let is_loose = |_, owner: &Owner| owner.solid && owner.kind == BodyKind::Dynamic;
+        let is_loose = |_, owner: &Owner| owner.solid && !is_immovable(owner);
         let loose = around.nearest_of(&shape.padded(*feet).grown(depth), is_loose);
         loose.map(|_| range.min(SHORT_WAY_OUT * depth))
     };

@@ -154,7 +154,7 @@ impl<'a> Stride<'a> {
         );
         let margin = tolerance.contact_margin + tolerance.touch;
         let [x, z] = [V3::x(), V3::z()].map(|axis| self.shape.reach_along(axis));
-        let top = self.shape.height() + self.shape.reach();
+        let top = self.shape.height() + greater(self.shape.reach(), self.shape.radius());
         let region = Region::new(V3::new(-x, -limits.skin, -z), V3::new(x, top, z));
         let region = region.swept(self.guess).grown(margin);
         let fastest = self.config.max_impact_speed() * request.dt * IMPACT_SPEED_ALLOWANCE;

@@ -2,7 +2,7 @@
 
 use super::state::Mover;
 use crate::ground::{self, Walker};
-use crate::math::{V3, heading, spun};
+use crate::math::{V3, angle_about, heading, spun};
 use crate::shape::Figure;
 use crate::surroundings::Stop;
 
@@ -61,7 +61,7 @@ fn turn_to(mover: &mut Mover<'_, '_, '_>, wanted: V3) -> Result<(), Stop> {
     let mut halvings = 0;
     while halvings <= HALVINGS {
         let facing = mover.plan.stance.facing;
-        let left = libm::atan2f(facing.cross(&wanted).dot(&up), facing.dot(&wanted));
+        let left = angle_about(up, facing, wanted);
         let is_last = left.abs() <= most;
         let next = if is_last {
             wanted

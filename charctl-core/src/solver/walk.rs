@@ -86,6 +86,11 @@ pub(crate) fn walk<'m>(
         let feet = solver.feet;
         let mut contacts = around.contacts_within(shape, feet, margin);
         if shape.is_flat() && !solver.walls.is_empty() {
+            // Sliding off a rim can overshoot, and a wall that is not listed would be walked into.
+            if margin < limits.substep && !contacts.iter().any(|c| solver.walls.contains(c.piece)) {
+                margin = limits.substep;
+                continue;
+            }
             let is_steep = |seam: &Seam| seam.cover_normal.y < limits.walkable;
             solver.walls.pass_on(contacts.seams(), is_steep);
         }
@@ -254,8 +259,18 @@ impl<'m> Solver<'_, 'm, '_> {
     #[inline]
     fn height_on(&self, contact: &Contact, place: V3) -> Option<f32> {
         let limits = &self.around.limits;
-        let height = rest_height(self.shape, limits.walkable, contact, self.feet, place)?;
+        let height = rest_height(self.shape, limits.walkable, contact, self.feet, place)
+            .or_else(|| self.height_after_overshoot(contact))?;
         Some(height.min(self.feet.y + limits.substep))
+    }
+
+    /// A flat bottom that was lifted too far up a slanting edge is no longer over it. It comes down
+    /// to the edge, because from the floor it would only be lifted again.
+    #[cold]
+    fn height_after_overshoot(&self, Contact { at, gap, .. }: &Contact) -> Option<f32> {
+        let is_lifted = self.feet.y > self.walk.guess + self.around.tolerance.slop;
+        (self.shape.is_flat() && is_lifted && at.normal.y >= SIDEWAYS)
+            .then(|| self.feet.y - gap / at.normal.y)
     }
 
     /// The highest floor that two walls make, with the height on it, if that is above `height`.

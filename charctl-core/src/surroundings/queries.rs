@@ -3,7 +3,7 @@
 use super::contacts::Contact;
 use super::convoy::is_immovable;
 use super::gathered::Surroundings;
-use crate::backend::Owner;
+use crate::backend::{BodyKind, Owner};
 use crate::geometry::CastHit;
 use crate::geometry::capsule::Proximity;
 use crate::geometry::pieces::Tag;
@@ -148,16 +148,23 @@ impl Surroundings<'_, '_> {
 
     /// The share of `motion` that a character's `centre` can go and stay on its side of every fixed
     /// or kinematic obstacle. It comes no nearer to one than `clearance`, or than it is already. A
-    /// centre that is inside a solid has no side to keep.
+    /// centre has no side of a solid that it is inside, or of those that move with that one.
     pub(crate) fn share_on_this_side(&self, centre: V3, clearance: f32, motion: V3) -> f32 {
-        let is_wall = |_, owner: &Owner| owner.solid && is_immovable(owner);
-        let nearest = self.nearest_of(&Volume::ball(centre, clearance), is_wall);
-        let clearance = nearest.map_or(clearance, |at| at.distance);
-        if clearance <= 0.0 {
-            return 1.0;
-        }
-        let hit = self.sweep_against(&Volume::ball(centre, clearance), motion, is_wall);
-        hit.map_or(1.0, |hit| hit.share)
+        let share_among = |is_kept: &dyn Fn(&Owner) -> bool| {
+            let is_wall = |_, owner: &Owner| owner.solid && is_immovable(owner) && is_kept(owner);
+            let clearance = match self.deepest(&Volume::ball(centre, clearance), is_wall) {
+                Some((tag, at)) if at.distance <= 0.0 => return Err(self.owner(tag)),
+                nearest => nearest.map_or(clearance, |(_, at)| at.distance),
+            };
+            let hit = self.sweep_against(&Volume::ball(centre, clearance), motion, is_wall);
+            Ok(hit.map_or(1.0, |hit| hit.share))
+        };
+        let is_fixed = |owner: &Owner| owner.kind == BodyKind::Fixed;
+        let is_apart = |a: &Owner, b: &Owner| a.body != b.body && a.velocity != b.velocity;
+        share_among(&|_| true)
+            .or_else(|inside| share_among(&|owner| is_fixed(owner) || is_apart(owner, inside)))
+            .or_else(|_| share_among(&is_fixed))
+            .unwrap_or(1.0)
     }
 
     /// Whether all of `motion` keeps the centre of a character at `feet` on its side.

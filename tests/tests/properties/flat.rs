@@ -41,8 +41,17 @@ fn turn(facing: f64, feet: [f64; 3]) -> Tick {
 
 /// The first property that `ticks` break, from the origin of a floor with `bodies` on it.
 fn broken(config: Value, bodies: &[Value], ticks: &[Tick]) -> Option<Property> {
+    broken_by(json!({"facing": [1, 0, 0]}), config, bodies, ticks)
+}
+
+fn broken_by(
+    character: Value,
+    config: Value,
+    bodies: &[Value],
+    ticks: &[Tick],
+) -> Option<Property> {
     let bodies = [&[json!({"shape": {"half_space": [0, 1, 0]}})], bodies].concat();
-    let scene = json!({"character": {"facing": [1, 0, 0]}, "config": config, "bodies": bodies, "script": []});
+    let scene = json!({"character": character, "config": config, "bodies": bodies, "script": []});
     let scene: Scene = serde_json::from_value(scene).unwrap();
     let solid = Watch::solid_of(&scene);
     let mut watch = Watch::new(&scene, &solid);
@@ -204,6 +213,26 @@ fn a_turn_through_a_post_but_not_past_one() {
     assert_eq!(broken_by_long_box(&post(0.95), &quarter), None);
     assert_eq!(
         broken_by_long_box(&post(0.4), &quarter),
+        Some(Property::TurnsThroughNothing)
+    );
+}
+
+/// A box that is spawned with no facing takes its first at once, so that is no turn.
+#[test]
+fn a_turn_through_a_post_after_the_first_facing() {
+    let posts =
+        [0.4, -0.4].map(|z| json!({"shape": {"cuboid": [0.01, 9, 0.01]}, "position": [0.4, 0, z]}));
+    let broken = |ticks: &[Tick]| {
+        broken_by(
+            json!({}),
+            json!({"shape": "box", "length": 2.4}),
+            &posts,
+            ticks,
+        )
+    };
+    assert_eq!(broken(&[]), None);
+    assert_eq!(
+        broken(&[turn(90.0, [0.0; 3])]),
         Some(Property::TurnsThroughNothing)
     );
 }

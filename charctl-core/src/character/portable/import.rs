@@ -10,7 +10,7 @@ use crate::character::events::MotorChanges;
 use crate::character::state::Character;
 use crate::character::trail::Trail;
 use crate::grab::{Hands, Hold};
-use crate::math::{Affine, V3, heading, narrow, spun};
+use crate::math::{Affine, V3, heading, narrow, spun, turn_about};
 use crate::motor::Action;
 use crate::mover::{Anchor, Mode, Scratch, Stance, Standing};
 use crate::shape::Figure;
@@ -188,7 +188,7 @@ fn carry(
         return Ok(());
     }
     let (turn, up) = (to.rotation * from.rotation.inverse(), stance.up);
-    let angle = 2.0 * libm::atan2f(turn.imag().dot(&up) * turn.w.signum(), turn.w.abs());
+    let angle = turn_about(&turn, up);
     let spin = |v: &mut V3| *v = spun(*v, up, angle);
     for facing in stance.turning_to.iter_mut().chain([&mut stance.facing]) {
         *facing = heading(spun(*facing, up, angle), up).unwrap_or(*facing);

@@ -2,7 +2,8 @@
 
 use std::marker::PhantomData;
 
-use crate::backend::{Backend, BodyId, BodyKind, BodyState, Region, Types};
+use crate::backend::{Backend, BodyId, BodyKind, BodyState, Owner, Region, Types};
+use crate::geometry::capsule::Proximity;
 use crate::ground::Footing;
 use crate::math::V3;
 use crate::mover::Subject;
@@ -59,7 +60,8 @@ pub(super) fn find<T: Types>(
 ///
 /// A flat bottom touches the highest corner of its ground, which is another after the least tilt.
 /// A force that leapt from corner to corner would rock the ground harder each tick. So it acts
-/// where a round bottom's would, as near to the axis as the ground comes.
+/// where a round bottom's would, as near to the axis as the ground comes. On a curve it stays at
+/// the contact: beside that, it would drive a ball on and on while the character never sank.
 pub(super) fn centre_of_pressure<T: Types>(
     world: &impl Backend<T>,
     subject: &Subject<'_>,
@@ -74,11 +76,18 @@ pub(super) fn centre_of_pressure<T: Types>(
     memory.with(&source, config, subject.filter, frame, |around| {
         // At half a radius, the floor of a cart is nearer than its wall.
         let centre = V3::y() * (config.radius() / 2.0);
-        let range = (frame.vector_in(footing.offset) - centre).norm() + around.tolerance.touch;
+        let contact = frame.vector_in(footing.offset);
+        let range = (contact - centre).norm() + around.tolerance.touch;
         let within = Volume::ball(centre, range);
         // The contact will do where the ground cannot be read.
         let _ = around.gather(V3::zeros(), within.bounds());
-        let nearest = around.nearest_of(&within, |_, owner| owner.collider == footing.collider);
+        let is_ground = |_, owner: &Owner| owner.collider == footing.collider;
+        let is_on_its_face = |at: &Proximity| {
+            let between = Volume::ball((at.point + contact) / 2.0, around.tolerance.touch);
+            let surface = around.nearest_of(&between, is_ground);
+            surface.is_none_or(|surface| surface.distance >= -around.tolerance.slop)
+        };
+        let nearest = around.nearest_of(&within, is_ground).filter(is_on_its_face);
         nearest.map_or(footing.offset, |at| frame.vector_out(at.point))
     })
 }

@@ -94,7 +94,11 @@ impl<'a, P: Centred> Pair<'a, P> {
             return None;
         }
         // An overlap that is nearer to an edge than it is deep may have a shorter way out.
-        let is_over = |face: &Found| self.contains(face.point, -face.distance);
+        // Past a ridge, the plane may cut a long prism that is clear of the triangle itself.
+        let is_over = |face: &Found| {
+            self.contains(face.point, -face.distance)
+                && (face.distance >= 0.0 || self.contains(self.on_plane(face), 0.0))
+        };
         if face.as_ref().is_some_and(is_over) {
             return face;
         }
@@ -188,17 +192,21 @@ impl<'a, P: Centred> Pair<'a, P> {
         })
     }
 
+    /// A point of the face's plane that is nearest to the prism, or inside it.
+    #[inline(always)]
+    fn on_plane(&self, face: &Found) -> V3d {
+        let lowest = self.prism.farthest(-face.normal, 0.0);
+        if face.distance >= 0.0 {
+            lowest - face.normal * face.distance
+        } else {
+            lowest * (1.0 + face.distance / self.prism.extent(face.normal))
+        }
+    }
+
     /// A point of the triangle that is nearest to the prism, or inside it.
     #[inline]
     fn witness(&self, face: Option<&Found>) -> V3d {
-        let on_plane = face.map(|face| {
-            let lowest = self.prism.farthest(-face.normal, 0.0);
-            if face.distance >= 0.0 {
-                lowest - face.normal * face.distance
-            } else {
-                lowest * (1.0 + face.distance / self.prism.extent(face.normal))
-            }
-        });
+        let on_plane = face.map(|face| self.on_plane(face));
         let mut best = (f64::INFINITY, on_plane.unwrap_or(self.corners[0]));
         for edge in 0..3 {
             if on_plane.is_none_or(|point| self.depth_in(edge, point).0 < 0.0) {

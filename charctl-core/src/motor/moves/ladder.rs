@@ -5,7 +5,7 @@ use crate::math::{V3, across, capped, heading, unit};
 use crate::motor::aftermath::Aftermath;
 use crate::motor::state::{Action, Motor};
 use crate::motor::tick::Tick;
-use crate::tolerance::{MIN_WALL_HEADING, SPEED_SLOP};
+use crate::tolerance::{MIN_WALL_HEADING, NO_HEADING, SPEED_SLOP};
 
 /// It presses on the ladder by this share of its move, to stay in touch around a bend, and by at
 /// least this many radii.
@@ -35,10 +35,13 @@ pub(crate) fn notice(motor: &mut Motor, after: &mut Aftermath<'_>) {
         _ => return,
     };
     let into = |normal: &V3| normal.dot(&tick.input.direction);
-    let ladders = after
-        .headings(MIN_WALL_HEADING)
-        .filter(|(touch, _)| touch.is_climbable);
-    let touched = ladders.min_by(|a, b| into(&a.1).total_cmp(&into(&b.1)));
+    let ladders = || (after.headings(MIN_WALL_HEADING)).filter(|(touch, _)| touch.is_climbable);
+    let most_into = ladders().fold(f32::MAX, |most, (_, normal)| most.min(into(&normal)));
+    // A flat side meets two ladders alike. It keeps its own, whatever order they were found in.
+    let own = tick.stance.anchor.map(|anchor| anchor.body);
+    let touched = ladders()
+        .filter(|(_, normal)| into(normal) <= most_into + NO_HEADING)
+        .min_by_key(|(touch, _)| (own.is_some() && touch.body() != own, touch.collider));
     let Some((&touch, facing_out)) = touched else {
         // A wall that leans over its head may hold it a little way off the ladder.
         if let Some(normal) = held

@@ -34,7 +34,11 @@ pub fn check_with(scene: &Scene, tamper: Tamper<'_>) -> Result<u64, Violation> {
         tamper(&mut runner);
         let after = standings(&scene, &solid, &runner);
         for (number, (from, to)) in before.iter().zip(&after).enumerate() {
-            if let Some((property, what)) = fault(&scene, from, to) {
+            let bodies = &runner.stage().world.bodies;
+            let lift = from.ground.map_or(DVec3::ZERO, |(body, place)| {
+                bodies[body].translation().as_dvec3() - place
+            });
+            if let Some((property, what)) = fault(&scene, [from, to], lift) {
                 return Err(Violation {
                     property,
                     tick,
@@ -55,6 +59,8 @@ struct Standing {
     is_clear: bool,
     /// `None` in the air.
     is_on_a_head: Option<bool>,
+    /// The body that it stands on, and where that is.
+    ground: Option<(RigidBodyHandle, DVec3)>,
 }
 
 fn standings(scene: &Scene, solid: &Solid, runner: &Runner<'_>) -> Vec<Standing> {
@@ -74,13 +80,25 @@ fn standings(scene: &Scene, solid: &Solid, runner: &Runner<'_>) -> Vec<Standing>
             feet,
             is_clear: !solid.intrudes(figure, build.rounding(), OVERLAP),
             is_on_a_head: character.ground().map(|ground| is_head(ground.collider)),
+            ground: (character.ground().and_then(|ground| ground.body)).map(|body| {
+                (
+                    body,
+                    runner.stage().world.bodies[body].translation().as_dvec3(),
+                )
+            }),
         }
     };
     runner.characters().map(standing).collect()
 }
 
-fn fault(scene: &Scene, from: &Standing, to: &Standing) -> Option<(Property, &'static str)> {
-    let has_risen = (to.feet - from.feet).dot(scene.unit_up()) > scene.config.skin_width;
+/// Its ground has moved by `lift`, and may rightly have raised it to a head.
+fn fault(
+    scene: &Scene,
+    [from, to]: [&Standing; 2],
+    lift: DVec3,
+) -> Option<(Property, &'static str)> {
+    let [rise, lift] = [to.feet - from.feet, lift].map(|way| way.dot(scene.unit_up()));
+    let has_risen = rise - lift.max(0.0) > scene.config.skin_width;
     if from.is_clear && !to.is_clear {
         Some((Property::EndsClear, "went into a fixed solid"))
     } else if has_risen && (from.is_on_a_head, to.is_on_a_head) == (Some(false), Some(true)) {

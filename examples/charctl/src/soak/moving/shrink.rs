@@ -20,7 +20,10 @@ const SIMPLER: [fn(&mut Step); 4] = [
 pub(super) fn shrink(failure: &mut Failure) {
     cut(failure);
     for index in (0..failure.scene.bodies.len()).rev() {
-        if failure.scene.bodies[index].name.as_deref() != Some(ROOM) {
+        // Out of its room, a character has nothing to tell it the room's motion.
+        let body = &failure.scene.bodies[index];
+        let is_shell = |name: &String| name == ROOM || (name.starts_with(ROOM) && body.penetrable);
+        if !body.name.as_ref().is_some_and(is_shell) {
             attempt(failure, |scene| remove_body(scene, index));
         }
     }

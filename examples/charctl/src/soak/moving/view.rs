@@ -83,10 +83,12 @@ impl View {
         (self.characters.iter()).any(|character| character.events.contains(&Event::Crushed))
     }
 
-    /// Whether a tool is stuck in one of the two views only, after a step in which it was jostled.
+    /// Whether a tool is stuck in one of the two views only, after a step in which any was jostled.
+    /// That splits the step elsewhere for all of them, which can put a hit in the next one.
     pub(super) fn parts_by_the_engine(&self, rest: &Self) -> bool {
-        let mut pairs = self.bodies.iter().zip(&rest.bodies);
-        pairs.any(|(a, b)| a.stuck_in != b.stuck_in && (a.was_jostled || b.was_jostled))
+        let pairs = || self.bodies.iter().zip(&rest.bodies);
+        pairs().any(|(a, b)| a.stuck_in != b.stuck_in)
+            && pairs().any(|(a, b)| a.was_jostled || b.was_jostled)
     }
 
     /// The first way in which this differs from the view at `rest`, after a tick of `dt` seconds.

@@ -15,6 +15,8 @@ pub(crate) struct Fallen<'m> {
     pub contacts: Contacts<'m>,
     /// It rests on something that is too steep to stand on.
     pub is_sliding: bool,
+    /// Its flat bottom is slipping off a perch.
+    pub slips: bool,
 }
 
 /// Falls by `drop`, and takes footing on what stops it. No edge above `highest_ledge` is ground.
@@ -31,9 +33,11 @@ pub(crate) fn fall<'m>(
     let is_tipping = |edge: &&Contact| bears(around, edge) && overhangs(around, edge);
     let tipping = (walker.shape.is_flat() && support.is_none())
         .then(|| place.contacts.iter().find(is_tipping)?.outward());
+    let slips = tipping.flatten().is_some();
     if let Some(outward) = tipping.flatten() {
         // A flat bottom has no slope to slide off by, so it goes outward as far as it would fall.
-        place = slide_off(around, walker, place, outward * drop);
+        let left = (drop - (walker.feet.y - place.feet.y)).max(0.0);
+        place = slide_off(around, walker, place, outward * left);
     } else if support.is_none()
         && walker.feet.y - place.feet.y <= slop
         && let Some(&under) = under()
@@ -50,7 +54,9 @@ pub(crate) fn fall<'m>(
     let Place { feet, contacts } = place;
     walker.arrive(around, feet, support.as_ref());
     Fallen {
-        is_sliding: support.is_none() && contacts.iter().any(|contact| bears(around, contact)),
+        is_sliding: slips
+            || (support.is_none() && contacts.iter().any(|contact| bears(around, contact))),
+        slips,
         contacts,
     }
 }

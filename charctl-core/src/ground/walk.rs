@@ -10,6 +10,7 @@ use crate::math::{V3, level};
 use crate::shape::Figure;
 use crate::solver::{self, Landing, Walk};
 use crate::surroundings::{Contact, Contacts, Role, Surroundings};
+use crate::tolerance::NO_HEADING;
 
 /// A walk that has no answer is halved, down to this share of it.
 const SHORTEST_SHARE: f32 = 0.125;
@@ -149,7 +150,7 @@ pub(crate) fn walk<'m>(
             !overhangs(around, edge)
                 || edge
                     .outward()
-                    .is_some_and(|outward| outward.dot(&motion) < 0.0)
+                    .is_some_and(|outward| outward.dot(&motion) < -NO_HEADING * motion.norm())
         });
         let was_on_step = walker.footing.as_ref().is_some_and(Footing::is_on_step);
         walker.arrive(around, feet, support.as_ref());

@@ -125,13 +125,12 @@ impl Motor {
 
         let bounds = after.iter().map(|touch| after.bound(touch, touch.normal));
         self.add_momentum(up, change_within(self.velocity, bounds));
+    }
 
-        // A flat bottom slips off a perch without sinking, so its fall must not build up meanwhile.
-        let (shape, limits) = (after.subject.shape(), after.subject.config.limits());
-        let is_under = |touch: &Touched| touch.normal.dot(&up) >= limits.walkable;
-        if shape.is_flat() && after.touches.iter().any(is_under) {
-            let gained = 2.0 * after.tick.downward_pull().max(0.0) * SLIP_DROP * shape.radius();
-            self.set_rise(up, self.rise(up).max(-gained.sqrt()));
-        }
+    /// A flat bottom slips off a perch without sinking, so its fall must not build up meanwhile.
+    pub(super) fn slip(&mut self, up: V3, after: &Aftermath<'_>) {
+        let drop = SLIP_DROP * after.subject.shape().radius();
+        let fastest = (2.0 * after.tick.downward_pull().max(0.0) * drop).sqrt();
+        self.set_rise(up, self.rise(up).max(-fastest));
     }
 }

@@ -69,6 +69,9 @@ impl Motor {
             }
             self.coyote = None;
         }
+        if plan.slips {
+            self.slip(up, after);
+        }
         self.lean_on_wall(up, after);
 
         self.add_momentum(up, change_of_frame(before, plan));

@@ -54,7 +54,7 @@ fn carry_among_convoys(mover: &mut Mover<'_, '_, '_>, carried: V3, wanted: V3) -
         let Some(convoy) = first_in_the_way(mover, &met, turn + 1 == MAX_CONVOYS) else {
             break;
         };
-        give_way(mover, convoy)?;
+        give_way(mover, convoy, turn == 0)?;
         mover.cover(V3::zeros(), wanted)?;
         met[turn] = Some(convoy);
     }
@@ -146,7 +146,7 @@ fn share_to(mover: &Mover<'_, '_, '_>, convoy: &Convoy) -> Option<f32> {
 }
 
 /// Slides along `convoy` from where the character was, and then goes to where that ended.
-fn give_way(mover: &mut Mover<'_, '_, '_>, convoy: Convoy) -> Result<(), Stop> {
+fn give_way(mover: &mut Mover<'_, '_, '_>, convoy: Convoy, is_first: bool) -> Result<(), Stop> {
     let (target, back) = (mover.feet_in_world(), way_back(mover, &convoy));
     let back = mover.limited(back);
     mover.put_at(target + widen(mover.around.frame().vector_out(back)));
@@ -162,10 +162,18 @@ fn give_way(mover: &mut Mover<'_, '_, '_>, convoy: Convoy) -> Result<(), Stop> {
     }
     mover.cover(V3::zeros(), push)?;
     displace(mover, push, Obstacles::Beside(convoy))?;
-    // Fixed geometry wins a squeeze. Recovery sees to that too, but only from near the surface.
-    let shortfall = narrow(free - mover.feet_in_world()).norm();
-    if convoy.is_at_rest() && shortfall > mover.around.limits.substep {
+    if narrow(free - mover.feet_in_world()).norm() <= mover.around.limits.substep {
+        return Ok(());
+    }
+    if convoy.is_at_rest() {
+        // Fixed geometry wins a squeeze. Recovery sees to that too, but only from near the surface.
         mover.put_at(free);
+    } else if is_first {
+        // This may be a moving room, which must win as it would at rest. The others have yet to
+        // have their turns.
+        mover.put_at(target);
+        mover.cover(V3::zeros(), push)?;
+        displace(mover, push, Obstacles::FixedAnd(mover.vehicle()))?;
     }
     Ok(())
 }

@@ -70,6 +70,8 @@ pub(crate) struct Plan {
     pub stepped: f32,
     pub turned: f32,
     pub sliding: bool,
+    /// Its flat bottom slipped off a perch.
+    pub slips: bool,
     pub head_hit: bool,
     pub crushed: bool,
     pub limit: Option<Limit>,
@@ -179,6 +181,7 @@ impl Plan {
             stepped: 0.0,
             turned: 0.0,
             sliding: false,
+            slips: false,
             head_hit: false,
             crushed: false,
             limit: None,

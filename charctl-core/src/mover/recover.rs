@@ -7,7 +7,7 @@ use crate::ground::{self, Walker};
 use crate::math::{V3, level, unit};
 use crate::shape::Volume;
 use crate::solver::{self, NO_LEDGES};
-use crate::surroundings::{Convoy, Obstacles, Stop, is_immovable};
+use crate::surroundings::{Obstacles, Stop, is_immovable};
 
 /// The shares of the skin to try for, in a gap that is too tight for all of it.
 const SKINS: [f32; 4] = [1.0, 0.5, 0.25, 0.0];
@@ -53,14 +53,7 @@ pub(super) fn recover(mover: &mut Mover<'_, '_, '_>) -> Result<(), Stop> {
 /// Leaves as many of the immovable obstacles as it can, and tells whether it has left the firmest.
 #[cold]
 fn leave_the_firmest(mover: &mut Mover<'_, '_, '_>) -> Result<bool, Stop> {
-    let vehicle = Convoy {
-        velocity: (mover.around.frame()).vector_in(mover.plan.start_velocity)
-            - mover.walker.footing.map_or(V3::zeros(), |f| f.conveyor),
-        spread: mover.convoy_spread(),
-        leader: mover.carrier(),
-        ground: None,
-    };
-    for obstacles in [Obstacles::Immovable, Obstacles::FixedAnd(vehicle)] {
+    for obstacles in [Obstacles::Immovable, Obstacles::FixedAnd(mover.vehicle())] {
         mover.choose_obstacles(obstacles);
         if leave_overlaps(mover)? {
             return Ok(true);
@@ -92,7 +85,7 @@ fn allow_creep(mover: &mut Mover<'_, '_, '_>) {
     });
     let (Walker { shape, feet, .. }, walkable) = (&mover.walker, mover.around.limits.walkable);
     let pushes = mover.around.limits.pushes_characters;
-    let ground = mover.walker.footing.map(|footing| footing.collider);
+    let ground = (mover.subject.stance.ground).map(|ground| ground.footing.collider);
     mover.around.allow_overlaps(shape, *feet, |owner, contact| {
         let error = match owner.kind {
             // The way out of a head is up onto it, so the one below has to leave.
@@ -126,8 +119,8 @@ fn leave_overlaps(mover: &mut Mover<'_, '_, '_>) -> Result<bool, Stop> {
     }
     let around = &*mover.around;
     let short = |Walker { shape, feet, .. }: &Walker| {
-        let is_loose = |_, owner: &Owner| owner.solid && !is_immovable(owner);
-        let loose = around.nearest_of(&shape.padded(*feet).grown(depth), is_loose);
+        let gives_way = |_, owner: &Owner| owner.solid && !is_immovable(owner);
+        let loose = around.nearest_of(&shape.padded(*feet).grown(depth), gives_way);
         loose.map(|_| range.min(SHORT_WAY_OUT * depth))
     };
     // The nearest way out of a leaning wall is partly up, which would lift it off its ground.
@@ -142,12 +135,20 @@ fn leave_overlaps(mover: &mut Mover<'_, '_, '_>) -> Result<bool, Stop> {
         }
     }
     let short = short(&mover.walker);
+    // What can give way is no reason to be lifted higher than a step.
+    let may_stay = short.is_some() && !mover.subject.stance.just_placed;
+    let most_lift = if may_stay {
+        around.limits.max_step + around.limits.skin
+    } else {
+        f32::INFINITY
+    };
     let Walker { shape, feet, .. } = &mut mover.walker;
     for range in short.into_iter().chain([range]) {
         for share in SKINS {
             let thinner = shape.with_skin((around.limits.skin * share).max(2.0 * slop));
             let hop = shape.radius() / 4.0;
             if let Some(free) = solver::nearest_free(around, &thinner, *feet, range, hop, NO_LEDGES)
+                && free.feet.y - feet.y <= most_lift
                 && (is_shallow || around.keeps_its_side(shape, *feet, free.feet - *feet))
             {
                 (*shape, *feet) = (thinner, free.feet);

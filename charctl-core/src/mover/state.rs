@@ -6,7 +6,7 @@ use super::stance::Standing;
 use crate::backend::{BodyId, BodyKind, BodyState, ColliderId, Owner, Region, Source};
 use crate::ground::{Verdicts, Walker, one_way_holds};
 use crate::math::{V3, V3d, across, capped, is_finite, narrow};
-use crate::surroundings::{Filter, Limit, Obstacles, Stop, Surroundings};
+use crate::surroundings::{Convoy, Filter, Limit, Obstacles, Stop, Surroundings};
 
 /// The longest move, in radii.
 const MAX_MOVE: f32 = 2000.0;
@@ -97,6 +97,17 @@ impl<'w> Mover<'_, '_, 'w> {
     /// How far apart the velocities in one convoy may be, in m/s.
     pub(super) fn convoy_spread(&self) -> f32 {
         2.0 * self.around.tolerance.slop / self.request.dt
+    }
+
+    /// The immovable bodies that move with the character's frame.
+    pub(super) fn vehicle(&self) -> Convoy {
+        Convoy {
+            velocity: self.around.frame().vector_in(self.plan.start_velocity)
+                - self.walker.footing.map_or(V3::zeros(), |f| f.conveyor),
+            spread: self.convoy_spread(),
+            leader: self.carrier(),
+            ground: None,
+        }
     }
 
     /// `motion`, cut to the longest move.

@@ -239,5 +239,6 @@ fn rise<'m>(mover: &mut Mover<'_, 'm, '_>, height: f32) -> Contacts<'m> {
 fn fall<'m>(mover: &mut Mover<'_, 'm, '_>, drop: f32, highest_ledge: f32) -> Contacts<'m> {
     let fallen = ground::fall(mover.around, &mut mover.walker, drop, highest_ledge);
     mover.plan.sliding = fallen.is_sliding;
+    mover.plan.slips |= fallen.slips;
     fallen.contacts
 }

@@ -131,6 +131,27 @@ fn it_gives_the_solvers_answer_while_the_world_is_edited() {
 }
 
 #[test]
+fn it_sees_water_just_over_a_flat_head() {
+    let depth = |takes_shortcuts: bool| {
+        let mut scene = Scene::floor().with(|config| config.shape(Shape::Cylinder));
+        let water = ColliderBuilder::cuboid(1.0, 0.5, 1.0)
+            .sensor(true)
+            .user_data(1);
+        scene.add(water.translation(X * 4.0 + Y * 2.45));
+        scene.hero.take_shortcuts(takes_shortcuts);
+        scene.hero.set_surfaces(|touch| match touch.user_data {
+            1 => Surface::Water,
+            _ => Surface::Solid,
+        });
+        scene.settle();
+        scene.walk(1.0, X * 4.0);
+        scene.hero.water_depth()
+    };
+    assert!(depth(false) > 0.0);
+    assert_eq!(depth(true), depth(false));
+}
+
+#[test]
 fn it_looks_at_fewer_triangles() {
     let triangles_seen = |takes_shortcuts: bool| {
         let mut scene = Scene::void();

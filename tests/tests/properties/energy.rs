@@ -62,6 +62,28 @@ fn a_character_that_is_thrown_is_caught() {
     assert_eq!(failure(&throw), Some(Property::NoFreeEnergy));
 }
 
+#[test]
+fn a_character_that_is_thrown_beside_a_body_that_creeps_is_caught() {
+    let mut scene = scene();
+    scene.character.feet = [4.0, 0.02, 0.0];
+    let post = json!({
+        "name": "post", "kind": "dynamic", "mass": 500, "position": [4.63, 1, 0],
+        "velocity": ROOM_VELOCITY, "shape": {"cuboid": [0.3, 1, 1]},
+    });
+    scene.bodies.push(serde_json::from_value(post).unwrap());
+    let creep = |runner: &mut Runner<'_>| body(runner, 3).apply_impulse(Vector::Z * 0.5, true);
+    assert_eq!(energy::check_with(&scene, &creep).err(), None);
+    let ticks = Cell::new(0);
+    let throw = |runner: &mut Runner<'_>| {
+        creep(runner);
+        if ticks.replace(ticks.get() + 1) == 60 {
+            runner.hero_mut().knock_back(Vector::Y * 2.5).unwrap();
+        }
+    };
+    let violation = energy::check_with(&scene, &throw).unwrap_err();
+    assert_eq!(violation.property, Property::NoFreeEnergy);
+}
+
 /// One that brakes lends its speed to its neighbours. One that stands must lend nothing.
 #[test]
 fn a_character_that_is_thrown_beside_one_that_pushes_is_caught() {

@@ -174,12 +174,14 @@ impl Way {
             }
             return;
         }
+        // Along a flat side, rounding must not decide whether it walks into the other.
+        let is_opposed = own < -self.slop;
         let is_by_mass = match self.rank(mover, other) {
             Rank::Follows | Rank::Hurries => false,
-            Rank::Leads => own >= 0.0 && !self.is_retreating,
+            Rank::Leads => !is_opposed && !self.is_retreating,
             Rank::Neither => true,
         };
-        let mass = self.own_mass + if own < 0.0 { self.backing } else { 0.0 };
+        let mass = self.own_mass + if is_opposed { self.backing } else { 0.0 };
         let after = speed_after(press.mass, speed, mass, own, 0.0);
         // One that is not driven back is stopped by the contact alone.
         if is_by_mass && after > self.slop && self.give_way(away, after) {
@@ -198,7 +200,7 @@ impl Way {
         let mut slots = passed.iter_mut();
         each_neighbour(mover, |other| {
             let Some(press) = other.press else { return };
-            let is_forced = self.forced.dot(&other.away) < 0.0
+            let is_forced = self.forced.dot(&other.away) < -self.slop
                 || (press.mass >= IMMOVABLE && other.speed > self.slop);
             let is_in_queue = other.side == Side::Beside && is_forced;
             if (is_in_queue || other.side == Side::Over)

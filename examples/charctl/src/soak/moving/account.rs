@@ -63,6 +63,8 @@ pub(super) struct Account {
 struct Entry {
     feet: DVec3,
     height: f32,
+    /// The most that has lain on its head, in kilograms. Loose ground carries that for nothing too.
+    load: f32,
     /// It has stood since its last input.
     has_landed: bool,
     /// Where the present window began.
@@ -139,6 +141,7 @@ impl Account {
             feet: frame.place(character.feet()),
             height: character.height(),
             window_feet: frame.place(character.feet()),
+            load: 0.0,
             has_landed: false,
             allowed: 0.0,
             most: 0.0,
@@ -187,14 +190,18 @@ impl Account {
                 (relative + frame.gravity * self.dt / 2.0).length() > ARRIVED
             });
             let lent = lent_speed(world, &lenders, character);
-            let figures = entry.update(frame, character, (velocity.length(), lent), window_end);
+            let speeds = (velocity.length(), lent);
+            let figures = entry.update(frame, character, speeds, (self.dt, window_end));
             if seconds <= PRESS_TIME {
                 entry.restart(frame, velocity.length() + frame.gravity.length() * self.dt);
             } else if let Some(figures) = figures {
                 gain = Some(Gain::Character(format!("character {number} {figures}")));
             }
             let config = character.config();
-            let mass = config.push_mass().max(config.weight()) + held.map_or(0.0, RigidBody::mass);
+            entry.load = entry.load.max(load_on(world, &lenders, character));
+            let mass = config.push_mass().max(config.weight())
+                + held.map_or(0.0, RigidBody::mass)
+                + entry.load;
             given += f64::from(mass) * (entry.most - entry.least);
             // A held body follows its holder at once, and not a window later. It goes as far again
             // to make up for the move that it missed.
@@ -224,14 +231,14 @@ impl Entry {
         (self.window_feet, self.has_landed) = (self.feet, false);
     }
 
-    /// Takes in a tick at `speed`, beside what could give it the speed `lent`. The tick may end a
-    /// window of so many seconds. Tells of any gain.
+    /// Takes in a tick of `dt` at `speed`, beside what could give it the speed `lent`. The tick may
+    /// end a window of so many seconds. Tells of any gain.
     fn update(
         &mut self,
         frame: Frame,
         character: &Character,
         (speed, lent): (f64, f64),
-        window_end: Option<f64>,
+        (dt, window_end): (f64, Option<f64>),
     ) -> Option<String> {
         (self.feet, self.height) = (frame.place(character.feet()), character.height());
         self.least = self.least.min(frame.energy(self.feet, 0.0));
@@ -241,9 +248,13 @@ impl Entry {
         let is_walking = character.is_grounded() && character.velocity() != Vector::ZERO;
         let is_braking = is_walking || !self.has_landed;
         let own = if is_braking { speed } else { 0.0 };
-        if is_braking || lent > 0.0 {
-            self.allowed = self.allowed.max(frame.energy(self.feet, own + lent));
+        let mut allowed = frame.energy(self.feet, own + lent);
+        if !is_braking {
+            // A lender lifts it no faster than it moves, so one that only trembles lends nothing.
+            allowed = allowed.min(self.allowed + lent * (lent / 2.0 + frame.gravity.length() * dt));
         }
+        self.allowed = self.allowed.max(allowed);
+
         let seconds = window_end?;
 
         let from = std::mem::replace(&mut self.window_feet, self.feet);
@@ -266,7 +277,8 @@ impl Entry {
 }
 
 /// Something that may set a character moving: a loose body, a character that one carries or that
-/// falls, or one that is still braking and pushes or carries others as it does.
+/// falls, one that is still braking and pushes or carries others as it does, or one that any of
+/// those presses against another.
 struct Lender {
     body: RigidBodyHandle,
     bounds: Aabb,
@@ -297,7 +309,7 @@ impl Account {
             let speed = if body.is_dynamic() {
                 moved.max(frame.speed(body.linvel()))
             } else {
-                adrift.contains(&handle).then_some(moved)?
+                moved
             };
             let boxes = body
                 .colliders()
@@ -311,8 +323,29 @@ impl Account {
                 speed,
             })
         };
-        world.bodies.iter().filter_map(lender).collect()
+        let (mut lenders, others): (Vec<_>, Vec<_>) = (world.bodies.iter().filter_map(lender))
+            .partition(|it| world.bodies[it.body].is_dynamic() || adrift.contains(&it.body));
+        let passing_on = |other: Lender| {
+            let character = runner.characters().find(|it| it.body() == other.body)?;
+            let speed = other.speed.min(lent_speed(world, &lenders, character));
+            Some(Lender { speed, ..other })
+        };
+        let passed_on: Vec<_> = others.into_iter().filter_map(passing_on).collect();
+        lenders.extend(passed_on);
+        lenders
     }
+}
+
+/// The mass of the loose bodies that lie on a character's head, in kilograms.
+fn load_on(world: &PhysicsWorld, lenders: &[Lender], character: &Character) -> f32 {
+    let own = world.colliders[character.collider()].compute_aabb();
+    let touching = lenders.iter().filter(|it| it.bounds.intersects(&own));
+    let is_overhead = |body: &&RigidBody| {
+        (body.center_of_mass() - character.feet()).dot(character.up()) > character.height()
+    };
+    let bodies = touching.map(|it| &world.bodies[it.body]);
+    let loads = bodies.filter(|body| body.is_dynamic()).filter(is_overhead);
+    loads.map(RigidBody::mass).sum()
 }
 
 /// The speed that the lenders whose bounds touch a character's can give it, in m/s.

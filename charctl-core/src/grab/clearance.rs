@@ -4,14 +4,14 @@
 //! sinks in a little more each time, and comes out on the other side.
 
 use super::ridden::Ridden;
-use crate::backend::{BodyId, BodyKind, Owner};
+use crate::backend::{BodyId, BodyKind};
 use crate::geometry::planes::{MAX_PLANES, Planes};
 use crate::math::{V3, narrow};
 use crate::surroundings::Surroundings;
 
 /// The gap that is kept, as a share of the skin. In touch, a body would catch on seams.
 const GAP: f32 = 0.25;
-/// How hard it is pressed on a loose body that is too heavy to grab, in m/s². Contacts bear that.
+/// How hard it is pressed on a character, or on a body too heavy to grab, in m/s². Contacts bear that.
 const PRESS: f32 = 60.0;
 
 /// What is near a held body for one step. Motions are along the axes of `around`.
@@ -57,19 +57,17 @@ impl Clearance<'_, '_, '_> {
     fn worst_obstacle(&self, motion: V3) -> Option<Obstacle> {
         let (around, frame) = (self.around, self.around.frame());
         let (mut worst, mut found) = (2.0 * around.tolerance.slop, None);
-        // The engine's solver leaves characters alone, and their own moves stop what comes at them.
-        let is_solid = |owner: &Owner| owner.kind != BodyKind::Character;
-        around.each_pair(self.held, is_solid, &mut |owner, pair| {
+        around.each_pair(self.held, |_| true, &mut |owner, pair| {
             let body = owner.body.and_then(|id| around.world().body(id));
-            let is_pushed = owner.kind == BodyKind::Dynamic
+            let is_loose = owner.kind == BodyKind::Dynamic
                 && !owner.body.is_some_and(|id| self.ridden.has(id));
-            if is_pushed && body.is_none_or(|body| body.mass <= self.light) {
+            if is_loose && body.is_none_or(|body| body.mass <= self.light) {
                 return;
             }
             let Some(gap) = pair.separation() else { return };
             let velocity = body.map(|body| body.velocity_at(narrow(frame.point_out(gap.point))));
             let theirs = frame.vector_in(velocity.unwrap_or_default()) * self.dt;
-            let room = if is_pushed {
+            let room = if is_loose || owner.kind == BodyKind::Character {
                 gap.distance.max(0.0) + PRESS * around.world().length_unit() * self.dt * self.dt
             } else {
                 // Half of what the gap lacks is made up in each step, so that it does not hop.

@@ -59,11 +59,14 @@ fn leave_the_firmest(mover: &mut Mover<'_, '_, '_>) -> Result<bool, Stop> {
             return Ok(true);
         }
     }
-    // In the vehicle alone, it is as it would be in a level at rest.
     let (around, Walker { shape, feet, .. }) = (&*mover.around, &mover.walker);
     let is_fixed = |_, owner: &Owner| owner.solid && owner.kind == BodyKind::Fixed;
     if around.nearest_of(&shape.padded(*feet), is_fixed).is_none() {
-        return Ok(false);
+        // The vehicle is as firm as a level at rest, but a door that has stopped in it is not.
+        let is_carrier = |_, owner: &Owner| owner.solid && owner.body == mover.carrier();
+        let inside = shape.bare(*feet).grown(-around.tolerance.touch);
+        let is_in_vehicle = around.nearest_of(&inside, is_carrier).is_some();
+        return Ok(!(is_in_vehicle || mover.subject.stance.just_placed));
     }
     mover.choose_obstacles(Obstacles::Fixed);
     leave_overlaps(mover)

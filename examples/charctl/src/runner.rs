@@ -315,6 +315,18 @@ impl<'a> Runner<'a> {
         self.hero.outcome.as_ref()
     }
 
+    /// Whether a character that has no room was moved in the last tick.
+    pub(crate) fn is_leaving_a_crush(&self) -> bool {
+        let walkers = self
+            .others
+            .iter()
+            .map(|(_, walker)| walker)
+            .chain([&self.hero]);
+        let least = self.scene.config.skin_width / self.scene.dt;
+        let mut outcomes = walkers.filter_map(|walker| walker.outcome.as_ref());
+        outcomes.any(|it| it.crushed && f64::from(it.relative_velocity.length()) > least)
+    }
+
     /// The translation that the character was asked for on the last tick, or zero if the motor
     /// played it.
     pub fn wanted(&self) -> DVec3 {

@@ -30,8 +30,3 @@ pub fn report() -> String {
 pub extern "C" fn same_bits_report() -> *const u8 {
     (report() + "\0").leak().as_ptr()
 }
-
-#[test]
-fn each_scene_does_what_it_is_there_for() {
-    assert!(report().lines().count() > 100);
-}

@@ -165,11 +165,13 @@ impl Account {
         let world = &runner.stage().world;
         let frame = Frame::of(world, self.room);
         // Standing up when there is room at last is the end of a crouch's input. A dash and a mantle
-        // run to their end from one press.
+        // run to their end from one press, and parting after a crush is the end of what caused that.
         let is_busy =
             |character: &Character| matches!(character.mode(), Mode::Dashing | Mode::Mantling);
         let mut pairs = runner.characters().zip(&self.characters);
-        if pairs.any(|(character, entry)| character.height() != entry.height || is_busy(character))
+        if runner.is_leaving_a_crush()
+            || pairs
+                .any(|(character, entry)| character.height() != entry.height || is_busy(character))
         {
             (self.last_input, self.is_open) = (tick, false);
         }

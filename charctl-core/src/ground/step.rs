@@ -145,7 +145,11 @@ impl<'m> StepRules<'_, 'm, '_> {
     fn has_lip(&self, contact: &Contact) -> bool {
         let (around, walk) = (self.around, self.walk);
         if !contact.at.on_face {
-            return !is_ramp(around, contact);
+            // Under a flat bottom, the side of a ramp looks like its foot. Only its height tells.
+            let rise = contact.feet.y - contact.gap / contact.at.normal.y - walk.from.y;
+            let most = (walk.motion.norm() + walk.pushback) * around.limits.gradient;
+            let is_too_high = self.shape.is_flat() && rise > most + around.tolerance.touch;
+            return is_too_high || !is_ramp(around, contact);
         }
         // A substep can pass right over a low edge, so close in on the face from its start.
         let way = walk.motion + V3::y() * (walk.guess - walk.from.y);
@@ -220,8 +224,16 @@ impl<'m> StepRules<'_, 'm, '_> {
             Some((feet, base, first)) => self
                 .mount(feet, base, &first)
                 .map_or(Role::Wall, Role::Step),
-            None => Role::Wall,
+            // No level move may leave a ripple that is far under a flat bottom.
+            None => (top.filter(|top| self.needs_no_width(contact, top.height - base)))
+                .filter(|top| top.height - base <= limits.max_step && is_steppable(around, contact))
+                .map_or(Role::Wall, Role::Step),
         }
+    }
+
+    fn needs_no_width(&self, contact: &Contact, height: f32) -> bool {
+        contact.at.normal.y >= self.around.limits.walkable
+            && height <= LOW_STEP * self.shape.radius()
     }
 
     /// The top of `contact`, if feet at `feet` can get onto it from ground at `base`.
@@ -229,8 +241,7 @@ impl<'m> StepRules<'_, 'm, '_> {
         let (around, shape) = (self.around, self.shape);
         is_steppable(around, contact).then_some(())?;
         let (top, point) = find_top(around, shape, contact, base, base + around.limits.max_step)?;
-        let is_gentle = contact.at.normal.y >= around.limits.walkable;
-        if is_gentle && top.height - base <= LOW_STEP * shape.radius() {
+        if self.needs_no_width(contact, top.height - base) {
             return Some(top);
         }
         let inward = -contact.outward()?;

@@ -198,17 +198,26 @@ fn escape(mover: &mut Mover<'_, '_, '_>) -> Result<bool, Stop> {
     let centre = Volume::ball(shape.centre(feet), around.tolerance.probe);
     let buried = around.nearest(&centre);
 
+    // From inside a body that moves, no part of it may pass a fixed solid.
+    let (bare, is_fixed) = (shape.bare(feet), |_, owner: &Owner| {
+        owner.solid && owner.kind == BodyKind::Fixed
+    });
+    let is_in_fixed = around.nearest_of(&bare, is_fixed).is_some();
+    let is_open =
+        |motion: V3| is_in_fixed || around.sweep_against(&bare, motion, is_fixed).is_none();
     let distances = (1..=ESCAPE_STAGES).map(|n| range * f32::from(n) / f32::from(ESCAPE_STAGES));
     let mut motions = distances.flat_map(|far| escape_directions().map(move |way| way * far));
     let to_free_place = motions.find(|&motion| {
         !around.is_spent()
             && around.nearest(&shape.bare(feet + motion)).is_none()
             && around.keeps_its_side(&shape, feet, motion)
+            && is_open(motion)
     });
     // From deeper than that, go to the surface. The rest is then an ordinary overlap.
     let to_surface = buried
         .filter(|way_out| -way_out.distance > range / 2.0)
-        .map(|way_out| way_out.normal * (shape.radius() - way_out.distance));
+        .map(|way_out| way_out.normal * (shape.radius() - way_out.distance))
+        .filter(|motion| is_open(*motion));
     let Some(motion) = to_free_place.or(to_surface) else {
         return Ok(false);
     };

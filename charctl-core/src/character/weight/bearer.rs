@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use crate::backend::{Backend, BodyId, BodyKind, BodyState, Owner, Region, Types};
 use crate::geometry::capsule::Proximity;
 use crate::ground::Footing;
-use crate::math::V3;
+use crate::math::{V3, across, capped, narrow, widen};
 use crate::mover::Subject;
 use crate::shape::Volume;
 use crate::surroundings::{Memory, Surroundings};
@@ -88,7 +88,21 @@ pub(super) fn centre_of_pressure<T: Types>(
             surface.is_none_or(|surface| surface.distance >= -around.tolerance.slop)
         };
         let nearest = around.nearest_of(&within, is_ground).filter(is_on_its_face);
-        nearest.map_or(footing.offset, |at| frame.vector_out(at.point))
+        let Some(at) = nearest else {
+            return footing.offset;
+        };
+        // Right on its edge it would topple a crate, while the far edge held the character up.
+        let point = frame.vector_out(at.point);
+        let body = footing
+            .body
+            .and_then(|id| world.body(id))
+            .filter(|_| !at.on_face);
+        let inward = body.map(|body| narrow(widen(body.centre_of_mass) - stance.feet) - point);
+        point
+            + capped(
+                across(inward.unwrap_or_default(), stance.up),
+                config.skin_width(),
+            )
     })
 }
 

@@ -4,6 +4,8 @@
 //! high as its feet end up. It must be joined to what the character stood on by footholds that are
 //! really there, each no more than a step above the last.
 
+use glam::DVec3;
+
 use super::site::{FINEST, Move, Site, Stance, mm};
 use crate::geometry::{Near, Segment};
 
@@ -50,24 +52,19 @@ pub(super) fn check(site: &Site, motion: &Move, may_be_pushed: bool) -> Option<S
     let stood = stood_at(site, from) + rise.max(0.0);
     let step = (site.scene.config.max_step_height + slack).max(slope);
     let ceiling = stood.max(to.place.feet.dot(site.up) + site.radius) + step;
-    let mut footholds = Vec::new();
+    let (mut footholds, mut creases) = (Vec::new(), Vec::new());
     for share in [0.0, 0.25, 0.5, 0.75, 1.0] {
-        let around = site.near(
-            motion.between(site, share),
-            stride.max(share * (stride + slope)),
-        );
-        footholds.extend(
-            around
-                .iter()
-                .filter_map(|near| foothold(site, near, stride, ceiling)),
-        );
+        let place = motion.between(site, share);
+        for near in site.near(place, stride.max(share * (stride + slope))) {
+            footholds.extend(foothold(site, &near, stride, ceiling));
+            footholds.extend(tread_beside(site, &near));
+        }
+        creases.extend(site.crease_height(&site.near(place, stride / 2.0)));
     }
     // It may have met a crease on the way, and left it for a step.
-    let on_the_way = [(from, 0.0), (from, stride), (to, stride / 2.0)];
-    let creases = on_the_way
-        .into_iter()
-        .filter_map(|(stance, reach)| site.crease_height(&site.near(stance.place, reach)));
-    footholds.extend(creases.map(|height| [height, height + slope]));
+    let at_first = [0.0, stride].map(|reach| site.crease_height(&site.near(from.place, reach)));
+    creases.extend(at_first.into_iter().flatten());
+    footholds.extend(creases.into_iter().map(|height| [height, height + slope]));
     footholds.sort_by(|a, b| a[0].total_cmp(&b[0]));
     let mut reached = stood;
     for [least, most] in footholds {
@@ -110,6 +107,21 @@ fn stood_at(site: &Site, from: &Stance) -> f64 {
     stood
         .filter(|_| from.grounded)
         .unwrap_or(from.place.feet.dot(site.up) + site.build.rounding())
+}
+
+/// The height of `near`, if it is on the edge of a walkable face. A flat bottom can
+/// stand on the corner of a tread that a higher riser goes on from.
+fn tread_beside(site: &Site, near: &Near) -> Option<[f64; 2]> {
+    let reach = PROBE * site.radius;
+    let (across, along) = site.up.any_orthonormal_pair();
+    let ways = [across, along].into_iter().flat_map(|way| [way, -way]);
+    let is_tread = |way: DVec3| {
+        let probe = near.point + (way * 2.0 + site.up) * reach;
+        let under = site.solid.nearest(Segment::new(probe, probe), 2.0 * reach);
+        under.is_some_and(|under| under.distance > reach / 2.0 && site.is_walkable(under.normal))
+    };
+    let height = near.point.dot(site.up);
+    (site.build.is_flat() && { ways }.any(is_tread)).then_some([height; 2])
 }
 
 /// The place where the surface that goes up from `near` is walkable, if that is below `ceiling`:

@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use super::site::{Move, Site, Stance};
+use crate::geometry::Segment;
 
 /// A facing that changes by less than this has not turned, in radians. It is single precision.
 pub(super) const NO_TURN: f64 = 1e-5;
@@ -19,7 +20,13 @@ pub(super) fn may_be_pushed(site: &Site, motion: &Move) -> bool {
     let reach = motion.walk.length() + motion.swing(site) * (1.0 + site.gradient);
     let is_crowded = |stance: &&Stance| {
         let around = site.near(stance.place, reach);
-        !around.iter().all(|near| site.is_floor(near))
+        // With its axis past a ledge, a corner may sink off it and another swing against it.
+        let feet = Segment::new(stance.place.feet, stance.place.feet);
+        let under = site
+            .solid
+            .nearest(feet, site.build.corner() + 2.0 * site.skin);
+        let is_past_a_ledge = stance.grounded && !under.is_some_and(|under| site.is_floor(&under));
+        is_past_a_ledge || !around.iter().all(|near| site.is_floor(near))
     };
     motion.turn != 0.0 && [motion.from, motion.to].iter().any(is_crowded)
 }

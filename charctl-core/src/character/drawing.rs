@@ -6,7 +6,7 @@ use nalgebra::UnitQuaternion;
 
 use super::state::Character;
 use crate::backend::{Backend, Plain, Types};
-use crate::math::{V3, angle_about, heading, narrow, spun, turn_from_y, turn_to, unit, widen};
+use crate::math::{V3, V3d, angle_about, heading, narrow, spun, turn_from_y, turn_to, unit, widen};
 use crate::query::Asker;
 use crate::surroundings::Memory;
 
@@ -61,16 +61,13 @@ impl<T: Types> Character<T> {
     /// the time since the last tick, divided by the tick's length. Steps and crouching are smoothed
     /// over `smoothing_time`. A teleport or a restore is drawn at once.
     pub fn drawn_pose(&self, share: f32) -> DrawnPose<T> {
-        let share = if share < 1.0 { share.max(0.0) } else { 1.0 };
+        let (share, up, feet) = self.drawn_place(share);
         let [from, to] = self.trail.0;
-        let mix = |from: f32, to: f32| from + (to - from) * share;
-        let up = unit(from.up.lerp(&to.up, share)).unwrap_or(to.up);
         // Turning by the angle keeps a half turn from passing through zero.
         let turn = angle_about(up, from.facing, to.facing);
         let facing = heading(spun(to.facing, up, turn * (share - 1.0)), up);
         let facing = facing.unwrap_or_else(|| turn_from_y(up) * -V3::z());
-        let feet = from.feet.lerp(&to.feet, share.into()) + widen(up * mix(from.lag, to.lag));
-        let height = mix(from.height, to.height);
+        let height = from.height + (to.height - from.height) * share;
         DrawnPose {
             feet: narrow(feet).into(),
             eye: narrow(feet + widen(up * (height * self.config().eye_height_factor()))).into(),
@@ -79,5 +76,21 @@ impl<T: Types> Character<T> {
             facing: facing.into(),
             rotation: turn_to(up, facing),
         }
+    }
+
+    /// The `feet` of [`drawn_pose`](Self::drawn_pose) alone, which costs much less.
+    pub fn drawn_feet(&self, share: f32) -> T::Vector {
+        narrow(self.drawn_place(share).2).into()
+    }
+
+    /// `share` within its range, and the drawn `up` and feet.
+    #[inline]
+    fn drawn_place(&self, share: f32) -> (f32, V3, V3d) {
+        let share = if share < 1.0 { share.max(0.0) } else { 1.0 };
+        let [from, to] = &self.trail.0;
+        let up = unit(from.up.lerp(&to.up, share)).unwrap_or(to.up);
+        let lag = from.lag + (to.lag - from.lag) * share;
+        let feet = from.feet.lerp(&to.feet, share.into()) + widen(up * lag);
+        (share, up, feet)
     }
 }

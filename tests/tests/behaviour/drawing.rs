@@ -8,6 +8,7 @@ fn frames(scene: &mut Scene, seconds: f32, input: Input) -> Vec<Vector> {
     for _ in 0..scene.ticks(seconds) {
         scene.tick(input);
         eyes.extend([0.0, 0.25, 0.5, 0.75].map(|share| scene.hero.drawn_pose(share).eye));
+        assert_eq!(scene.hero.drawn_feet(0.3), scene.hero.drawn_pose(0.3).feet);
     }
     eyes
 }

@@ -60,11 +60,12 @@ impl<'w> Reader<'w> {
         let Some(listed) = query.listed() else {
             return Probe::from(query.bounds()).each_leaf(tree, visit);
         };
-        let mut slots = listed.map(|collider| Rapier::collider(collider).into_raw_parts().0);
+        let mut slots = listed.map(|collider| names.handle(collider).into_raw_parts().0);
         slots.all(|slot| tree.leaf_node(slot).is_none_or(|leaf| visit(slot, leaf)));
     }
 
-    pub(crate) fn shortlist(self, list: &mut Shortlist) {
+    pub(crate) fn shortlist(self, names: &impl Names, list: &mut Shortlist) -> bool {
+        let mut is_whole = true;
         let tight = Probe::from(list.fixed_bounds());
         Probe::from(list.bounds()).each_leaf(self.tree(), |leaf, node| {
             let Some((collider, handle)) = self.colliders.get_unknown_gen(leaf) else {
@@ -78,14 +79,14 @@ impl<'w> Reader<'w> {
                 let Aabb { mins, maxs } =
                     capsule.map_or(node.aabb(), |capsule| capsule.aabb(collider.position()));
                 let (min, max) = (mins.into(), maxs.into());
-                list.add(
-                    Rapier::collider_id(handle),
-                    Bounds { min, max },
-                    may_be_swept,
-                );
+                match names.sole_id(handle, collider.user_data) {
+                    Some(id) => list.add(id, Bounds { min, max }, may_be_swept),
+                    None => is_whole = false,
+                }
             }
-            !list.is_full()
+            is_whole && !list.is_full()
         });
+        is_whole
     }
 }
 

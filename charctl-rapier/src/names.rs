@@ -1,6 +1,8 @@
 //! Gathering for a backend that wraps this one, and has its own ids.
 
-use charctl_core::backend::{Avatar, BodyId, ColliderInfo, Gather, Query, Types};
+use charctl_core::backend::{
+    Avatar, BodyId, ColliderId, ColliderInfo, Gather, Query, Shortlist, Types,
+};
 use rapier3d::prelude::*;
 
 use crate::{Rapier, Sets};
@@ -15,6 +17,18 @@ pub trait Names {
 
     /// Gives a collider the wrapper's id, and any surface. Its `body` is already the wrapper's.
     fn describe(&self, info: &mut ColliderInfo);
+
+    /// The wrapper's id for a collider, if [`handle`](Self::handle) leads back from it.
+    #[inline(always)]
+    fn sole_id(&self, handle: ColliderHandle, _user_data: u128) -> Option<ColliderId> {
+        Some(Rapier::collider_id(handle))
+    }
+
+    /// The collider that [`sole_id`](Self::sole_id) gave this id.
+    #[inline(always)]
+    fn handle(&self, collider: ColliderId) -> ColliderHandle {
+        Rapier::collider(collider)
+    }
 }
 
 /// Rapier's own ids.
@@ -45,5 +59,11 @@ impl Sets<'_> {
         out: &mut Gather<'_, 'w>,
     ) {
         self.reader().gather(self.impulse_joints, query, names, out);
+    }
+
+    /// As [`Backend::shortlist`](charctl_core::Backend::shortlist), in other ids. There is no list
+    /// if a collider for it has no id of its own.
+    pub fn shortlist_as(&self, names: &impl Names, list: &mut Shortlist) -> bool {
+        self.reader().shortlist(names, list)
     }
 }

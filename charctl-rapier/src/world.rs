@@ -182,8 +182,7 @@ macro_rules! backend {
             }
 
             fn shortlist(&self, list: &mut Shortlist) -> bool {
-                reader!(self).shortlist(list);
-                true
+                reader!(self).shortlist(&Handles, list)
             }
 
             fn set_press(&mut self, avatar: Avatar, press: Option<&Press>) {

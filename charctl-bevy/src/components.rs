@@ -8,12 +8,21 @@ use crate::{Character, CharacterInput, Config, Mode, Outcome};
 ///
 /// Its `Transform` is at the feet. Setting the translation teleports it, and the yaw is its facing.
 /// The plugin gives it the engine's body and collider, and takes them away with this component.
-#[derive(Clone, Component, Debug, Default, PartialEq)]
+#[derive(Clone, Component, Debug, PartialEq)]
 #[require(Transform, CharacterInput, CharacterMode)]
 #[non_exhaustive]
 pub struct CharacterController {
-    /// Its options, the shape among them. A change is taken up in the next tick.
+    /// Its options, the shape among them. A change is taken up in the next tick, and a config that
+    /// the [`CharacterState`] is given, as by `rewind`, then shows here.
     pub config: Config,
+    /// Whether the engine knows it. After a change it starts anew, at rest.
+    pub has_body: bool,
+}
+
+impl Default for CharacterController {
+    fn default() -> Self {
+        Self::new(Config::default())
+    }
 }
 
 impl CharacterController {
@@ -21,6 +30,18 @@ impl CharacterController {
     pub fn new(config: impl Into<Config>) -> Self {
         Self {
             config: config.into(),
+            has_body: true,
+        }
+    }
+
+    /// Gives it no body or collider, which makes a large crowd cheaper. It walks, pushes and blocks
+    /// the rest of the crowd, but rays, tools and the engine's sensor events miss it, and it has no
+    /// groups or layers.
+    #[must_use]
+    pub fn without_body(self) -> Self {
+        Self {
+            has_body: false,
+            ..self
         }
     }
 }

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use crate::CharacterState;
 use crate::pose::{Parents, Pose, Poses};
-use crate::tick::Progress;
+use crate::tick::{Mover, Progress};
 
 #[derive(Component)]
 pub(crate) struct Drawing {
@@ -65,15 +65,14 @@ pub(crate) fn begin_frame(
     for (state, (poses, progress), mut transform, mut drawing, child_of) in &mut characters {
         let pose = Pose::of(&transform);
         // With the engine paused, the last move would be drawn over and over.
-        let share = if progress.has_moved {
-            time.overstep_fraction()
-        } else {
-            1.0
+        let share = match progress.mover {
+            Mover::Nobody => 1.0,
+            Mover::Plugin | Mover::Game => time.overstep_fraction(),
         };
         let mut drawn = pose;
         // Otherwise a teleport is waiting for the next tick.
         if pose.translation == poses.written.translation {
-            let translation = state.drawn_pose(share).feet;
+            let translation = state.drawn_feet(share);
             drawn.translation = parents
                 .to_local(
                     child_of,

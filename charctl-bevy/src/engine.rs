@@ -32,6 +32,10 @@ pub(crate) struct Phases {
     pub first: InternedSystemSet,
     /// Reads the game's components. It may be the first.
     pub sync: InternedSystemSet,
+    /// Within that, brings `GlobalTransform`s up to date.
+    pub propagate: InternedSystemSet,
+    /// The first to read them afterwards.
+    pub read_poses: InternedSystemSet,
     pub step: InternedSystemSet,
     pub writeback: InternedSystemSet,
 }

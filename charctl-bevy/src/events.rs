@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 
+use crate::stand_ins::StandIns;
 use crate::{CharacterState, MotorEvent, MoveEvent};
 
 /// A character landed, touched a collider, entered a sensor or the like.
@@ -24,12 +25,24 @@ pub struct CharacterMotorEvent {
     pub kind: MotorEvent,
 }
 
-/// Triggers the events of a character's last move.
-pub(crate) fn trigger(commands: &mut Commands, entity: Entity, state: &CharacterState) {
-    for kind in state.events() {
-        commands.trigger(CharacterEvent { entity, kind });
+/// Triggers the events of a character's last move, up to one whose observer despawns it.
+pub(crate) fn trigger(
+    commands: &mut Commands,
+    (entity, state): (Entity, &CharacterState),
+    stand_ins: &StandIns,
+) {
+    for kind in state.events().map(|kind| stand_ins.event(kind)) {
+        commands
+            .entity(entity)
+            .queue_silenced(move |mut own: EntityWorldMut| {
+                own.trigger(|entity| CharacterEvent { entity, kind });
+            });
     }
     for kind in state.motor_events() {
-        commands.trigger(CharacterMotorEvent { entity, kind });
+        commands
+            .entity(entity)
+            .queue_silenced(move |mut own: EntityWorldMut| {
+                own.trigger(|entity| CharacterMotorEvent { entity, kind });
+            });
     }
 }

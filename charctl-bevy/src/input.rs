@@ -8,7 +8,8 @@ use crate::{Bevy, Input};
 /// What the player wants. Set the fields of its [`Input`] in any schedule.
 ///
 /// It stays as it is set, but for `root_motion`, which a tick takes. A press of `jump` or `dash`
-/// that lasts for one frame reaches the next tick, even if the button is up again by then.
+/// that lasts for one frame reaches the next tick, even if the button is up again by then. One
+/// that ends in a pause does not.
 #[derive(Clone, Component, Copy, Debug, Default, Deref, DerefMut, PartialEq)]
 #[require(Presses)]
 pub struct CharacterInput(pub Input);
@@ -24,6 +25,20 @@ pub struct CharacterTranslation(pub Vec3);
 pub(crate) struct Presses {
     jump: Button,
     dash: Button,
+}
+
+impl Presses {
+    /// Gives back the length of a tick that has one. With `None`, which is a pause, they are dropped.
+    pub(crate) fn wait_for(&mut self, dt: Option<f32>) -> Option<f32> {
+        if dt.is_none() {
+            self.forget();
+        }
+        dt.filter(|&dt| dt > 0.0)
+    }
+
+    fn forget(&mut self) {
+        (self.jump.is_waiting, self.dash.is_waiting) = (false, false);
+    }
 }
 
 #[derive(Default)]
@@ -55,10 +70,14 @@ impl Button {
 
 pub(crate) fn sample(
     mut characters: Query<(&CharacterInput, &mut Presses), Changed<CharacterInput>>,
+    time: Res<Time<Virtual>>,
 ) {
     for (input, mut presses) in &mut characters {
         presses.jump.sample(input.jump);
         presses.dash.sample(input.dash);
+        if time.effective_speed() == 0.0 {
+            presses.forget();
+        }
     }
 }
 

@@ -10,11 +10,13 @@ mod engine;
 mod events;
 mod input;
 mod life;
+mod netplay;
 mod plugin;
 mod pose;
 #[cfg(feature = "rapier")]
 mod rapier;
 mod report;
+mod stand_ins;
 mod surface;
 mod tick;
 mod types;
@@ -24,6 +26,7 @@ pub use components::{CharacterController, CharacterMode, CharacterOutcome, Chara
 pub use engine::CharctlSystems;
 pub use events::{CharacterEvent, CharacterMotorEvent};
 pub use input::{CharacterInput, CharacterTranslation};
+pub use netplay::{CharacterManual, CharacterPrediction};
 pub use plugin::CharctlPlugin;
 #[cfg(feature = "rapier")]
 pub use rapier::capture;
@@ -31,8 +34,9 @@ pub use surface::CharacterSurface;
 pub use types::Bevy;
 pub use world::CharacterWorld;
 
-pub use charctl_core::backend::Backend;
+pub use charctl_core::backend::{Backend, BodyId, ColliderId, Types};
 pub use charctl_core::{CaptureModel, CharacterShape, Config, ConfigBuilder, ConfigError};
+pub use charctl_core::{Command, Missing, PortableState, self_hit_skip};
 pub use charctl_core::{DebugKind, GroundState, Jump, Mode, MotorEvent};
 pub use charctl_core::{Error, GrabRefusal, Limit, Snapshot};
 pub use charctl_core::{Field, Rule, Setting, Unit, Value, Violation};
@@ -54,6 +58,16 @@ pub type Outcome = charctl_core::Outcome<Bevy>;
 pub type MoveEvent = charctl_core::Event<Bevy>;
 /// What a [`CharacterSurface`] holds.
 pub type Surface = charctl_core::Surface<Bevy>;
+/// What a [`CharacterPrediction`] holds. Its methods are those of [`charctl_core::Prediction`].
+pub type Prediction<C = Input> = charctl_core::Prediction<Bevy, C>;
+/// What a server's state changed in a [`Prediction`].
+pub type Correction = charctl_core::Correction<Bevy>;
+/// Where to draw a character.
+pub type DrawnPose = charctl_core::DrawnPose<Bevy>;
+/// A capsule in the world, for [`self_hit_skip`].
+pub type Capsule = charctl_core::Capsule<Bevy>;
+/// A line that shows a character or its last move.
+pub type DebugLine = charctl_core::DebugLine<Bevy>;
 /// What a character stands on.
 pub type Ground = charctl_core::Ground<Bevy>;
 /// A place where a character touched the world.
@@ -68,9 +82,9 @@ pub type Touch = charctl_core::Touch<Bevy>;
 /// All that a game mostly needs. No name is also in the prelude of Bevy or of an engine.
 pub mod prelude {
     pub use crate::{
-        CharacterController, CharacterEvent, CharacterInput, CharacterMode, CharacterMotorEvent,
-        CharacterOutcome, CharacterShape, CharacterState, CharacterSurface, CharacterTranslation,
-        CharacterWorld, CharctlPlugin, CharctlSystems, Config, ControllerConfig, Mode, MotorEvent,
-        MoveEvent, Surface,
+        CharacterController, CharacterEvent, CharacterInput, CharacterManual, CharacterMode,
+        CharacterMotorEvent, CharacterOutcome, CharacterPrediction, CharacterShape, CharacterState,
+        CharacterSurface, CharacterTranslation, CharacterWorld, CharctlPlugin, CharctlSystems,
+        Config, ControllerConfig, Mode, MotorEvent, MoveEvent, Surface,
     };
 }

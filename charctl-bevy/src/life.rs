@@ -8,6 +8,7 @@ use bevy::prelude::*;
 use crate::drawing::Drawing;
 use crate::engine::Setup;
 use crate::pose::{Parents, Pose, Poses};
+use crate::stand_ins::StandIn;
 use crate::tick::Progress;
 use crate::world::Nowhere;
 use crate::{
@@ -15,9 +16,24 @@ use crate::{
 };
 
 /// It has the engine's components, and is to be adopted.
-#[derive(Component, Default)]
+#[derive(Component)]
 pub(crate) struct Equipped {
+    has_body: bool,
     is_refused: bool,
+}
+
+/// A character cannot gain or lose a body, so another takes its place.
+pub(crate) fn start_anew(
+    changed: Query<(Entity, &CharacterController, &Equipped), Changed<CharacterController>>,
+    mut commands: Commands,
+) {
+    for (entity, controller, equipped) in &changed {
+        if controller.has_body != equipped.has_body {
+            commands
+                .entity(entity)
+                .try_remove::<(CharacterState, Equipped)>();
+        }
+    }
 }
 
 /// Gives the engine's components to new characters. One with a bad `Transform` waits for a good one.
@@ -42,8 +58,16 @@ pub(crate) fn equip(
             .and_then(|mut trial| trial.set_facing(&mut Nowhere, pose.facing(Vec3::Y)));
         match trial {
             Ok(()) => {
-                let mut entity = commands.entity(who.entity);
-                (setup.engine.equip)(entity.try_insert(Equipped::default()));
+                let (mut entity, has_body) = (commands.entity(who.entity), controller.has_body);
+                entity.try_insert(Equipped {
+                    has_body,
+                    is_refused: false,
+                });
+                if has_body {
+                    (setup.engine.equip)(&mut entity);
+                } else {
+                    entity.try_insert(StandIn);
+                }
             }
             Err(error) if transform.is_changed() => report::error(&who, error),
             Err(_) => {}
@@ -70,8 +94,12 @@ pub(crate) fn adopt(
         let (entity, local, world) = (who.entity, Pose::of(transform), &mut world.backend());
         let pose = parents.to_world(child_of, local);
         let mut adopt = || -> Result<Character, Error> {
-            let mut character =
-                Character::adopt(world, controller.config, pose.translation, entity, entity)?;
+            let (config, feet) = (controller.config, pose.translation);
+            let mut character = if equipped.has_body {
+                Character::adopt(world, config, feet, entity, entity)?
+            } else {
+                Character::spawn_without_body(world, config, feet, entity.index_u32())?
+            };
             character.set_facing(world, pose.facing(Vec3::Y))?;
             Ok(character)
         };
@@ -114,7 +142,12 @@ pub(crate) fn on_remove_state(
     {
         std::mem::replace(&mut state.0, stand_in).remove(&mut world.backend());
     }
-    commands
-        .entity(removed.entity)
-        .try_remove::<(Equipped, Poses, Drawing, Progress, CharacterOutcome)>();
+    commands.entity(removed.entity).try_remove::<(
+        Equipped,
+        Poses,
+        Drawing,
+        Progress,
+        StandIn,
+        CharacterOutcome,
+    )>();
 }

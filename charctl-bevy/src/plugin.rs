@@ -6,7 +6,7 @@ use bevy::log;
 use bevy::prelude::*;
 
 use crate::engine::{CharctlSystems, Engine, Setup};
-use crate::{drawing, input, life, pose, surface, tick};
+use crate::{drawing, input, life, netplay, pose, stand_ins, surface, tick};
 
 /// Moves every entity that has a [`CharacterController`](crate::CharacterController). Add the
 /// engine's own plugin too, before or after it.
@@ -93,17 +93,28 @@ fn add_tick(schedule: &mut Schedule) {
         )
         .add_systems((
             (tick::prepare, surface::check).in_set(Prepare),
-            tick::move_all.in_set(Move),
-            tick::publish.in_set(Publish),
+            (tick::move_all, netplay::predict).chain().in_set(Move),
+            (netplay::watch, stand_ins::name_grounds, tick::publish)
+                .chain()
+                .in_set(Publish),
         ));
 }
 
 fn add_around_step(schedule: &mut Schedule, engine: &Engine, is_with_engine: bool) {
     let phases = (engine.phases)();
-    schedule.add_systems(life::adopt.after(phases.sync).before(phases.step));
+    let equip = (life::start_anew, life::equip).chain();
+    schedule.add_systems((
+        pose::hide_scale
+            .after(phases.propagate)
+            .before(phases.read_poses),
+        (tick::board, life::adopt)
+            .chain()
+            .after(phases.sync)
+            .before(phases.step),
+    ));
     if is_with_engine {
         schedule
-            .add_systems(life::equip.in_set(CharctlSystems::Prepare))
+            .add_systems(equip.after(tick::prepare).in_set(CharctlSystems::Prepare))
             .configure_sets((
                 CharctlSystems::Prepare.before(phases.first),
                 // The engine then writes back what the moves did to its bodies.
@@ -114,7 +125,7 @@ fn add_around_step(schedule: &mut Schedule, engine: &Engine, is_with_engine: boo
             ));
     } else {
         schedule.add_systems((
-            (life::equip, pose::lend_to_engine).before(phases.first),
+            (equip, pose::lend_to_engine).before(phases.first),
             pose::take_from_engine
                 .after(phases.writeback)
                 .before(TransformSystems::Propagate),

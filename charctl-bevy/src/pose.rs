@@ -3,7 +3,7 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use crate::{Character, CharacterController};
+use crate::{Character, CharacterController, CharacterState};
 
 /// The part of a `Transform` that is the character's. The scale is the game's.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -87,6 +87,55 @@ pub(crate) fn take_from_engine(mut characters: Query<(&mut Transform, &mut Poses
         if let Some(pose) = poses.set_aside.take() {
             poses.engine = Pose::of(&transform);
             pose.write(&mut transform);
+        }
+    }
+}
+
+/// An engine takes a body's rotation from its `GlobalTransform`. A scale of zero makes that NaN, and
+/// a mirror or a shear makes it another, so the engine is shown none of a character's scale.
+pub(crate) fn hide_scale(
+    mut characters: ParamSet<(
+        (
+            Query<
+                (
+                    Entity,
+                    &Transform,
+                    Option<&ChildOf>,
+                    Option<&CharacterState>,
+                ),
+                With<CharacterController>,
+            >,
+            Parents,
+        ),
+        Query<(&mut Transform, &mut GlobalTransform)>,
+    )>,
+    mut scaled: Local<Vec<(Entity, Pose)>>,
+) {
+    let (all, parents) = characters.p0();
+    for (entity, transform, child_of, state) in &all {
+        if transform.scale != Vec3::ONE || child_of.is_some() {
+            let spawned_at = || parents.to_world(child_of, Pose::of(transform));
+            scaled.push((
+                entity,
+                state.map_or_else(spawned_at, |state| Pose::of_character(state)),
+            ));
+        }
+    }
+    let mut transforms = characters.p1();
+    for (
+        entity,
+        Pose {
+            translation,
+            rotation,
+        },
+    ) in scaled.drain(..)
+    {
+        if let Ok((mut local, mut global)) = transforms.get_mut(entity) {
+            *global = Transform::from_translation(translation)
+                .with_rotation(rotation)
+                .into();
+            // Bevy's own propagation then puts the scale back for drawing.
+            local.set_changed();
         }
     }
 }

@@ -6,7 +6,8 @@ use charctl_core::backend::{ColliderInfo, Types};
 use crate::{Bevy, Surface, report};
 
 /// How characters treat this entity's collider: as ice, water, a ladder and so on. On a body, it
-/// also covers each of the body's colliders that has none of its own.
+/// also covers each of the body's colliders that has none of its own. A hook from `set_surfaces`
+/// overrules it, unless that answers `Solid`.
 #[derive(Clone, Component, Copy, Debug, Deref, DerefMut, PartialEq)]
 pub struct CharacterSurface(pub Surface);
 

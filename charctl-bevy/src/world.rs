@@ -111,6 +111,7 @@ macro_rules! pass_on {
     )*};
 }
 
+#[warn(clippy::missing_trait_methods)]
 impl Backend<Bevy> for Either<'_, '_, '_> {
     pass_on! {
         fn gather<'w>(&'w Self, query: &Search<'_>, out: &mut Gather<'_, 'w>);

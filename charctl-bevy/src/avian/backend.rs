@@ -98,7 +98,9 @@ impl Backend<Bevy> for AvianWorld<'_, '_> {
 
     fn place_avatar(&mut self, avatar: Avatar, placement: &Placement) {
         let entity = Bevy::body(avatar.body);
-        let (Some(before), Ok(mut body)) = (self.pose(entity), self.avatars.get_mut(entity)) else {
+        let (Ok((mut position, mut rotation)), Ok(mut body)) =
+            (self.poses.get_mut(entity), self.avatars.get_mut(entity))
+        else {
             return;
         };
         let (outline, pose) = (Outline::of(placement), pose_of(placement));
@@ -110,9 +112,12 @@ impl Backend<Bevy> for AvianWorld<'_, '_> {
             velocity.set_if_neq(LinearVelocity(placement.carried_at.into()));
             spin.set_if_neq(AngularVelocity::ZERO);
         }
-        if !(self.set_pose(entity, pose) || is_resized) {
+        let before = Pose::from_parts(position.0, rotation.0);
+        if before == pose && !is_resized {
             return;
         }
+        // With both marked as changed, Avian does not work them out again from the `Transform`.
+        (position.0, rotation.0) = (pose.translation, pose.rotation);
         let centre = Vec3::from(placement.pose.translation.vector);
         let half = match placement.shape {
             CharacterShape::Box => Mat3::from_quat(pose.rotation).abs() * outline.half_size,

@@ -8,6 +8,13 @@ use bevy::prelude::*;
 
 use super::avatar::AvatarBody;
 use super::world::{AvianWorld, Track};
+use crate::life::Equipped;
+use crate::tick::Progress;
+
+/// Whether a character is about to look for the ground that it has been put on.
+pub(super) fn is_anyone_boarding(characters: Query<Option<&Progress>, With<Equipped>>) -> bool {
+    (characters.iter()).any(|progress| progress.is_none_or(|progress| progress.is_teleported))
+}
 
 /// A character's size is its config's. The scale of its `Transform` is for its model.
 pub(super) fn undo_scale(mut characters: Query<(&mut Collider, &AvatarBody)>) {

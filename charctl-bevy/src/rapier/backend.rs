@@ -141,16 +141,28 @@ impl Names for RapierBackend<'_, '_, '_> {
         info.id = Bevy::collider_id(entity(info.user_data as u64));
         surface::describe(&self.handles.surfaces, info);
     }
+
+    /// A soft body's colliders share an entity, and those that were made by hand have none.
+    #[inline]
+    fn sole_id(&self, handle: ColliderHandle, user_data: u128) -> Option<ColliderId> {
+        let id = Bevy::collider_id(entity(user_data as u64));
+        (self.handle(id) == handle).then_some(id)
+    }
+
+    #[inline]
+    fn handle(&self, collider: ColliderId) -> ColliderHandle {
+        Rapier::collider(self.handles.collider(collider))
+    }
 }
 
+#[warn(clippy::missing_trait_methods)]
 impl Backend<Bevy> for RapierBackend<'_, '_, '_> {
     fn gather<'w>(&'w self, query: &Search<'_>, out: &mut Gather<'_, 'w>) {
         self.sets.gather_as(self, query, out);
     }
 
-    /// A list comes back only to `gather`, so it can keep Rapier's ids.
     fn shortlist(&self, list: &mut Shortlist) -> bool {
-        self.sets.shortlist(list)
+        self.sets.shortlist_as(self, list)
     }
 
     #[inline]
@@ -190,6 +202,11 @@ impl Backend<Bevy> for RapierBackend<'_, '_, '_> {
         self.sets.may_hide_velocity(self.body_in_rapier(body))
     }
 
+    /// bevy_rapier must make every body, so a character that has no entity gets none.
+    fn insert_avatar(&mut self, _: &Placement, _: Option<Avatar>) -> Avatar {
+        Avatar::NONE
+    }
+
     fn adopt_avatar(&mut self, avatar: Avatar, placement: &Placement) -> bool {
         let own = self.avatar_in_rapier(avatar);
         // The handles of an entity in another context would name something else here.
@@ -214,10 +231,12 @@ impl Backend<Bevy> for RapierBackend<'_, '_, '_> {
         self.sets.press(self.avatar_in_rapier(avatar))
     }
 
+    /// The handles go too, or a body that the game inserts at once would keep a character's settings.
     fn remove_avatar(&mut self, avatar: Avatar) {
         self.commands
             .entity(Bevy::body(avatar.body))
-            .try_remove::<(RigidBody, Collider, ColliderScale)>();
+            .try_remove::<(RigidBody, Collider, ColliderScale, RapierRigidBodyHandle)>()
+            .queue_silenced(super::remake_colliders);
     }
 
     fn has_avatar(&self, avatar: Avatar) -> bool {

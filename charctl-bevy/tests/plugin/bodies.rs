@@ -95,4 +95,65 @@ on_both_engines! {
         game.run(2);
         assert!((game.velocity(cube).x - config.throw_speed()).abs() < 0.1);
     }
+
+    fn it_rides_at_once_a_train_that_comes_in_the_same_tick(engine) {
+        for (is_new_hero, is_new_train) in [(true, true), (false, true), (true, false), (false, false)] {
+            let mut game = Game::floor(engine);
+            let train = game.platform(X * 30.0, Vec3::ZERO);
+            if !is_new_train {
+                game.get_mut::<Transform>(train).translation = Y * 20.0;
+                game.run(2);
+            }
+            let station = vec3(300.0, 10.0, 0.0);
+            game.get_mut::<Transform>(train).translation = station;
+            if is_new_hero {
+                game.hero = game.character(Vec3::ZERO);
+            }
+            game.transform().translation = station + Y * SKIN;
+            game.run(20);
+            let offset = game.feet() - game.place(train);
+            assert!(offset.abs_diff_eq(Y * SKIN, 0.01), "{offset}, {is_new_hero}, {is_new_train}");
+        }
+    }
+
+    fn one_with_no_body_weighs_as_much(engine) {
+        let speeds = [true, false].map(|has_body| {
+            let (mut game, raft) = on_a_raft(engine);
+            let hero = game.hero;
+            game.get_mut::<CharacterController>(hero).has_body = has_body;
+            game.run(20);
+            let speed = game.velocity(raft).y;
+            game.entity(hero).despawn();
+            game.run(10);
+            assert!((game.velocity(raft).y - speed).abs() < 0.05, "{has_body}");
+            speed
+        });
+        assert!(speeds[0] < -0.5 && (speeds[0] - speeds[1]).abs() < 0.2, "{speeds:?}");
+    }
+
+    fn riders_block_each_other_after_boarding_and_after_leaving(engine) {
+        let mut game = Game::floor(engine);
+        let (hero, other) = (game.hero, game.character(vec3(1.0, SKIN, 0.0)));
+        let crate_ = game.loose(vec3(0.0, 50.0, 30.0), Vec3::splat(0.5), 1.0);
+        let train = game.platform(X * 30.0, Vec3::ZERO);
+        game.get_mut::<Transform>(train).translation = Y * 10.0;
+        game.run(3);
+        for is_aboard in [true, false, true] {
+            let ground = if is_aboard { game.place(train) } else { Vec3::ZERO };
+            game.transform().translation = ground + Y * SKIN;
+            game.get_mut::<Transform>(other).translation = ground + vec3(1.0, SKIN, 0.0);
+            game.walk(X, 20);
+            assert_near(game.place(other) - game.place(hero), X * (0.3 + REACH), 1e-3);
+        }
+        assert_near(game.velocity(crate_), Y * (-9.81 * 63.0 * DT), 0.01);
+    }
+
+    fn a_collider_on_its_child_bears_a_crate(engine) {
+        let mut game = Game::floor(engine);
+        let (hero, tray) = (game.hero, game.collider(vec3(1.0, 1.0, 0.0), vec3(0.5, 0.1, 0.5)));
+        game.entity(hero).add_child(tray);
+        let crate_ = game.loose(vec3(1.0, 1.4, 0.0), Vec3::splat(0.2), 1.0);
+        game.run(60);
+        assert_near(game.place(crate_), vec3(1.0, 1.3 + SKIN, 0.0), 0.01);
+    }
 }

@@ -131,4 +131,72 @@ on_both_engines! {
         assert!(game.feet().x > 1.0);
         assert_eq!(game.ray(game.feet() + Y * 5.0, -Y, None).unwrap().0, hero);
     }
+
+    fn no_scale_of_its_own_or_of_a_parent_reaches_its_body(engine) {
+        let scales = [Vec3::ZERO, vec3(1.0, -1.0, 1.0), vec3(1.0, 0.0, 1.0), Vec3::splat(1e-30), Vec3::NAN];
+        for (scale, is_parents) in scales.into_iter().flat_map(|scale| [(scale, false), (scale, true)]) {
+            let mut game = Game::floor(engine);
+            let (hero, parent) = (game.hero, game.spawn(Transform::default()));
+            game.entity(parent).add_child(hero);
+            let walker = game.character(vec3(-0.8, SKIN, 0.0));
+            game.get_mut::<CharacterInput>(walker).direction = X;
+            game.get_mut::<Transform>(if is_parents { parent } else { hero }).scale = scale;
+            game.run(20);
+            assert_near(game.place(walker), vec3(-0.3 - REACH, SKIN, 0.0), 1e-3);
+            assert_eq!(game.ray(Y * 5.0, -Y, None).unwrap().0, hero, "{scale}");
+        }
+    }
+
+    fn it_can_grow_from_nothing_as_it_spawns(engine) {
+        let mut game = Game::void(engine);
+        game.transform().scale = Vec3::ZERO;
+        let mut game = game.with_floor();
+        assert_eq!(game.get::<GlobalTransform>(game.hero).affine().matrix3, bevy::math::Mat3A::ZERO);
+        game.transform().scale = Vec3::ONE;
+        game.walk(X, 20);
+        assert!(game.feet().x > 0.5);
+        assert_eq!(game.ray(game.feet() + Y * 5.0, -Y, None).unwrap().0, game.hero);
+    }
+
+    fn it_can_become_a_loose_body_at_once(engine) {
+        let mut game = Game::floor(engine);
+        let hero = game.hero;
+        game.entity(hero).remove::<CharacterController>();
+        game.transform().translation = Y;
+        game.insert(
+            hero,
+            (rapier::RigidBody::Dynamic, rapier::Collider::ball(0.5)),
+            (avian::RigidBody::Dynamic, avian::Collider::sphere(0.5)),
+        );
+        game.run(45);
+        assert_near(game.place(hero), Y * 0.5, 0.02);
+    }
+
+    fn colliders_that_its_children_had_before_do_not_block_it(engine) {
+        let mut game = Game::floor(engine);
+        let (other, shield) = (game.spawn(Transform::from_xyz(0.0, SKIN, 5.0)), game.collider(vec3(0.3, 1.0, 0.0), Vec3::splat(0.2)));
+        game.entity(other).add_child(shield);
+        for pause in [3, 0, 3] {
+            game.entity(other).remove::<CharacterController>();
+            game.run(pause);
+            let before = game.place(other);
+            game.entity(other).insert(CharacterController::default());
+            game.get_mut::<CharacterInput>(other).direction = X;
+            game.run(20);
+            let feet = game.get::<CharacterState>(other).feet();
+            // `before` is the drawn place, which is up to a tick behind.
+            assert_near(feet - before, X * 1.07, 0.04);
+            assert_eq!(game.ray(feet + vec3(0.45, 5.0, 0.0), -Y, None).unwrap().0, shield);
+        }
+    }
+
+    fn no_event_comes_after_an_observer_has_despawned_it(engine) {
+        let mut game = Game::void(engine);
+        let hero = game.hero;
+        game.entity(hero).observe(|event: On<CharacterEvent>, mut commands: Commands| {
+            commands.entity(event.entity).despawn();
+        });
+        let game = game.with_floor();
+        assert_eq!((game.seen().moves.len(), game.seen().motor.len()), (1, 0));
+    }
 }

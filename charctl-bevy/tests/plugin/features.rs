@@ -114,4 +114,31 @@ on_both_engines! {
         assert!(game.state().is_grounded());
         assert_near(*game.transform().up(), -X, 1e-4);
     }
+
+    fn a_config_that_its_state_is_given_shows_in_its_controller(engine) {
+        let mut game = Game::floor(engine);
+        let snapshot = game.state().snapshot();
+        game.configure(|config| config.height(1.0));
+        game.run(1);
+        game.act(move |hero, world| hero.rewind(&mut world.backend(), &snapshot).unwrap());
+        game.run(1);
+        assert_eq!(game.get::<CharacterController>(game.hero).config, Config::default());
+    }
+
+    fn one_with_no_body_blocks_others_and_is_named_but_rays_miss_it(engine) {
+        let mut game = Game::floor(engine);
+        let ghost = game.spawn((CharacterController::default().without_body(), Transform::from_xyz(1.5, SKIN, 0.0)));
+        let rider = game.character(vec3(1.5, 1.85, 0.0));
+        game.walk(X, 40);
+        assert_near(game.feet(), vec3(1.2 - REACH, SKIN, 0.0), 1e-3);
+        assert!(game.seen().moves.iter().any(|event| event.kind == MoveEvent::ContactBegan(ghost)));
+        assert_eq!(game.get::<CharacterOutcome>(rider).ground.unwrap().collider, ghost);
+
+        for has_body in [false, true, false] {
+            game.get_mut::<CharacterController>(ghost).has_body = has_body;
+            game.run(2);
+            let hit = game.ray(vec3(1.5, 1.0, 5.0), -Z, None).map(|hit| hit.0);
+            assert_eq!(hit, has_body.then_some(ghost));
+        }
+    }
 }

@@ -29,4 +29,6 @@ mod engine;
 mod entities;
 mod features;
 mod fixture;
+mod netplay;
+mod rapier_conformance;
 mod timing;

@@ -107,6 +107,27 @@ on_both_engines! {
             assert_near(game.feet() - game.place(platform), offset, 0.01);
         }
     }
+
+    fn a_press_in_a_pause_is_not_kept_for_after_it(engine) {
+        use avian::PhysicsTime;
+
+        for is_engines in [false, true] {
+            let mut game = Game::floor(engine);
+            let pause = |game: &mut Game, is_paused: bool| match (is_engines, engine) {
+                (false, _) => game.once(move |mut time: ResMut<Time<Virtual>>| if is_paused { time.pause() } else { time.unpause() }),
+                (true, Engine::Rapier) => game.once(move |mut config: Single<&mut rapier::RapierConfiguration>| config.physics_pipeline_active = !is_paused),
+                (true, Engine::Avian) => game.once(move |mut time: ResMut<Time<avian::Physics>>| if is_paused { time.pause() } else { time.unpause() }),
+            };
+            pause(&mut game, true);
+            for is_down in [false, true, false] {
+                game.input().jump = is_down;
+                game.run(1);
+            }
+            pause(&mut game, false);
+            game.run(5);
+            assert_eq!(game.jumps(), 0);
+        }
+    }
 }
 
 #[test]

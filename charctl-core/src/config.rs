@@ -8,6 +8,7 @@ pub mod derive;
 mod error;
 mod field;
 mod generate;
+mod message;
 mod row;
 mod scale;
 mod storage;

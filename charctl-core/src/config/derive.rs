@@ -2,20 +2,19 @@
 
 mod checked;
 mod mapping;
-mod message;
 mod probe;
 
 pub use serde;
 
 pub use super::ControllerConfig;
 pub use super::check::{Check, Draft, edit, index_of};
+pub use super::message::Message;
 pub use super::storage::{Entry, Writer, absent, deserialize, load};
 pub use super::table::options;
 pub use super::value::{Editable, Key};
 pub use super::{Config, ConfigError, Field, Value};
 pub use checked::{Checked, FieldType, Gate, storable};
 pub use mapping::{Mapping, Part};
-pub use message::Message;
 pub use probe::{Codec, OpaqueType, Probe};
 
 /// The config with every field at its default.

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::message::Message;
 use super::table::OPTIONS;
 use super::{Field, Rule, Unit, Value};
 
@@ -56,17 +57,13 @@ impl Setting {
         }
     }
 
-    /// Degrees given for radians are the likeliest mistake, so that unit is spelled out.
-    fn unit_hint(&self) -> &'static str {
-        let unit = match (self.converted, self.field.slot) {
-            (Some(_), Some(slot)) => OPTIONS[slot].unit,
-            _ => self.field.unit,
+    /// The value that is at fault, if it is in radians.
+    fn angle(&self) -> Option<Value> {
+        let (unit, value) = match (self.converted, self.field.slot) {
+            (Some(converted), Some(slot)) => (OPTIONS[slot].unit, converted),
+            _ => (self.field.unit, self.value),
         };
-        if unit == Unit::Radians {
-            " radians"
-        } else {
-            ""
-        }
+        (unit == Unit::Radians).then_some(value)
     }
 }
 
@@ -132,8 +129,15 @@ impl fmt::Display for Violation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::OutOfRange { setting, rule } => {
-                let (is, unit) = (setting.describe(), setting.unit_hint());
-                write!(f, "{} {is}; it must be {rule}{unit}", setting.field)
+                let (field, is) = (setting.field, setting.describe());
+                let Some(angle) = setting.angle() else {
+                    return write!(f, "{field} {is}; it must be {rule}");
+                };
+                // Degrees given for radians are the likeliest mistake, so both units are shown.
+                let empty = Message::EMPTY;
+                let notes = [empty.in_degrees(angle), empty.range_in_degrees(*rule)];
+                let [angle, range] = notes.each_ref().map(|note| note.text().unwrap_or(""));
+                write!(f, "{field} {is}{angle}; it must be {rule} radians{range}")
             }
             Self::Conflict {
                 setting,

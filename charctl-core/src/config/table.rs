@@ -1,8 +1,9 @@
 //! The one table of options.
 //!
-//! A new option is a last row here, as CSV with no header is read in this order, and a row in `docs/configuration.md`. Stored configs rely on the
-//! rows: a name or a type never changes, and a range only widens. Angles are whole degrees. A
-//! range leaves room for a game in centimetres.
+//! A new option is a last row here, as CSV with no header is read in this order, and a row under
+//! its feature in `docs/configuration.md`. Stored configs rely on the rows: a name or a type never
+//! changes, and a range only widens. Angles are whole degrees. A range leaves room for a game in
+//! centimetres.
 
 use super::check::Relation;
 use super::{CaptureModel, CharacterShape};
@@ -50,8 +51,8 @@ super::generate::from_table! {
     /// The crouching speed as a multiple of `walk_speed`. At 0 a crouch cannot move; from 1 up it
     /// costs nothing.
     crouch_speed_factor: f32 = 0.5, None, 0.0 => 100.0;
-    /// The crouching height as a share of `height`; a capsule never gets lower than twice
-    /// `radius`, or a flat shape than that or half its height. Too low fits into any gap; at 1 a crouch does not duck.
+    /// The crouching height as a share of `height`; never under twice `radius`, but a cylinder or
+    /// a box can always go down to half. Too low fits into any gap; at 1 a crouch does not duck.
     crouch_height_factor: f32 = 0.6, None, 0.0 => 1.0;
     /// How fast speed is gained on the ground, in m/s². Too low feels heavy; very high starts at
     /// once.
@@ -83,7 +84,6 @@ super::generate::from_table! {
     /// The share of the ground's downward speed that is kept on leaving it. At 0 a jump from a
     /// sinking platform rises in full; at 1 a jump in a falling lift is as on the ground.
     downward_carry: f32 = 0.0, None, 0.0 => 1.0;
-
 
     // Looking and grabbing.
 

@@ -33,11 +33,19 @@ fn every_violation_is_reported_at_once() {
     assert_eq!(
         lines(&builder.build().unwrap_err()),
         [
-            "max_slope is 45; it must be from 0 to 1.553343 radians",
+            "max_slope is 45 (2578.3°); it must be from 0 to 1.553343 radians (0° to 89°)",
             "gravity is -1; it must be from 0 to 1000000, or unset",
             "height is 0.5; it must be at least twice radius, which is 0.3",
             "skin_width is 0.4; it must be at most radius, which is 0.3",
         ]
+    );
+}
+
+#[test]
+fn an_angle_that_is_no_number_has_no_degrees() {
+    assert_eq!(
+        lines(&Config::builder().max_angle(f32::NAN).build().unwrap_err()),
+        ["max_angle is NaN; it must be from 0 to 1.5707964 radians (0° to 90°)"]
     );
 }
 

@@ -120,7 +120,7 @@ impl Mapping {
     /// Applies a default or a preset.
     pub const fn value(mut self, value: Value) -> Self {
         if let (Value::Number(number), false) = (value, self.field.rule.allows(value)) {
-            let message = Message::about(&self.field).str(" is ").number(number);
+            let message = (Message::about(&self.field).str(" is ")).quantity(&self.field, number);
             return self.refuse(
                 Part::Value,
                 message.str("; it must be ").bounds(&self.field),

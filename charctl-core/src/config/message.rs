@@ -1,6 +1,6 @@
-//! The text of an error that is found at compile time, where `format!` cannot be used.
+//! The text of an error that may be found at compile time, where `format!` cannot be used.
 
-use crate::config::{Field, Rule, Unit};
+use crate::config::{Field, Rule, Unit, Value};
 
 const CAPACITY: usize = 512;
 
@@ -62,18 +62,52 @@ impl Message {
         let Rule::Number { min, max, .. } = field.rule else {
             return self;
         };
-        let unit = if matches!(field.unit, Unit::Radians) {
-            " radians"
-        } else {
-            ""
-        };
-        match (min > f32::MIN, max < f32::MAX) {
+        let bounds = match (min > f32::MIN, max < f32::MAX) {
             (true, true) => self.str("from ").number(min).str(" to ").number(max),
             (true, false) => self.str("finite and at least ").number(min),
             (false, true) => self.str("finite and at most ").number(max),
             (false, false) => return self.str("finite"),
+        };
+        match field.unit {
+            Unit::Radians => bounds.str(" radians").range_in_degrees(field.rule),
+            _ => bounds,
         }
-        .str(unit)
+    }
+
+    /// Appends a number that is in the field's unit.
+    pub(super) const fn quantity(self, field: &Field, number: f32) -> Self {
+        match field.unit {
+            Unit::Radians => self.number(number).in_degrees(Value::Number(number)),
+            _ => self.number(number),
+        }
+    }
+
+    /// Appends an angle that is in radians as ` (45°)`, if it is a finite number.
+    pub(super) const fn in_degrees(self, angle: Value) -> Self {
+        match angle {
+            Value::Number(angle) if angle.to_degrees().is_finite() => {
+                self.str(" (").degrees(angle).str(")")
+            }
+            _ => self,
+        }
+    }
+
+    /// Appends the bounds of a rule that is in radians as ` (0° to 89°)`, or the one that it has.
+    pub(super) const fn range_in_degrees(self, rule: Rule) -> Self {
+        let Rule::Number { min, max, .. } = rule else {
+            return self;
+        };
+        match (min > f32::MIN, max < f32::MAX) {
+            (true, true) => (self.str(" (").degrees(min).str(" to ").degrees(max)).str(")"),
+            (true, false) => self.in_degrees(Value::Number(min)),
+            (false, _) => self.in_degrees(Value::Number(max)),
+        }
+    }
+
+    /// Appends an angle that is in radians, to a tenth of a degree.
+    const fn degrees(self, angle: f32) -> Self {
+        let tenths = (angle.to_degrees() as f64 * 10.0).round();
+        self.number((tenths / 10.0) as f32).str("°")
     }
 
     /// Appends the number with the fewest decimals that tell it from its neighbours.

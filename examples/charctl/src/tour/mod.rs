@@ -1,16 +1,21 @@
 //! A character's walk through a built-in level, told from what really happened.
 
-mod stations;
+mod basics;
+mod moves;
 mod svg;
 mod visitor;
 
 use std::error::Error;
 use std::fmt;
 
-pub use stations::{LIFT_HEIGHT, level};
+pub use basics::{LIFT_HEIGHT, first_half};
 
 use crate::level::Level;
-use visitor::Visitor;
+use visitor::{Fallible, Visitor};
+
+/// Whether a station went as it should, and the sentence that tells it.
+type Verdict = Fallible<(bool, String)>;
+type Station = (&'static str, fn(&mut Visitor) -> Verdict);
 
 /// What happened at one station.
 #[derive(Clone, Debug)]
@@ -27,7 +32,7 @@ impl fmt::Display for Visit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(
             f,
-            "{:<6} {:<7} {}",
+            "{:<6} {:<11} {}",
             if self.passed { "ok" } else { "FAILED" },
             self.station,
             self.story
@@ -44,11 +49,18 @@ pub struct Tour {
     pub svg: String,
 }
 
+/// The tour's level: a strip 4 m wide that runs along X from the origin.
+pub fn level() -> Level {
+    let mut level = first_half();
+    moves::build(&mut level);
+    level
+}
+
 /// Takes the tour of `level`, which is [`level()`] or one made from it.
 pub fn run(level: &Level) -> Result<Tour, Box<dyn Error>> {
     let mut visitor = Visitor::new(&level.scene)?;
     let mut visits = Vec::new();
-    for &(station, visit) in stations::STATIONS {
+    for &(station, visit) in basics::STATIONS.iter().chain(moves::STATIONS) {
         let (passed, story) = visit(&mut visitor)?;
         visits.push(Visit {
             station,

@@ -10,6 +10,9 @@ use crate::stage::vector;
 const PIXELS_A_METRE: f32 = 36.0;
 /// The empty border, in metres.
 const MARGIN: f32 = 0.7;
+/// A level that is longer than this, in pixels, is cut into rows of equal length.
+const LONGEST_ROW: f32 = 1500.0;
+const WATER: &str = r##"fill="#bfe3f7""##;
 const FIXED: &str = r##"fill="#cbd2d9" stroke="#7b8794""##;
 const MOVED: &str = r##"fill="#f6c177" stroke="#a8691a""##;
 const AT_START: &str = r##"fill="none" stroke="#a8691a" stroke-dasharray="3 3""##;
@@ -67,21 +70,29 @@ impl Drawing {
     }
 
     fn finish(self) -> String {
-        let [width, height, _] = ((self.high - self.low + 2.0 * MARGIN) * PIXELS_A_METRE)
+        let [length, row_height, _] = ((self.high - self.low + 2.0 * MARGIN) * PIXELS_A_METRE)
             .round()
             .to_array();
         let [right, down] = [MARGIN - self.low.x, MARGIN + self.high.y]
             .map(|metres| (metres * PIXELS_A_METRE).round());
+        let count = (length / LONGEST_ROW).ceil();
+        let (width, height) = ((length / count).ceil(), row_height * count);
+        let rows = (0..count as u16).map(f32::from).map(|row| {
+            let (x, y) = (right - row * width, down + row * row_height);
+            format!(r##"<use href="#level" x="{x}" y="{y}"/>"##)
+        });
         format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}">
 <title>The level from the side, and the path of the character's feet</title>
 <rect width="{width}" height="{height}" fill="white"/>
-<g transform="translate({right} {down})">
+<defs><g id="level">
 {}
-</g>
+</g></defs>
+{}
 </svg>
 "#,
-            self.elements.join("\n")
+            self.elements.join("\n"),
+            rows.collect::<Vec<_>>().join("\n")
         )
     }
 }
@@ -96,10 +107,10 @@ pub(super) fn side_view(level: &Level, visitor: &Visitor) -> String {
         drawing.body(
             body,
             body.pose().to_pose(),
-            if body.kind == Kind::Fixed {
-                FIXED
-            } else {
-                AT_START
+            match body.kind {
+                _ if body.water => WATER,
+                Kind::Fixed => FIXED,
+                _ => AT_START,
             },
         );
     }

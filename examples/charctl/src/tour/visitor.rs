@@ -3,6 +3,7 @@
 use std::error::Error;
 
 use charctl_rapier::prelude::*;
+use charctl_rapier::{ConfigBuilder, Mode};
 
 use crate::scene::{Kind, Scene};
 use crate::stage::{Stage, vector};
@@ -14,6 +15,8 @@ pub(super) const DT: f32 = 1.0 / 60.0;
 const PATIENCE: usize = 360;
 /// How near to a place counts as being there, in metres.
 const ARRIVED: f32 = 0.1;
+/// How far from its target a height may be, in metres. The feet rest 2 cm up.
+const NEAR: f32 = 0.05;
 
 pub(super) type Fallible<T = ()> = Result<T, Box<dyn Error>>;
 
@@ -23,6 +26,33 @@ pub(super) struct Moment {
     pub(super) feet: Vector,
     pub(super) height: f32,
     pub(super) grounded: bool,
+    pub(super) mode: Mode,
+}
+
+impl Moment {
+    fn of(hero: &Character) -> Self {
+        Self {
+            feet: hero.feet(),
+            height: hero.height(),
+            grounded: hero.is_grounded(),
+            mode: hero.mode(),
+        }
+    }
+
+    pub(super) fn stands_at(self, height: f64) -> bool {
+        self.grounded && (self.feet.y - height as f32).abs() < NEAR
+    }
+}
+
+/// The stations follow one another along X.
+pub(super) fn forward() -> Input {
+    Input::new(Vector::X)
+}
+
+/// The speed along X from the first of these ticks to the last.
+pub(super) fn pace(moments: &[Moment]) -> f32 {
+    let ticks = moments.len() - 1;
+    (moments[ticks].feet.x - moments[0].feet.x) / (ticks.max(1) as f32 * DT)
 }
 
 pub(super) struct Visitor<'a> {
@@ -40,19 +70,18 @@ pub(super) struct Visitor<'a> {
 impl<'a> Visitor<'a> {
     pub(super) fn new(scene: &'a Scene) -> Fallible<Self> {
         let mut stage = Stage::new(scene)?;
-        let hero = Character::spawn(
+        let mut hero = Character::spawn(
             &mut stage.world,
             Config::builder().build()?,
             vector(scene.character.feet),
         )?;
+        if let Some(hook) = stage.surfaces(scene) {
+            hero.set_surfaces(hook);
+        }
         let moving =
             (0..scene.bodies.len()).filter(|&index| scene.bodies[index].kind != Kind::Fixed);
         let trails = moving.map(|index| (index, Vec::new())).collect();
-        let path = vec![Moment {
-            feet: hero.feet(),
-            height: hero.height(),
-            grounded: false,
-        }];
+        let path = vec![Moment::of(&hero)];
         Ok(Self {
             scene,
             tips: tips(scene, &stage)?,
@@ -85,15 +114,15 @@ impl<'a> Visitor<'a> {
         self.stage.world.bodies[body].translation()
     }
 
+    pub(super) fn configure(&mut self, options: ConfigBuilder) -> Fallible {
+        Ok((self.hero).set_config(&mut self.stage.world, options.build()?)?)
+    }
+
     pub(super) fn tick(&mut self, input: Input) -> Fallible<Moment> {
         self.tips.watch(&mut self.hero);
         self.tips.step(&mut self.stage.world)?;
-        let grounded = self.hero.drive(&mut self.stage.world, input, DT)?.grounded;
-        self.path.push(Moment {
-            feet: self.hero.feet(),
-            height: self.hero.height(),
-            grounded,
-        });
+        self.hero.drive(&mut self.stage.world, input, DT)?;
+        self.path.push(Moment::of(&self.hero));
         for (index, trail) in &mut self.trails {
             trail.extend(
                 self.stage.handles[*index]
@@ -125,6 +154,11 @@ impl<'a> Visitor<'a> {
             moments.push(self.tick(input(self))?);
         }
         Ok(moments)
+    }
+
+    /// Gives `input` until the feet are past `x`.
+    pub(super) fn pass(&mut self, input: Input, x: f64) -> Fallible<Vec<Moment>> {
+        self.until(|_| input, |visitor| visitor.now().feet.x > x as f32)
     }
 
     pub(super) fn walk_to(&mut self, x: f32, z: f32) -> Fallible<Vec<Moment>> {

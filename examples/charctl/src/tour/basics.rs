@@ -1,13 +1,10 @@
-//! The tour's level, and what the character does at each station. They follow one another along X.
+//! The first half of the tour: what a character does with the default options.
 
 use charctl_rapier::prelude::*;
 
-use super::visitor::{DT, Fallible, Moment, Visitor};
+use super::visitor::{DT, Fallible, Visitor, forward, pace};
+use super::{Station, Verdict};
 use crate::level::Level;
-
-/// Whether a station went as it should, and the sentence that tells it.
-type Verdict = Fallible<(bool, String)>;
-type Station = (&'static str, fn(&mut Visitor) -> Verdict);
 
 pub(super) const STATIONS: &[Station] = &[
     ("stairs", stairs),
@@ -23,7 +20,7 @@ pub(super) const STATIONS: &[Station] = &[
 /// How far the body called `lift` rises to meet the upper deck, in metres.
 pub const LIFT_HEIGHT: f64 = 2.0;
 /// Half the level's width along Z.
-const SIDE: f64 = 2.0;
+pub(super) const SIDE: f64 = 2.0;
 const LANDING_HEIGHT: f64 = 1.2;
 const RAMP: [f64; 2] = [4.8, 7.5];
 const TUNNEL: [f64; 2] = [13.5, 16.0];
@@ -33,12 +30,13 @@ const GAP: [f64; 2] = [21.5, 23.7];
 const PARCEL_X: f64 = 27.5;
 const KNIFE_X: f64 = 31.5;
 const BOARD_X: f64 = 35.3;
-const END: f64 = 36.0;
-/// How far from its target a height may be, in metres. The feet rest 2 cm up.
-const NEAR: f32 = 0.05;
+pub(super) const END: f64 = 36.0;
+/// The height of the wall at the end.
+pub(super) const WALL_TOP: f64 = LIFT_HEIGHT + 3.0;
 
-/// The tour's level: a strip 4 m wide that runs along X from the origin, on a floor at height 0.
-pub fn level() -> Level {
+/// The first half of the tour's level: a strip 4 m wide and 36 m long that runs along X from the
+/// origin, on a floor at height 0.
+pub fn first_half() -> Level {
     let mut level = Level::default();
     level.block([-1.0, -0.5, -SIDE], [LIFT[0], 0.0, SIDE]);
     level.block([LIFT[1], -0.5, -SIDE], [END, 0.0, SIDE]);
@@ -67,12 +65,9 @@ pub fn level() -> Level {
     level
         .cube("parcel", [PARCEL_X, LIFT_HEIGHT, 0.0], 0.3, 2.0)
         .grabbable = true;
-    level.block(
-        [END - 0.4, LIFT_HEIGHT, -SIDE],
-        [END, LIFT_HEIGHT + 3.0, SIDE],
-    );
+    level.block([END - 0.4, LIFT_HEIGHT, -SIDE], [END, WALL_TOP, SIDE]);
 
-    level.sign("knife", [34.0, -1.0, 0.0]);
+    level.sign("knife", [33.0, -1.0, 0.0]);
     level.knife("knife", [KNIFE_X, LIFT_HEIGHT, 1.4]);
     level
         .block(
@@ -83,31 +78,12 @@ pub fn level() -> Level {
     level
 }
 
-fn forward() -> Input {
-    Input::new(Vector::X)
-}
-
-/// Gives `input` until the feet are past `x`.
-fn pass(visitor: &mut Visitor, input: Input, x: f64) -> Fallible<Vec<Moment>> {
-    visitor.until(|_| input, |visitor| visitor.now().feet.x > x as f32)
-}
-
-/// The speed along X from the first of these ticks to the last.
-fn pace(moments: &[Moment]) -> f32 {
-    let ticks = moments.len() - 1;
-    (moments[ticks].feet.x - moments[0].feet.x) / (ticks.max(1) as f32 * DT)
-}
-
-fn stands_at(moment: Moment, height: f64) -> bool {
-    moment.grounded && (moment.feet.y - height as f32).abs() < NEAR
-}
-
 /// Walks on to `x`, where the ground is at `height`: the height gained, and how the walk went.
 fn cross(visitor: &mut Visitor, x: f64, height: f64) -> Fallible<(bool, f32, String)> {
     let start = visitor.now();
-    let moments = pass(visitor, forward(), x)?;
+    let moments = visitor.pass(forward(), x)?;
     let in_the_air = moments.iter().filter(|moment| !moment.grounded).count();
-    let passed = stands_at(visitor.now(), height) && in_the_air == 0;
+    let passed = visitor.now().stands_at(height) && in_the_air == 0;
     let how = format!(
         "at {:.1} m/s, with {in_the_air} of {} ticks off the ground",
         pace(&moments),
@@ -117,7 +93,7 @@ fn cross(visitor: &mut Visitor, x: f64, height: f64) -> Fallible<(bool, f32, Str
 }
 
 fn stairs(visitor: &mut Visitor) -> Verdict {
-    pass(visitor, forward(), 1.0)?;
+    visitor.pass(forward(), 1.0)?;
     let (passed, gained, how) = cross(visitor, 4.0, LANDING_HEIGHT)?;
     visitor.pose_for_portrait();
     Ok((passed, format!("climbed {gained:.2} m {how}")))
@@ -149,14 +125,10 @@ fn push_crate(visitor: &mut Visitor) -> Verdict {
 fn tunnel(visitor: &mut Visitor) -> Verdict {
     visitor.hold(forward(), 1.5)?;
     let blocked = visitor.now();
-    pass(
-        visitor,
-        forward().crouch(true),
-        f64::midpoint(TUNNEL[0], TUNNEL[1]),
-    )?;
+    visitor.pass(forward().crouch(true), f64::midpoint(TUNNEL[0], TUNNEL[1]))?;
     visitor.pose_for_portrait();
     // It asks to stand for the rest of the way, and must be refused until it is out.
-    let rest = pass(visitor, forward(), TUNNEL[1] + 0.6)?;
+    let rest = visitor.pass(forward(), TUNNEL[1] + 0.6)?;
     let inside = rest
         .iter()
         .filter(|moment| moment.feet.x < TUNNEL[1] as f32);
@@ -197,11 +169,11 @@ fn lift(visitor: &mut Visitor) -> Verdict {
         "rode {risen:.2} m up, never more than {:.1} mm from its place on the deck",
         slip * 1e3
     );
-    Ok((stands_at(visitor.now(), LIFT_HEIGHT) && slip < 0.005, story))
+    Ok((visitor.now().stands_at(LIFT_HEIGHT) && slip < 0.005, story))
 }
 
 fn jump(visitor: &mut Visitor) -> Verdict {
-    pass(visitor, forward(), GAP[0] - 0.4)?;
+    visitor.pass(forward(), GAP[0] - 0.4)?;
     let start = visitor.now();
     let flight = visitor.until(|_| forward().jump(true), |visitor| visitor.now().grounded)?;
     let top = flight.iter().fold(start, |top, &moment| {
@@ -220,7 +192,7 @@ fn jump(visitor: &mut Visitor) -> Verdict {
         GAP[1] - GAP[0]
     );
     Ok((
-        stands_at(end, LIFT_HEIGHT) && end.feet.x > GAP[1] as f32,
+        end.stands_at(LIFT_HEIGHT) && end.feet.x > GAP[1] as f32,
         story,
     ))
 }

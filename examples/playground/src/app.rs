@@ -28,10 +28,10 @@ pub(crate) struct App {
 }
 
 impl App {
-    pub(crate) fn new(game: Game) -> Self {
+    pub(crate) fn new(game: Game) -> Fallible<Self> {
         let mut camera = Camera::new(game.spot().yaw);
-        camera.follow(&game, 1.0, 0.0);
-        Self {
+        camera.follow(&game, 1.0, 0.0)?;
+        Ok(Self {
             game,
             camera,
             shows: Shows {
@@ -41,7 +41,7 @@ impl App {
             },
             owed: 0.0,
             presses: Vec::new(),
-        }
+        })
     }
 
     /// How far the frame is from the tick before the last to the last, from 0 to 1.
@@ -58,8 +58,7 @@ impl App {
             self.owed -= DT;
             self.tick(controls)?;
         }
-        self.camera.follow(&self.game, self.blend(), seconds);
-        Ok(())
+        self.camera.follow(&self.game, self.blend(), seconds)
     }
 
     fn tick(&mut self, controls: &Controls) -> Fallible {
@@ -78,7 +77,8 @@ impl App {
         let input = Input::new(direction.normalize_or_zero())
             .run(is_on(Action::Run))
             .jump(is_on(Action::Jump))
-            .crouch(is_on(Action::Crouch));
+            .crouch(is_on(Action::Crouch))
+            .dash(is_on(Action::Dash));
         self.game.player.hero.set_look(self.camera.look)?;
         self.game.tick(input)?;
         self.camera.tick(&self.game.player.report);
@@ -91,6 +91,8 @@ impl App {
             Action::Grab => game.grab_or_drop(self.camera.aim(game))?,
             Action::Throw => game.throw(self.camera.aim(game))?,
             Action::Knife => game.throw_knife(self.camera.aim(game))?,
+            Action::Shape => game.next_shape()?,
+            Action::Ride => game.mount_or_dismount()?,
             Action::Swap => game.player.swap_controller(&mut game.place.world)?,
             Action::View => self.camera.is_first_person ^= true,
             Action::Overlay => self.shows.overlay ^= true,
@@ -106,7 +108,7 @@ impl App {
     fn go_to(&mut self, station: usize) -> Fallible {
         if self.game.go_to(station)? {
             self.camera.reset(self.game.spot().yaw);
-            self.camera.follow(&self.game, 1.0, 0.0);
+            self.camera.follow(&self.game, 1.0, 0.0)?;
         }
         Ok(())
     }

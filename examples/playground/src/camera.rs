@@ -1,8 +1,8 @@
-//! A camera in first or third person that is smooth on stairs and stays out of walls.
+//! A camera in first or third person on the library's `drawn_pose` and `sweep_ball`.
 
 use charctl_rapier::prelude::*;
-use charctl_rapier::rapier3d::parry::query::ShapeCastOptions;
 
+use crate::Fallible;
 use crate::controls::Controls;
 use crate::game::{DT, Game, Report};
 
@@ -13,9 +13,7 @@ const SHOULDER: [f32; 2] = [0.7, 0.3];
 const DISTANCES: [f32; 2] = [1.5, 20.0];
 const STEEPEST_PITCH: f32 = 1.5;
 const START_PITCH: f32 = -0.2;
-/// How fast it catches up with a step, with a crouch, and once a wall is out of the way, in 1/s.
-const STEP_RATE: f32 = 12.0;
-const CROUCH_RATE: f32 = 14.0;
+/// How fast it moves back out once a wall is out of the way, in 1/s.
 const RETURN_RATE: f32 = 5.0;
 /// How far the crosshair reaches, in metres.
 const AIM_RANGE: f32 = 60.0;
@@ -30,9 +28,6 @@ pub(crate) struct Camera {
     pitch: f32,
     /// How far the ground turned it in the last tick, in radians.
     turned: f32,
-    /// How far it is behind the steps, in metres, after the last two ticks.
-    lag: [f32; 2],
-    eye_height: Option<f32>,
     pivot: Vector,
     wanted_distance: f32,
     distance: f32,
@@ -47,8 +42,6 @@ impl Camera {
             yaw,
             pitch: START_PITCH,
             turned: 0.0,
-            lag: [0.0; 2],
-            eye_height: None,
             pivot: Vector::ZERO,
             wanted_distance: 5.0,
             distance: f32::MAX,
@@ -76,44 +69,34 @@ impl Camera {
         Rotation::from_rotation_y(self.yaw) * Vector::NEG_Z
     }
 
-    /// Takes in a move: it turns with the ground, and takes a step's height gradually.
+    /// Takes in a move: it turns with the ground.
     pub(crate) fn tick(&mut self, report: &Report) {
         self.yaw += report.turned;
         self.turned = report.turned;
-        let lag = (self.lag[1] + report.stepped) * (-STEP_RATE * DT).exp();
-        self.lag = [self.lag[1], lag];
     }
 
     /// Places it for a frame that is `blend` of the way through the last tick.
-    pub(crate) fn follow(&mut self, game: &Game, blend: f32, seconds: f32) {
-        let hero = &game.player.hero;
+    pub(crate) fn follow(&mut self, game: &Game, blend: f32, seconds: f32) -> Fallible {
+        let (player, pose) = (&game.player, game.player.pose(blend));
         let turn = Rotation::from_rotation_y(self.yaw - self.turned * (1.0 - blend));
         self.look = turn * Rotation::from_rotation_x(self.pitch) * Vector::NEG_Z;
 
-        let wanted = hero.eye().y - hero.feet().y;
-        let eye_height = ease(
-            self.eye_height.unwrap_or(wanted),
-            wanted,
-            CROUCH_RATE * seconds,
-        );
-        self.eye_height = Some(eye_height);
-        let feet = game.player.figure.feet(blend);
-        let lag = self.lag[0] + (self.lag[1] - self.lag[0]) * blend;
-        let mut pivot = feet + Vector::Y * (eye_height - lag);
-        if !self.is_first_person {
-            pivot += turn * Vector::new(SHOULDER[0], SHOULDER[1], 0.0);
-        }
-        // The capsule's middle is always clear, and a lagging eye or a shoulder may not be.
-        let middle = feet + Vector::Y * (hero.height() / 2.0);
-        self.pivot = middle.lerp(pivot, clear_share(game, middle, pivot - middle));
-
-        let room = if self.is_first_person {
-            0.0
-        } else {
-            self.wanted_distance * clear_share(game, self.pivot, -self.look * self.wanted_distance)
+        // A sweep meets a vehicle where the last tick left it, which is ahead of where it is drawn.
+        let lead = player.report.carried_at * (DT * (1.0 - blend));
+        let free_length = |from: Vector, path: Vector| -> Fallible<f32> {
+            let hit = (player.hero).sweep_ball(&game.place.world, from + lead, RADIUS, path)?;
+            Ok(hit.map_or(path.length(), |hit| hit.distance))
         };
+        let (mut shoulder, mut room) = (Vector::ZERO, 0.0);
+        if !self.is_first_person {
+            shoulder = turn * Vector::new(SHOULDER[0], SHOULDER[1], 0.0);
+            shoulder = shoulder.clamp_length_max(free_length(pose.eye, shoulder)?);
+            room = free_length(pose.eye + shoulder, -self.look * self.wanted_distance)?;
+        }
+        self.pivot = pose.eye + shoulder;
         self.distance = ease(self.distance, room, RETURN_RATE * seconds).min(room);
         self.position = self.pivot - self.look * self.distance;
+        Ok(())
     }
 
     /// From the character's eye to what is under the crosshair.
@@ -133,19 +116,4 @@ impl Camera {
 
 fn ease(from: f32, to: f32, amount: f32) -> f32 {
     to + (from - to) * (-amount).exp()
-}
-
-/// The share of `path` that the camera can go. Loose bodies and characters do not stop it.
-fn clear_share(game: &Game, from: Vector, path: Vector) -> f32 {
-    let is_wall = |handle, _: &Collider| game.place.is_wall(handle);
-    let options = ShapeCastOptions {
-        max_time_of_impact: 1.0,
-        stop_at_penetration: false,
-        ..ShapeCastOptions::default()
-    };
-    let filter = QueryFilter::default().predicate(&is_wall);
-    let (start, ball) = (Pose::from_translation(from), Ball::new(RADIUS));
-    let hit = (game.place.world).cast_shape(&start, path, &ball, options, filter);
-    // It stops a little short, so that a cast from there starts clear.
-    hit.map_or(1.0, |(_, hit)| hit.time_of_impact * 0.98)
 }

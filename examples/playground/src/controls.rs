@@ -18,6 +18,9 @@ pub(crate) enum Action {
     Run,
     Jump,
     Crouch,
+    Dash,
+    Shape,
+    Ride,
     Grab,
     Throw,
     Knife,
@@ -41,6 +44,9 @@ pub(crate) const BINDINGS: &[(Action, &str, &[KeyCode])] = {
         (Action::Run, "shift", &[LeftShift, RightShift]),
         (Action::Jump, "space", &[Space]),
         (Action::Crouch, "c", &[C, LeftControl]),
+        (Action::Dash, "q", &[Q]),
+        (Action::Shape, "z", &[Z]),
+        (Action::Ride, "b", &[B]),
         (Action::Grab, "e", &[E]),
         (Action::Throw, "click", &[]),
         (Action::Knife, "f", &[F]),
@@ -60,8 +66,23 @@ pub(crate) const BINDINGS: &[(Action, &str, &[KeyCode])] = {
         (Action::Station(7), "7", &[Key7]),
         (Action::Station(8), "8", &[Key8]),
         (Action::Station(9), "9", &[Key9]),
+        (Action::Station(10), "f1", &[F1]),
+        (Action::Station(11), "f2", &[F2]),
+        (Action::Station(12), "f3", &[F3]),
+        (Action::Station(13), "f4", &[F4]),
+        (Action::Station(14), "f5", &[F5]),
+        (Action::Station(15), "f6", &[F6]),
+        (Action::Station(16), "f7", &[F7]),
+        (Action::Station(17), "f8", &[F8]),
+        (Action::Station(18), "f9", &[F9]),
     ]
 };
+
+/// The key of the station at `index`, as its sign shows it.
+pub(crate) fn station_key(index: usize) -> String {
+    let found = (BINDINGS.iter()).find(|(action, ..)| *action == Action::Station(index));
+    found.map_or(String::new(), |(_, name, _)| name.to_uppercase())
+}
 
 /// The keys as the screen lists them, a column at a time.
 pub(crate) const HELP: [&[(&str, &str)]; 2] = [
@@ -70,14 +91,18 @@ pub(crate) const HELP: [&[(&str, &str)]; 2] = [
         ("Mouse", "look"),
         ("Shift", "run"),
         ("Space", "jump"),
-        ("C", "crouch"),
+        ("C", "crouch, dive"),
+        ("Q", "dash"),
         ("E", "grab"),
         ("Click", "throw"),
         ("F", "knife"),
+        ("V", "first person"),
     ],
     &[
-        ("V", "first person"),
+        ("Z", "change shape"),
+        ("B", "ride a long box"),
         ("0-9", "stations"),
+        ("F1-F9", "more stations"),
         ("R", "restart station"),
         ("X", "swap controller"),
         ("Tab", "options"),

@@ -28,7 +28,7 @@ use view::View;
 type Fallible<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
 /// A script draws one frame in this many ticks, so that it is quick without a graphics card.
-const TICKS_PER_SCRIPTED_FRAME: usize = 30;
+const TICKS_PER_SCRIPTED_FRAME: usize = 300;
 
 /// Walk around with charctl. The keys are shown in the window.
 #[derive(Parser)]
@@ -79,7 +79,7 @@ fn load(arguments: &Arguments) -> Fallible<App> {
     if cfg!(target_os = "linux") && has_no_display {
         return Err("DISPLAY is not set: the playground needs X11, XWayland or xvfb-run".into());
     }
-    Ok(App::new(Game::new(place)?))
+    App::new(Game::new(place)?)
 }
 
 async fn play(mut app: App) -> Fallible {
@@ -107,6 +107,7 @@ async fn replay(mut app: App, arguments: Arguments) -> Fallible {
     println!("feet: {:.2}", player.hero.feet());
     println!("walked: {:.2} m", player.walked);
     println!("state: {}", player.report.state);
+    println!("mode: {:?}", player.hero.mode());
     if let Some(event) = app.game.knives.verdict {
         println!("knife: {event}");
     }

@@ -1,5 +1,7 @@
 //! Each station does what its sign says. These play scripts with no window.
 
+mod moves;
+
 use charctl_rapier::{GroundState, Rejection};
 
 use super::*;
@@ -8,7 +10,7 @@ use crate::script::Script;
 
 /// Plays `script` in the yard, and calls `watch` after each tick.
 fn watch(script: &str, mut watch: impl FnMut(&App)) -> App {
-    let mut app = App::new(Game::new(level::yard().unwrap()).unwrap());
+    let mut app = App::new(Game::new(level::yard().unwrap()).unwrap()).unwrap();
     for controls in script.parse::<Script>().unwrap().ticks() {
         app.update(&controls, DT).unwrap();
         watch(&app);
@@ -179,7 +181,7 @@ fn a_tap_between_two_ticks_is_not_lost() {
 #[test]
 fn a_bad_script_names_its_fault() {
     for (script, words) in [
-        ("w:1 q:1", "in `q:1`: `q` is not one of the keys"),
+        ("w:1 j:1", "in `j:1`: `j` is not one of the keys"),
         ("w:nan", "`nan` is not a number"),
         ("wait:-1", "from 0 to 3600"),
         ("look:5", "look:LEFT,UP"),

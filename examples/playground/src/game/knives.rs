@@ -36,11 +36,13 @@ impl Knives {
     }
 
     /// Throws a new knife from just before the eye, along the unit vector `aim`, if there is room.
+    /// `carried_at` is the velocity of the thrower's ground.
     pub(super) fn throw_new(
         &mut self,
         place: &mut Place,
         hero: &Character,
         aim: Vector,
+        carried_at: Vector,
     ) -> Fallible<bool> {
         let config = *hero.config();
         let start = hero.eye() + aim * (config.radius() + config.skin_width() + HANDLE_LENGTH);
@@ -59,7 +61,7 @@ impl Knives {
             * Rotation::from_rotation_z(aim.y.clamp(-1.0, 1.0).asin());
         let body = RigidBodyBuilder::dynamic()
             .pose(Pose::from_parts(start, turn))
-            .linvel(aim * config.throw_speed());
+            .linvel(carried_at + aim * config.throw_speed());
         let knife = self.add(place, body, config)?;
         self.follow(knife);
         Ok(true)
@@ -125,7 +127,8 @@ impl Knives {
         let handle = ColliderBuilder::cuboid(HANDLE_LENGTH / 2.0, 0.026, 0.016)
             .translation(Vector::NEG_X * (HANDLE_LENGTH / 2.0));
 
-        let knife = place.world.insert_body(body.ccd_enabled(true));
+        // With `ccd_enabled`, Rapier would stop a knife in the open air of the moving train.
+        let knife = place.world.insert_body(body);
         for (part, paint) in [(blade, Paint::STEEL), (handle, Paint::GRIP)] {
             let collider = place.world.insert_collider(part.mass(0.12), Some(knife));
             place.paints.insert(collider, paint);

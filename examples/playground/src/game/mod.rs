@@ -1,16 +1,17 @@
 //! The simulation, at a fixed tick. Nothing in here draws, or needs a window.
 
-mod figure;
+mod facing;
 mod knives;
 mod player;
 mod rival;
+mod throng;
 mod wanderers;
 
 use std::collections::HashMap;
 
 use charctl_rapier::prelude::*;
+use charctl_rapier::{CharacterShape, Value};
 
-pub(crate) use figure::Figure;
 pub(crate) use player::Report;
 
 use crate::Fallible;
@@ -18,6 +19,7 @@ use crate::level::{Place, Spot};
 use crate::options::PlayerConfig;
 use knives::Knives;
 use player::Player;
+use throng::Throng;
 use wanderers::Wanderers;
 
 /// The length of a tick, in seconds.
@@ -30,7 +32,8 @@ const NOTICE_TIME: f64 = 2.5;
 pub(crate) struct Game {
     pub place: Place,
     pub player: Player,
-    pub wanderers: Wanderers,
+    wanderers: Wanderers,
+    throngs: Vec<Throng>,
     pub knives: Knives,
     pub options: PlayerConfig,
     /// The spot that the player last went to.
@@ -51,7 +54,9 @@ impl Game {
         if let Some(hook) = place.surfaces.take() {
             player.hero.set_surfaces(hook);
         }
+        let throngs = (place.doors.iter()).map(|&door| Throng::new(&mut place.world, door));
         Ok(Self {
+            throngs: throngs.collect::<Fallible<_>>()?,
             wanderers: Wanderers::new(&mut place)?,
             knives: Knives::new(&mut place, Config::from(&options))?,
             place,
@@ -72,12 +77,21 @@ impl Game {
         (self.before).extend(moving.map(|(handle, body)| (handle, *body.position())));
         self.time += f64::from(DT);
 
-        place.drive_shuttles(self.time, DT);
+        for shuttle in &place.shuttles {
+            shuttle.drive(&mut place.world, self.time, DT);
+        }
         place.tips.watch(&mut self.player.hero);
         place.tips.step(&mut place.world)?;
         self.knives.read_events(&place.tips);
         self.player.tick(&mut place.world, input)?;
-        self.wanderers.tick(&mut place.world)
+        self.wanderers.tick(&mut place.world)?;
+        (self.throngs.iter_mut()).try_for_each(|throng| throng.tick(&mut place.world))
+    }
+
+    /// Every character but the player's.
+    pub(crate) fn others(&self) -> impl Iterator<Item = &Character> {
+        let throngs = self.throngs.iter().flat_map(Throng::characters);
+        self.wanderers.characters().iter().chain(throngs)
     }
 
     /// Where a body is, `blend` of the way through the last tick.
@@ -92,22 +106,47 @@ impl Game {
     }
 
     pub(crate) fn set_options(&mut self, options: PlayerConfig) -> Fallible {
-        (self.player.hero).set_config(&mut self.place.world, &options)?;
-        (self.knives).set_config(&mut self.place, Config::from(&options))?;
+        let config = match self.player.is_riding {
+            true => options.riding()?,
+            false => Config::from(&options),
+        };
+        (self.player.hero).set_config(&mut self.place.world, config)?;
+        (self.knives).set_config(&mut self.place, config)?;
         self.options = options;
         Ok(())
     }
 
+    pub(crate) fn next_shape(&mut self) -> Fallible {
+        let next = match self.options.shape() {
+            CharacterShape::Capsule => "cylinder",
+            CharacterShape::Cylinder => "box",
+            _ => "capsule",
+        };
+        let mut options = self.options.clone();
+        if let Err(error) = options.set_value("shape", Value::Choice(next)) {
+            self.tell(error.to_string());
+            return Ok(());
+        }
+        self.player.is_riding = false;
+        self.set_options(options)
+    }
+
+    pub(crate) fn mount_or_dismount(&mut self) -> Fallible {
+        self.player.is_riding ^= true;
+        self.set_options(self.options.clone())
+    }
+
     pub(crate) fn spot(&self) -> Spot {
-        self.place.spots[self.station]
+        self.place.spot(self.station)
     }
 
     /// Returns whether there is such a station.
     pub(crate) fn go_to(&mut self, station: usize) -> Fallible<bool> {
-        let Some(&spot) = self.place.spots.get(station) else {
+        if station >= self.place.spots.len() {
             return Ok(false);
-        };
+        }
         self.station = station;
+        let spot = self.spot();
         self.player.teleport(&mut self.place.world, spot)?;
         Ok(true)
     }
@@ -141,10 +180,8 @@ impl Game {
     }
 
     pub(crate) fn throw_knife(&mut self, aim: Vector) -> Fallible {
-        if !self
-            .knives
-            .throw_new(&mut self.place, &self.player.hero, aim)?
-        {
+        let (hero, carried_at) = (&self.player.hero, self.player.report.carried_at);
+        if !(self.knives).throw_new(&mut self.place, hero, aim, carried_at)? {
             self.tell("There is no room to throw".into());
         }
         Ok(())

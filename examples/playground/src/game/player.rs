@@ -4,16 +4,18 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use charctl_rapier::prelude::*;
-use charctl_rapier::{DebugKind, GroundState};
+use charctl_rapier::{DebugKind, DrawnPose, GroundState, Mode};
 
 use super::rival::Rival;
-use super::{DT, Figure};
+use super::{DT, facing};
 use crate::Fallible;
 use crate::level::Spot;
 use crate::options::PlayerConfig;
 
 /// How many of the latest moves the cost is taken over.
 const TIMED_MOVES: usize = 60;
+/// How fast the long box turns, in rad/s.
+const RIDING_TURN_RATE: f32 = 3.5;
 
 /// What the overlay and the camera need of a move, from either controller.
 pub(crate) struct Report {
@@ -21,10 +23,20 @@ pub(crate) struct Report {
     /// Of the ground, in radians.
     pub slope: Option<f32>,
     pub translation: Vector,
+    /// The velocity of the ground, or of the ground that was left, in m/s.
+    pub carried_at: Vector,
     pub contacts: usize,
     pub lines: Vec<([Vector; 2], DebugKind)>,
-    pub stepped: f32,
     pub turned: f32,
+}
+
+impl Report {
+    /// The level speed relative to the ground, in m/s.
+    pub(crate) fn pace(&self) -> f32 {
+        (self.translation / DT - self.carried_at)
+            .with_y(0.0)
+            .length()
+    }
 }
 
 impl Default for Report {
@@ -35,7 +47,7 @@ impl Default for Report {
             translation: Vector::ZERO,
             contacts: 0,
             lines: Vec::new(),
-            stepped: 0.0,
+            carried_at: Vector::ZERO,
             turned: 0.0,
         }
     }
@@ -49,7 +61,7 @@ impl From<&Outcome> for Report {
             translation: outcome.translation,
             contacts: outcome.contacts().len(),
             lines: (outcome.debug_lines().map(|line| (line.ends, line.kind))).collect(),
-            stepped: outcome.stepped,
+            carried_at: outcome.velocity - outcome.relative_velocity,
             turned: outcome.turned,
         }
     }
@@ -57,9 +69,10 @@ impl From<&Outcome> for Report {
 
 pub(crate) struct Player {
     pub hero: Character,
-    pub figure: Figure,
+    /// Whether it is the long box.
+    pub is_riding: bool,
     pub report: Report,
-    /// The level length of all its moves, in metres.
+    /// The level length of all its moves relative to the ground, in metres.
     pub walked: f32,
     rival: Option<Rival>,
     costs: VecDeque<Duration>,
@@ -71,9 +84,11 @@ impl Player {
         options: &PlayerConfig,
         spot: Spot,
     ) -> Fallible<Self> {
+        let mut hero = Character::spawn(world, options, spot.feet)?;
+        hero.set_facing(world, spot.ahead())?;
         Ok(Self {
-            hero: Character::spawn(world, options, spot.feet)?,
-            figure: Figure::new(spot.feet, spot.yaw),
+            hero,
+            is_riding: false,
             report: Report::default(),
             walked: 0.0,
             rival: None,
@@ -81,7 +96,22 @@ impl Player {
         })
     }
 
-    pub(super) fn tick(&mut self, world: &mut PhysicsWorld, input: Input) -> Fallible {
+    pub(super) fn tick(&mut self, world: &mut PhysicsWorld, mut input: Input) -> Fallible {
+        let toward = match self.hero.held() {
+            Some(_) => self.hero.look(),
+            None => input.direction,
+        };
+        let rate = if self.is_riding {
+            RIDING_TURN_RATE
+        } else {
+            facing::TURN_RATE
+        };
+        facing::turn(world, &mut self.hero, toward, rate)?;
+        if input.crouch && self.hero.mode() == Mode::Swimming {
+            input.direction = (input.direction - Vector::Y).normalize();
+            input.crouch = false;
+        }
+
         let cost;
         (self.report, cost) = match &mut self.rival {
             Some(rival) => rival.drive(world, &mut self.hero, input)?,
@@ -94,18 +124,25 @@ impl Player {
         };
         self.costs.truncate(TIMED_MOVES - 1);
         self.costs.push_front(cost);
-        self.walked += self.report.translation.with_y(0.0).length();
-        let toward = match self.hero.held() {
-            Some(_) => self.hero.look(),
-            None => input.direction,
-        };
-        (self.figure).tick(self.hero.feet(), self.report.turned, toward);
+        self.walked += self.report.pace() * DT;
         Ok(())
+    }
+
+    /// Where to draw it, `blend` of the way through the last tick.
+    pub(crate) fn pose(&self, blend: f32) -> DrawnPose {
+        let mut pose = self.hero.drawn_pose(blend);
+        if self.uses_rapier() {
+            // That controller's moves are teleports to charctl, which draws them at once.
+            let back = self.report.translation * (blend - 1.0);
+            (pose.feet, pose.eye) = (pose.feet + back, pose.eye + back);
+        }
+        pose
     }
 
     pub(super) fn teleport(&mut self, world: &mut PhysicsWorld, spot: Spot) -> Fallible {
         self.hero.teleport(world, spot.feet)?;
-        self.figure = Figure::new(spot.feet, spot.yaw);
+        self.hero.set_facing(world, spot.ahead())?;
+        self.report = Report::default();
         if let Some(rival) = &mut self.rival {
             *rival = Rival::new(&self.hero);
         }

@@ -1,6 +1,6 @@
 //! Rapier's own controller with the same options, and the small motor that it needs.
 
-use charctl_cli::peer::controller;
+use charctl_cli::peer::{controller, shape};
 use std::time::{Duration, Instant};
 
 use charctl_rapier::prelude::*;
@@ -28,7 +28,7 @@ impl Rival {
         }
     }
 
-    /// Moves `hero`, which only lends its capsule. The time is that of Rapier's two calls alone.
+    /// Moves `hero`, which only lends its shape. The time is that of Rapier's two calls alone.
     pub(super) fn drive(
         &mut self,
         world: &mut PhysicsWorld,
@@ -36,7 +36,8 @@ impl Rival {
         input: Input,
     ) -> Fallible<(Report, Duration)> {
         let config = *hero.config();
-        let crouched = (config.height() * config.crouch_height_factor()).max(2.0 * config.radius());
+        let lowest = config.height().min(2.0 * config.radius());
+        let crouched = (config.height() * config.crouch_height_factor()).max(lowest);
         hero.set_height(
             world,
             if input.crouch {
@@ -48,8 +49,9 @@ impl Rival {
         self.steer(&config, input, hero.height() < config.height());
 
         let controller = controller(&config);
-        let capsule = Capsule::new_y(hero.height() / 2.0 - config.radius(), config.radius());
-        let pose = Pose::from_translation(hero.feet() + Vector::Y * (hero.height() / 2.0));
+        let shape = shape(&config.to_builder().height(hero.height()).build()?);
+        let centre = hero.feet() + Vector::Y * (hero.height() / 2.0);
+        let pose = Pose::from_parts(centre, hero.drawn_pose(1.0).rotation.into());
         let filter = QueryFilter::default()
             .exclude_sensors()
             .exclude_rigid_body(hero.body());
@@ -63,11 +65,11 @@ impl Rival {
             filter,
         );
         let wanted = self.velocity * DT;
-        let moved = controller.move_shape(DT, &queries.as_ref(), &capsule, &pose, wanted, |hit| {
+        let moved = controller.move_shape(DT, &queries.as_ref(), &*shape, &pose, wanted, |hit| {
             hits.push(hit)
         });
         let mass = config.push_mass();
-        controller.solve_character_collision_impulses(DT, &mut queries, &capsule, mass, &hits);
+        controller.solve_character_collision_impulses(DT, &mut queries, &*shape, mass, &hits);
         let cost = start.elapsed();
 
         hero.teleport(world, hero.feet() + moved.translation)?;

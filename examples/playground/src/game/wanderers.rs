@@ -3,7 +3,7 @@
 use charctl_cli::random::Random;
 use charctl_rapier::prelude::*;
 
-use super::{DT, Figure};
+use super::{DT, facing};
 use crate::Fallible;
 use crate::level::Place;
 
@@ -23,9 +23,8 @@ const RESTLESSNESS: f64 = 0.02;
 /// In m/s.
 const PACE: f32 = 1.4;
 
-pub(crate) struct Wanderers {
+pub(super) struct Wanderers {
     characters: Vec<Character>,
-    figures: Vec<Figure>,
     goals: Vec<Vector>,
     meadow: [Vector; 2],
     crowd: Crowd,
@@ -36,7 +35,6 @@ impl Wanderers {
     pub(super) fn new(place: &mut Place) -> Fallible<Self> {
         let mut all = Self {
             characters: Vec::new(),
-            figures: Vec::new(),
             goals: Vec::new(),
             meadow: place.meadow.unwrap_or_default(),
             crowd: Crowd::new(),
@@ -46,10 +44,10 @@ impl Wanderers {
             let config = Config::builder()
                 .radius(radius)
                 .height(height)
-                .walk_speed(PACE);
+                .walk_speed(PACE)
+                .pushes_characters(true);
             let [feet, goal] = [(); 2].map(|()| somewhere(&mut all.random, all.meadow));
             (all.characters).push(Character::spawn(&mut place.world, config.build()?, feet)?);
-            all.figures.push(Figure::new(feet, 0.0));
             all.goals.push(goal);
         }
         Ok(all)
@@ -69,14 +67,14 @@ impl Wanderers {
             if outcome.translation.length() < PACE * DT / 2.0 && self.random.chance(RESTLESSNESS) {
                 self.goals[index] = somewhere(&mut self.random, self.meadow);
             }
-            let feet = self.characters[index].feet();
-            self.figures[index].tick(feet, outcome.turned, inputs[index].direction);
+            let (character, toward) = (&mut self.characters[index], inputs[index].direction);
+            facing::turn(world, character, toward, facing::TURN_RATE)?;
         }
         Ok(())
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (&Character, &Figure)> {
-        self.characters.iter().zip(&self.figures)
+    pub(super) fn characters(&self) -> &[Character] {
+        &self.characters
     }
 }
 

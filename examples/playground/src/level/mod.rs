@@ -2,12 +2,12 @@
 
 mod builder;
 mod paint;
+mod shuttle;
 mod stations;
 mod user;
 mod yard;
 
 use std::collections::HashMap;
-use std::f32::consts::TAU;
 
 use charctl_cli::level::Sign;
 use charctl_cli::scene::Scene;
@@ -15,6 +15,7 @@ use charctl_cli::stage::Stage;
 use charctl_rapier::prelude::*;
 
 pub(crate) use paint::{Paint, Pattern};
+use shuttle::Shuttle;
 pub(crate) use stations::BELT_SPEED;
 pub(crate) use user::from_file;
 pub(crate) use yard::yard;
@@ -34,7 +35,7 @@ pub(crate) struct Place {
     pub signs: Vec<Sign>,
     /// Bodies that show their mass.
     pub weighed: Vec<RigidBodyHandle>,
-    /// Where each number key goes, and any others. There is at least one.
+    /// Where each station's key goes, and any others. There is at least one.
     pub spots: Vec<Spot>,
     /// The index of the spot to start at.
     pub start: usize,
@@ -44,6 +45,8 @@ pub(crate) struct Place {
     pub knives: Vec<Pose>,
     /// The corners of the ground that other characters wander on.
     pub meadow: Option<[Vector; 2]>,
+    /// The doors that a crowd goes through.
+    pub doors: Vec<Door>,
     /// The height of the lowest thing in it, in metres.
     pub bottom: f32,
 }
@@ -53,16 +56,27 @@ pub(crate) struct Place {
 pub(crate) struct Spot {
     pub feet: Vector,
     pub yaw: f32,
+    /// The index of the shuttle that it is on. `feet` is then for that shuttle at home.
+    shuttle: Option<usize>,
 }
 
-/// A platform that goes to and fro, and waits at each end.
-pub(crate) struct Shuttle {
-    body: RigidBodyHandle,
-    home: Vector,
-    travel: Vector,
-    /// Of a round trip, in seconds.
-    period: f32,
+impl Spot {
+    fn new(feet: Vector, yaw: f32) -> Self {
+        Self {
+            feet,
+            yaw,
+            shuttle: None,
+        }
+    }
+
+    pub(crate) fn ahead(self) -> Vector {
+        Rotation::from_rotation_y(self.yaw) * Vector::NEG_Z
+    }
 }
+
+/// The floor in the middle of a doorway. The way through is along its X.
+#[derive(Clone, Copy)]
+pub(crate) struct Door(pub Pose);
 
 impl Place {
     /// The world of `scene`, whose bodies have `paints`, and their handles in the same order.
@@ -92,6 +106,7 @@ impl Place {
             shuttles: Vec::new(),
             knives: Vec::new(),
             meadow: None,
+            doors: Vec::new(),
         };
         Ok((place, handles))
     }
@@ -103,15 +118,12 @@ impl Place {
         self.paints.contains_key(&handle) && !collider.is_sensor() && !is_loose
     }
 
-    /// Gives each shuttle the velocity that takes it, in `dt`, to where it belongs at `time`.
-    pub(crate) fn drive_shuttles(&mut self, time: f64, dt: f32) {
-        for shuttle in &self.shuttles {
-            let phase = (time / f64::from(shuttle.period)).fract() as f32;
-            // Clipping the wave makes the waits, and the cubic eases in and out of them.
-            let share = (0.5 - 0.65 * (phase * TAU).cos()).clamp(0.0, 1.0);
-            let target = shuttle.home + shuttle.travel * (share * share * (3.0 - 2.0 * share));
-            let body = &mut self.world.bodies[shuttle.body];
-            body.set_linvel((target - body.translation()) / dt, true);
+    /// Where the spot at `index` is just now.
+    pub(crate) fn spot(&self, index: usize) -> Spot {
+        let mut spot = self.spots[index];
+        if let Some(shuttle) = spot.shuttle {
+            spot.feet += self.shuttles[shuttle].offset(&self.world);
         }
+        spot
     }
 }

@@ -64,5 +64,5 @@ fn spot(world: &PhysicsWorld, feet: Vector) -> Option<(f32, Spot)> {
     let room = |yaw| view(yaw, 1.0 / SIGHT).min(SIGHT).sqrt();
     let score = yaws.clone().map(room).sum();
     let yaw = yaws.max_by(|&a, &b| view(a, 0.0).total_cmp(&view(b, 0.0)))?;
-    Some((score, Spot { feet, yaw }))
+    Some((score, Spot::new(feet, yaw)))
 }

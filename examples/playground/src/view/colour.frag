@@ -41,6 +41,13 @@ float sunlight(vec3 normal) {
 
 // The paint under its pattern (see `Pattern`). A pixel covers about `blur` metres here.
 vec3 surface(float blur) {
+    if (facing.w > 4.5) {
+        float ripple = sin(uv.x * 4.0 + 1.5 * sin(uv.y * 2.3)) * sin(uv.y * 3.1 + sin(uv.x * 1.7));
+        return paint + 0.12 * smoothstep(0.4, 0.9, ripple);
+    }
+    if (facing.w > 3.5) {
+        return paint;
+    }
     if (facing.w > 2.5) {
         float edge = max(abs(uv.x), abs(uv.y));
         float frame = smoothstep(0.76 - blur, 0.78 + blur, edge);
@@ -75,5 +82,6 @@ void main() {
     colour *= pow(light, vec3(0.52));
 
     float haze = 1.0 - exp(-max(range - 18.0, 0.0) * 0.007);
-    gl_FragColor = vec4(mix(colour, Horizon, haze), 1.0);
+    float alpha = facing.w > 4.5 ? 0.55 : facing.w > 3.5 ? 0.2 : 1.0;
+    gl_FragColor = vec4(mix(colour, Horizon, haze), alpha);
 }

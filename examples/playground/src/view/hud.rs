@@ -6,11 +6,11 @@ use macroquad::prelude::*;
 use super::pen::{ACCENT, BAD, DIM, GOOD, INK, LINE, MARGIN, PANEL, Pen, panel};
 use crate::app::App;
 use crate::controls::HELP;
-use crate::game::{DT, Game};
+use crate::game::Game;
 
 /// The widths of the two columns of figures, in pixels.
 const NAMES: f32 = 72.0;
-const VALUES: f32 = 180.0;
+const VALUES: f32 = 200.0;
 
 /// Returns where its panels are.
 pub(super) fn draw(app: &App, pen: &Pen, has_mouse: bool) -> Vec<Rect> {
@@ -47,7 +47,7 @@ fn status(app: &App, pen: &Pen) -> Rect {
     Rect::new(MARGIN, MARGIN, size.x, size.y)
 }
 
-fn figures(game: &Game) -> [(&'static str, String, Color); 5] {
+fn figures(game: &Game) -> [(&'static str, String, Color); 7] {
     let report = &game.player.report;
     let state = match report.slope {
         Some(slope) => format!("{}, {:.0}° slope", report.state, slope.to_degrees()),
@@ -58,7 +58,18 @@ fn figures(game: &Game) -> [(&'static str, String, Color); 5] {
         GroundState::Airborne => INK,
         _ => BAD,
     };
-    let speed = report.translation.with_y(0.0).length() / DT;
+    let speed = match report.carried_at.length() {
+        ..0.05 => format!("{:.1} m/s", report.pace()),
+        carried => format!("{:.1} m/s, carried at {carried:.1}", report.pace()),
+    };
+    let mode = match game.player.uses_rapier() {
+        true => "none".into(),
+        false => format!("{:?}", game.player.hero.mode()),
+    };
+    let shape = match game.player.is_riding {
+        true => "long box".into(),
+        false => format!("{:?}", game.options.shape()).to_lowercase(),
+    };
     let micros = game.player.cost().as_secs_f32() * 1e6;
     let build = if cfg!(debug_assertions) {
         " (debug build)"
@@ -72,7 +83,9 @@ fn figures(game: &Game) -> [(&'static str, String, Color); 5] {
     };
     [
         ("state", state, state_color),
-        ("speed", format!("{speed:.1} m/s"), INK),
+        ("mode", mode, INK),
+        ("shape", shape, INK),
+        ("speed", speed, INK),
         ("contacts", report.contacts.to_string(), INK),
         ("a move", format!("{micros:.1} µs{build}"), INK),
         ("last knife", knife, knife_color),

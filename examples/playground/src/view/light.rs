@@ -2,6 +2,7 @@
 
 use std::f32::consts::TAU;
 
+use macroquad::miniquad::{BlendFactor, BlendState, BlendValue, Equation};
 use macroquad::prelude::*;
 
 use super::mesh::batches;
@@ -20,6 +21,8 @@ const SKY_RADIUS: f32 = 500.0;
 pub(super) enum Pass {
     Shadow,
     Colour,
+    /// Glass and water, over all the rest.
+    Clear,
 }
 
 pub(super) struct Light {
@@ -73,6 +76,9 @@ impl Light {
         scene(Pass::Colour);
         gl_use_default_material();
         sky(camera.position);
+        gl_use_material(&self.colour);
+        scene(Pass::Clear);
+        gl_use_default_material();
     }
 
     /// The sun's view of what is before `camera`. It moves by whole texels, or shadows would crawl.
@@ -107,6 +113,17 @@ fn material(
         pipeline_params: PipelineParams {
             depth_test: Comparison::LessOrEqual,
             depth_write: true,
+            color_blend: Some(BlendState::new(
+                Equation::Add,
+                BlendFactor::Value(BlendValue::SourceAlpha),
+                BlendFactor::OneMinusValue(BlendValue::SourceAlpha),
+            )),
+            // The window itself stays opaque.
+            alpha_blend: Some(BlendState::new(
+                Equation::Add,
+                BlendFactor::Zero,
+                BlendFactor::One,
+            )),
             ..PipelineParams::default()
         },
         uniforms: (uniforms.iter())

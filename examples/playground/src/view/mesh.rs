@@ -8,14 +8,18 @@ use crate::level::{Paint, Pattern};
 
 /// macroquad silently cuts a mesh of 5,000 indices or more. This is a whole number of triangles.
 const MOST_INDICES: usize = 4_998;
+/// A round shape of a smaller radius, in metres, gets fewer triangles.
+const SMALL: f32 = 0.2;
 
 /// Three vertices for each triangle of `shape` at `pose`. A vertex's `normal.w` is its pattern.
 pub(super) fn triangles(shape: &dyn Shape, pose: Pose, paint: Paint) -> Vec<Vertex> {
     let (points, faces) = match shape.as_typed_shape() {
         TypedShape::Cuboid(cuboid) => cuboid.to_trimesh(),
+        TypedShape::Ball(ball) if ball.radius < SMALL => ball.to_trimesh(8, 5),
         TypedShape::Ball(ball) => ball.to_trimesh(20, 12),
+        TypedShape::Capsule(capsule) if capsule.radius < SMALL => capsule.to_trimesh(12, 6),
         TypedShape::Capsule(capsule) => capsule.to_trimesh(24, 12),
-        TypedShape::Cylinder(tube) => tube.to_trimesh(if tube.radius > 0.3 { 48 } else { 16 }),
+        TypedShape::Cylinder(tube) => tube.to_trimesh(if tube.radius > SMALL { 48 } else { 16 }),
         TypedShape::Cone(cone) => cone.to_trimesh(8),
         TypedShape::ConvexPolyhedron(hull) => hull.to_trimesh(),
         TypedShape::HeightField(field) => field.to_trimesh(),

@@ -5,6 +5,7 @@ mod light;
 mod mesh;
 mod overlay;
 mod pen;
+mod robot;
 mod scenery;
 mod sliders;
 
@@ -20,6 +21,7 @@ use crate::Fallible;
 use crate::app::App;
 use crate::game::DT;
 use crate::level::BELT_SPEED;
+use crate::options::PAGES;
 use light::Light;
 use pen::Pen;
 use scenery::Scenery;
@@ -73,7 +75,7 @@ impl View {
             overlay::signs(app, &camera.matrix(), &self.pen, panels);
         }
         if app.shows.options
-            && let Some(options) = self.sliders.draw(&app.game.options, &self.pen)
+            && let Some(options) = self.sliders.draw(&app.game.options, PAGES, &self.pen)
         {
             app.game.set_options(options)?;
         }

@@ -19,11 +19,11 @@ const NEAREST: f32 = 0.1;
 pub(super) fn lines(app: &App, view: &Mat4) {
     let player = &app.game.player;
     // The lines are of the last tick, and the character is drawn a little before it.
-    let shift = player.figure.feet(app.blend()) - player.hero.feet();
-    let capsule = (player.hero.capsule().debug_lines())
+    let shift = player.pose(app.blend()).feet - player.hero.feet();
+    let outline = (player.hero.debug_lines())
         .filter(|_| !app.camera.is_first_person)
         .map(|line| (line.ends, line.kind));
-    for (ends, kind) in capsule.chain(player.report.lines.iter().copied()) {
+    for (ends, kind) in outline.chain(player.report.lines.iter().copied()) {
         let [Some(a), Some(b)] = ends.map(|end| on_screen(view, end + shift)) else {
             continue;
         };
@@ -54,7 +54,9 @@ pub(super) fn signs(app: &App, view: &Mat4, pen: &Pen, mut taken: Vec<Rect>) {
     signs.sort_by_key(|((_, point), ..)| point.distance(eye).to_bits());
 
     let hero = (!app.camera.is_first_person).then(|| app.game.player.hero.collider());
-    let hides = |handle, _: &Collider| place.is_wall(handle) || hero == Some(handle);
+    let hides = |handle, _: &Collider| {
+        (place.is_wall(handle) && !place.paints[&handle].is_clear()) || hero == Some(handle)
+    };
     let filter = QueryFilter::default().predicate(&hides);
     for ((text, point), face, range) in signs {
         let alpha = ((range - point.distance(eye)) / 2.0).min(1.0);

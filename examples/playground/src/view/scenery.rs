@@ -1,19 +1,22 @@
 //! The triangles of the level, the loose bodies and the characters, for each frame.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
+use charctl_rapier::DrawnPose;
 use charctl_rapier::prelude::*;
 use macroquad::prelude::{Mesh, Vertex, draw_mesh};
 
 use super::light::Pass;
 use super::mesh::{batches, moved, triangles};
+use super::robot::Robot;
+use super::to_view;
 use crate::app::App;
-use crate::game::Figure;
 use crate::level::{Paint, Pattern, Place};
 
 const PLAYER: u32 = 0xff8a2b;
 const PLAYER_ON_RAPIER: u32 = 0x4f8df5;
-const WANDERERS: [u32; 6] = [0xf28fb6, 0x7fcdf0, 0xb5dd62, 0xb9a0f5, 0xf5e07a, 0xf4f1ea];
+const OTHERS: [u32; 6] = [0xf28fb6, 0x7fcdf0, 0xb5dd62, 0xb9a0f5, 0xf5e07a, 0xf4f1ea];
 /// A character is hidden when the camera is this near to its side, in metres.
 const TOO_NEAR: f32 = 0.5;
 
@@ -23,9 +26,13 @@ pub(super) struct Scenery {
     still: Option<Vec<Mesh>>,
     /// The rest, each in its collider's frame.
     models: HashMap<ColliderHandle, Vec<Vertex>>,
+    /// Each character's model, and what it was made from.
+    robots: HashMap<ColliderHandle, (Robot, Vec<Vertex>)>,
     moving: Vec<Mesh>,
     /// What casts a shadow but would block the view.
     hidden: Vec<Mesh>,
+    /// Glass and water, the farthest triangle first.
+    clear: Vec<Mesh>,
 }
 
 impl Scenery {
@@ -33,37 +40,62 @@ impl Scenery {
         let (game, place, blend) = (&app.game, &app.game.place, app.blend());
         self.still.get_or_insert_with(|| still(place));
         (self.models).retain(|handle, _| place.paints.contains_key(handle));
-        let (mut shown, mut hidden) = (Vec::new(), Vec::new());
+        let (mut shown, mut hidden, mut clear) = (Vec::new(), Vec::new(), Vec::new());
         for (handle, collider, paint) in painted(place, false) {
             let model = (self.models.entry(handle))
                 .or_insert_with(|| triangles(collider.shape(), Pose::IDENTITY, paint));
             if let Some((body, &offset)) = collider.parent().zip(collider.position_wrt_parent()) {
-                shown.extend(moved(model, game.pose(body, blend) * offset));
+                let list = if paint.is_clear() {
+                    &mut clear
+                } else {
+                    &mut shown
+                };
+                list.extend(moved(model, game.pose(body, blend) * offset));
             }
         }
 
+        let mut add = |character: &Character, pose: DrawnPose, color: u32| {
+            let robot = Robot::new(character.config(), pose.height, color);
+            let entry = self.robots.entry(character.collider());
+            let (made_from, model) = entry.or_insert_with(|| (robot, robot.model()));
+            if *made_from != robot {
+                (*made_from, *model) = (robot, robot.model());
+            }
+            let offset = app.camera.position - pose.feet;
+            let from_axis = offset - Vector::Y * offset.y.clamp(0.0, pose.height);
+            let is_too_near = from_axis.length() < character.config().radius() + TOO_NEAR;
+            let list = if is_too_near { &mut hidden } else { &mut shown };
+            list.extend(moved(
+                model,
+                Pose::from_parts(pose.feet, pose.rotation.into()),
+            ));
+        };
+        for (character, color) in game.others().zip(OTHERS.into_iter().cycle()) {
+            add(character, character.drawn_pose(blend), color);
+        }
         let player = &game.player;
         let color = if player.uses_rapier() {
             PLAYER_ON_RAPIER
         } else {
             PLAYER
         };
-        let others = game.wanderers.iter().zip(WANDERERS.into_iter().cycle());
-        for ((character, figure), color) in others.chain([((&player.hero, &player.figure), color)])
-        {
-            let offset = app.camera.position - figure.feet(blend);
-            let from_axis = offset - Vector::Y * offset.y.clamp(0.0, character.height());
-            let list = if from_axis.length() < character.config().radius() + TOO_NEAR {
-                &mut hidden
-            } else {
-                &mut shown
-            };
-            list.extend(robot(character, figure, blend, color));
-        }
-        (self.moving, self.hidden) = (batches(&shown), batches(&hidden));
+        add(&player.hero, player.pose(blend), color);
+
+        let eye = to_view(app.camera.position);
+        clear
+            .as_chunks_mut()
+            .0
+            .sort_by_key(|[a, b, c]: &[Vertex; 3]| {
+                let centre = (a.position + b.position + c.position) / 3.0;
+                Reverse(centre.distance(eye).to_bits())
+            });
+        [self.moving, self.hidden, self.clear] = [shown, hidden, clear].map(|list| batches(&list));
     }
 
     pub(super) fn draw(&self, pass: Pass) {
+        if pass == Pass::Clear {
+            return self.clear.iter().for_each(draw_mesh);
+        }
         // Near things first, so that less is shaded twice.
         (self.moving.iter().chain(self.still.iter().flatten())).for_each(draw_mesh);
         if pass == Pass::Shadow {
@@ -72,12 +104,14 @@ impl Scenery {
     }
 }
 
-/// The colliders that are built once, or the others. A belt's arrows need its own frame.
+/// The colliders that are built once, or the others. A belt's arrows need its own frame, and
+/// what is see-through is sorted in each frame.
 fn painted(place: &Place, still: bool) -> impl Iterator<Item = (ColliderHandle, &Collider, Paint)> {
     (place.world.colliders.iter()).filter_map(move |(handle, collider)| {
         let paint = *place.paints.get(&handle)?;
         let is_fixed = place.world.bodies[collider.parent()?].is_fixed();
-        ((is_fixed && paint.pattern != Pattern::Belt) == still).then_some((handle, collider, paint))
+        let is_still = is_fixed && paint.pattern != Pattern::Belt && !paint.is_clear();
+        (is_still == still).then_some((handle, collider, paint))
     })
 }
 
@@ -85,32 +119,4 @@ fn still(place: &Place) -> Vec<Mesh> {
     let vertices = painted(place, true)
         .flat_map(|(_, collider, paint)| triangles(collider.shape(), *collider.position(), paint));
     batches(&vertices.collect::<Vec<_>>())
-}
-
-/// The character's true capsule, with a visor, eyes and a pack to show which way it faces.
-fn robot(character: &Character, figure: &Figure, blend: f32, color: u32) -> Vec<Vertex> {
-    let (radius, height) = (character.config().radius(), character.height());
-    let (feet, mut vertices) = (figure.pose(blend), Vec::new());
-    let mut part = |shape: &dyn Shape, centre: Vector, roll: f32, paint| {
-        let pose = Pose::from_parts(centre, Rotation::from_rotation_z(roll.to_radians()));
-        vertices.extend(triangles(shape, feet * pose, paint));
-    };
-    let head =
-        |x: f32, y: f32, z: f32| Vector::new(x, y, z) * radius + Vector::Y * (height - radius);
-    let body = Capsule::new_y(height / 2.0 - radius, radius);
-    part(&body, Vector::Y * (height / 2.0), 0.0, Paint::plain(color));
-    let visor = Capsule::new_y(0.3 * radius, 0.45 * radius);
-    part(&visor, head(0.0, -0.15, -0.62), 90.0, Paint::DARK);
-    for side in [-0.3, 0.3] {
-        part(
-            &Ball::new(0.13 * radius),
-            head(side, -0.1, -1.0),
-            0.0,
-            Paint::WHITE,
-        );
-    }
-    let pack = Cuboid::new(Vector::new(0.55, 0.65, 0.25) * radius.min(height / 6.0));
-    let drop = (height / radius - 2.0).min(1.2);
-    part(&pack, head(0.0, -drop, 0.95), 0.0, Paint::DARK);
-    vertices
 }

@@ -1,32 +1,16 @@
-//! The yard's stations. Each is in its own frame: its visitor looks along X, with Z to the right.
+//! The stations of the first avenue: walking, platforms, loose bodies and knives.
 
-use std::f64::consts::{FRAC_PI_2, PI};
+use std::f64::consts::PI;
 
 use charctl_cli::scene::{Kind, Lathe, Rigid, Shape};
 use glam::{DQuat, DVec3};
 
-use super::Paint;
-use super::builder::Builder;
+use super::{Builder, LANES, Paint, board, lane};
 
 /// In m/s.
 pub(crate) const BELT_SPEED: f64 = 2.5;
-/// The width of a flight of stairs or of a ramp, in metres.
-const LANE: f64 = 1.7;
-/// The two sides of four lanes. The visitor faces the second.
-const LANES: [f64; 2] = [-1.5 * LANE, 2.5 * LANE];
 
-/// The two sides of one of four lanes, and the paint that says if the default options get up it.
-fn lane(index: usize, is_walkable: bool) -> (f64, f64, Paint) {
-    let left = LANES[0] + index as f64 * LANE;
-    let shades = if is_walkable {
-        Paint::WALKABLE
-    } else {
-        Paint::TOO_MUCH
-    };
-    (left + 0.05, left + LANE - 0.05, shades[index % 2])
-}
-
-pub(super) fn stairs(yard: &mut Builder) {
+pub(crate) fn stairs(yard: &mut Builder) {
     let (top, end) = (1.2, 4.2);
     yard.name("Stairs", [end + 1.0, 3.0, 0.0]);
     for (index, (steps, tread)) in [(12, 0.3), (6, 0.45), (4, 0.55), (3, 0.6)]
@@ -47,7 +31,7 @@ pub(super) fn stairs(yard: &mut Builder) {
     yard.paint(Paint::STONE);
 }
 
-pub(super) fn slopes(yard: &mut Builder) {
+pub(crate) fn slopes(yard: &mut Builder) {
     let (top, end) = (2.0, 4.6);
     yard.name("Slopes", [end + 1.0, 3.8, 0.0]);
     for (index, degrees) in [25.0_f64, 43.0, 47.0, 60.0].into_iter().enumerate() {
@@ -65,7 +49,7 @@ pub(super) fn slopes(yard: &mut Builder) {
     yard.paint(Paint::STONE);
 }
 
-pub(super) fn shelves(yard: &mut Builder) {
+pub(crate) fn shelves(yard: &mut Builder) {
     yard.name("One-way shelves", [3.0, 4.8, 0.0]);
     yard.level.sign("jump up through them", [1.2, 1.5, 0.0]);
     for top in [1.0, 2.0, 3.0] {
@@ -81,23 +65,22 @@ pub(super) fn shelves(yard: &mut Builder) {
     yard.paint(Paint::DARK);
 }
 
-pub(super) fn lifts(yard: &mut Builder) {
+pub(crate) fn lifts(yard: &mut Builder) {
     let top = 3.5;
     yard.name("Lifts", [4.0, top + 1.8, 0.0]);
     yard.level
         .platform("column", [1.0, -top, -1.25], [3.5, 0.1, 1.25]);
-    yard.shuttles
-        .push((yard.last(), [0.0, top - 0.1, 0.0], 9.0));
+    yard.shuttle(yard.last(), [0.0, top - 0.1, 0.0], 9.0);
     yard.level
         .platform("ferry", [3.5, top - 0.3, 1.3], [6.0, top, 3.8]);
-    yard.shuttles.push((yard.last(), [0.0, 0.0, 4.9], 9.0));
+    yard.shuttle(yard.last(), [0.0, 0.0, 4.9], 9.0);
     yard.paint(Paint::MOVING);
     yard.level.block([3.5, 0.0, -1.25], [6.0, top, 1.25]);
     yard.level.block([3.5, 0.0, 8.75], [6.0, top, 11.25]);
     yard.paint(Paint::STONE);
 }
 
-pub(super) fn turntable(yard: &mut Builder) {
+pub(crate) fn turntable(yard: &mut Builder) {
     yard.name("Turntable", [4.0, 2.6, 0.0]);
     let disc = Shape::Cylinder(Lathe {
         half_height: 0.1,
@@ -109,7 +92,7 @@ pub(super) fn turntable(yard: &mut Builder) {
     yard.paint(Paint::LIGHT_CRATE);
 }
 
-pub(super) fn conveyors(yard: &mut Builder) {
+pub(crate) fn conveyors(yard: &mut Builder) {
     yard.name("Conveyors", [5.0, 2.6, 0.0]);
     for (z, angle) in [(0.0, 0.0), (2.0, PI)] {
         let pose = Rigid::new(DVec3::new(5.0, 0.075, z), DQuat::from_rotation_y(angle));
@@ -118,7 +101,7 @@ pub(super) fn conveyors(yard: &mut Builder) {
     }
 }
 
-pub(super) fn crates(yard: &mut Builder) {
+pub(crate) fn crates(yard: &mut Builder) {
     yard.name("Crates", [5.0, 3.2, 0.0]);
     for (z, side, mass, paint) in [
         (-2.0, 0.5, 3.0, Paint::LIGHT_CRATE),
@@ -141,7 +124,7 @@ pub(super) fn crates(yard: &mut Builder) {
     (ball.kind, ball.mass) = (Kind::Dynamic, Some(6.0));
 }
 
-pub(super) fn see_saw(yard: &mut Builder) {
+pub(crate) fn see_saw(yard: &mut Builder) {
     yard.name("See-saw", [4.0, 2.8, 0.0]);
     let (centre, half_length) = (DVec3::new(4.0, 0.7, 0.0), 3.0);
     let prism = [-0.6, 0.6].map(|z| [[-0.5, 0.0, z], [0.5, 0.0, z], [0.0, centre.y, z]]);
@@ -165,7 +148,7 @@ pub(super) fn see_saw(yard: &mut Builder) {
     yard.paint(Paint::LIGHT_CRATE);
 }
 
-pub(super) fn knives(yard: &mut Builder) {
+pub(crate) fn knives(yard: &mut Builder) {
     yard.name("Knives", [4.5, 3.8, 0.0]);
     yard.level.block([0.0, 0.0, -2.2], [0.8, 0.9, -0.8]);
     yard.paint(Paint::STONE);
@@ -181,24 +164,4 @@ pub(super) fn knives(yard: &mut Builder) {
     yard.level.block([4.4, 0.0, -3.8], [4.6, 2.6, -2.0]);
     yard.paint(Paint::STEEL);
     yard.level.sign("steel", [4.5, 3.0, -2.9]);
-}
-
-/// A wooden board that stands at `base` and faces -X, with a target on it.
-fn board(yard: &mut Builder, base: Rigid) {
-    let shape = Shape::Cuboid([0.1, 1.3, 1.1]);
-    yard.solid(shape, base * Rigid::at([0.0, 1.3, 0.0]), Paint::WOOD)
-        .penetrable = true;
-    for ring in 0..5 {
-        let disc = Shape::Cylinder(Lathe {
-            half_height: 0.003 * f64::from(ring + 1),
-            radius: 0.9 - 0.19 * f64::from(ring),
-        });
-        let pose = Rigid::new(
-            DVec3::new(-0.1, 1.5, 0.0),
-            DQuat::from_rotation_z(FRAC_PI_2),
-        );
-        let paint = [Paint::RED, Paint::WHITE][ring as usize % 2];
-        // The rings are only to look at.
-        yard.solid(disc, base * pose, paint).sensor = true;
-    }
 }

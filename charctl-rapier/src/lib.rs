@@ -1,7 +1,7 @@
 #![doc = include_str!("../README.md")]
 //!
-//! Start at [`Character`], whose options are a [`Config`]. A game that owns Rapier's sets itself
-//! passes [`Sets`] as the world.
+//! Start at [`Character`], which lists its methods by task. Its options are a [`Config`]. A game
+//! that owns Rapier's sets itself passes [`Sets`] as the world.
 
 mod capture;
 mod change;
@@ -46,8 +46,58 @@ pub use charctl_core::__derive;
 pub use charctl_core::__derive::ControllerConfig;
 pub use charctl_macros::RapierControllerConfig as ControllerConfig;
 
-/// A character that walks through a Rapier world. Its methods are those of
-/// [`charctl_core::Character`] and [`CharacterExt`].
+/// A character that walks through a Rapier world.
+///
+/// # Methods by task
+///
+/// - **Spawn and remove:** [`spawn`](Self::spawn),
+///   [`spawn_without_body`](Self::spawn_without_body), [`adopt`](Self::adopt),
+///   [`duplicate`](Self::duplicate), [`teleport`](Self::teleport), [`remove`](Self::remove)
+/// - **Move:** [`drive`](Self::drive), [`move_by`](Self::move_by), [`preview`](Self::preview)
+/// - **Find where it is:** [`feet`](Self::feet), [`eye`](Self::eye), [`up`](Self::up),
+///   [`height`](Self::height), [`capsule`](Self::capsule), [`ground`](Self::ground),
+///   [`is_grounded`](Self::is_grounded), [`body`](Self::body), [`collider`](Self::collider)
+/// - **Find what happened:** [`events`](Self::events), [`motor_events`](Self::motor_events),
+///   [`mode`](Self::mode), [`water_depth`](Self::water_depth)
+/// - **Look and turn:** [`set_look`](Self::set_look), [`look`](Self::look),
+///   [`look_ray`](Self::look_ray), [`set_facing`](Self::set_facing), [`facing`](Self::facing)
+/// - **Draw:** [`drawn_pose`](Self::drawn_pose), [`debug_lines`](Self::debug_lines)
+/// - **Write a move of your own:** [`velocity`](Self::velocity),
+///   [`own_velocity`](Self::own_velocity), [`set_velocity`](Self::set_velocity),
+///   [`set_own_velocity`](Self::set_own_velocity), [`knock_back`](Self::knock_back),
+///   [`jump`](Self::jump), [`coyote_time_left`](Self::coyote_time_left),
+///   [`spend_coyote_time`](Self::spend_coyote_time), [`set_anchor`](Self::set_anchor),
+///   [`anchor`](Self::anchor)
+/// - **Ask about the world:** [`has_room`](Self::has_room), [`sweep`](Self::sweep),
+///   [`sweep_ball`](Self::sweep_ball), [`ground_below`](Self::ground_below),
+///   [`ledge_ahead`](Self::ledge_ahead)
+/// - **Grab and throw:** [`grab`](Self::grab), [`held`](Self::held), [`aim_held`](Self::aim_held),
+///   [`drop_held`](Self::drop_held), [`throw`](Self::throw)
+/// - **Change its settings:** [`config`](Self::config), [`set_config`](Self::set_config),
+///   [`set_height`](Self::set_height), [`set_up`](Self::set_up),
+///   [`set_user_data`](CharacterExt::set_user_data)
+/// - **Filter what it meets:** [`set_groups`](CharacterExt::set_groups), [`ignore`](Self::ignore),
+///   [`stop_ignoring`](Self::stop_ignoring), [`ignored`](Self::ignored),
+///   [`set_surfaces`](Self::set_surfaces), [`clear_surfaces`](Self::clear_surfaces)
+/// - **Save and send:** [`export`](Self::export), [`import`](Self::import)
+/// - **Roll back:** [`snapshot`](Self::snapshot), [`snapshot_into`](Self::snapshot_into),
+///   [`restore`](Self::restore), [`rewind`](Self::rewind), [`from_snapshot`](Self::from_snapshot)
+/// - **Shift the origin:** [`shift_origin`](Self::shift_origin)
+// rustdoc's search has no entries for an alias's methods, so their names lead here.
+#[doc(alias("spawn", "spawn_without_body", "adopt", "duplicate", "teleport"))]
+#[doc(alias("remove", "drive", "move_by", "preview", "feet", "eye", "up"))]
+#[doc(alias("height", "capsule", "ground", "is_grounded", "body", "collider"))]
+#[doc(alias("events", "motor_events", "mode", "water_depth", "set_look"))]
+#[doc(alias("look", "look_ray", "set_facing", "facing", "drawn_pose"))]
+#[doc(alias("debug_lines", "velocity", "own_velocity", "set_velocity"))]
+#[doc(alias("set_own_velocity", "knock_back", "jump", "coyote_time_left"))]
+#[doc(alias("spend_coyote_time", "set_anchor", "anchor", "has_room", "sweep"))]
+#[doc(alias("sweep_ball", "ground_below", "ledge_ahead", "grab", "held"))]
+#[doc(alias("aim_held", "drop_held", "throw", "config", "set_config"))]
+#[doc(alias("set_height", "set_up", "ignore", "stop_ignoring", "ignored"))]
+#[doc(alias("set_surfaces", "clear_surfaces", "export", "import", "snapshot"))]
+#[doc(alias("snapshot_into", "restore", "rewind", "from_snapshot"))]
+#[doc(alias("shift_origin"))]
 pub type Character = charctl_core::Character<Rapier>;
 /// Moves many characters in one call. See [`charctl_core::Crowd`].
 pub type Crowd = charctl_core::Crowd<Rapier>;

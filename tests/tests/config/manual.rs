@@ -1,4 +1,4 @@
-//! Keeps the manual's table of options the same as the core's.
+//! Keeps the manual's tables of options the same as the core's.
 
 use charctl_rapier::{Config, ControllerConfig, Field, Rule, Unit, Value};
 
@@ -30,17 +30,27 @@ fn row(field: &Field) -> String {
     )
 }
 
+/// The rows of the tables under the heading of each feature.
+fn groups() -> Vec<Vec<&'static str>> {
+    let (_, rest) = MANUAL.split_once("\n## The options").unwrap();
+    let section = rest.split("\n## ").next().unwrap();
+    let rows = |group: &'static str| group.lines().filter(|line| line.starts_with("| `"));
+    let groups = section.split("\n### ").skip(1);
+    groups.map(|group| rows(group).collect()).collect()
+}
+
 #[test]
 fn the_manual_lists_exactly_the_cores_options() {
-    let (_, section) = MANUAL.split_once("## The options").unwrap();
-    let written: Vec<_> = section
-        .lines()
-        .filter(|line| line.starts_with("| `"))
-        .collect();
+    let written = groups().concat();
     let rows: Vec<_> = Config::FIELDS.iter().map(row).collect();
-    assert!(
-        written == rows,
-        "the table in docs/configuration.md should be:\n{}\n",
-        rows.join("\n")
-    );
+    for row in &rows {
+        let is_written = written.contains(&row.as_str());
+        assert!(is_written, "docs/configuration.md lacks:\n{row}\n");
+    }
+    assert_eq!(written.len(), rows.len(), "it has a row too many");
+}
+
+#[test]
+fn no_feature_has_over_ten_options_to_read() {
+    assert!(groups().iter().all(|rows| rows.len() <= 10));
 }

@@ -3,6 +3,8 @@
 use crate::config::{Field, Rule, Unit, Value};
 
 const CAPACITY: usize = 512;
+/// A larger angle, in radians, is no clearer in degrees.
+const LARGEST_ANGLE: f32 = 1e4;
 
 /// A line of text that can be built in a constant. An empty one means that all is well.
 #[derive(Clone, Copy)]
@@ -82,10 +84,10 @@ impl Message {
         }
     }
 
-    /// Appends an angle that is in radians as ` (45°)`, if it is a finite number.
+    /// Appends an angle that is in radians as ` (45°)`, unless it is absurd or not a number.
     pub(super) const fn in_degrees(self, angle: Value) -> Self {
         match angle {
-            Value::Number(angle) if angle.to_degrees().is_finite() => {
+            Value::Number(angle) if angle.abs() < LARGEST_ANGLE => {
                 self.str(" (").degrees(angle).str(")")
             }
             _ => self,

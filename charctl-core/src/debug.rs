@@ -22,7 +22,7 @@ const GROUND_RADIUS: f32 = 0.4;
 /// # use charctl_core::{Character, Outcome, nalgebra::Vector3};
 /// # fn draw_line(_: [Vector3<f32>; 2], _: [f32; 4]) {}
 /// fn draw(hero: &Character, outcome: &Outcome) {
-///     for line in hero.capsule().debug_lines().chain(outcome.debug_lines()) {
+///     for line in hero.debug_lines().chain(outcome.debug_lines()) {
 ///         draw_line(line.ends, line.kind.colour());
 ///     }
 /// }

@@ -57,7 +57,7 @@ pub struct Ground<T: Types = Plain> {
     pub point: T::Vector,
     /// Its collider.
     pub collider: T::Collider,
-    /// The body that carries the character, if any. Another character carries nothing.
+    /// The body that carries the character, if any. Another character does only if both push.
     pub body: Option<T::Body>,
     /// The surface's velocity at `point`, a conveyor's included, in m/s.
     pub velocity: T::Vector,

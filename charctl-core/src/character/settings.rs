@@ -76,7 +76,8 @@ impl<T: Types> Character<T> {
     }
 
     /// Changes the options. A character at its old full height takes the new one if there is room;
-    /// a crouching one stays down. The next move resolves any overlap that a larger radius makes.
+    /// a crouching one stays down. The next move resolves any overlap that a larger shape makes,
+    /// or reports `crushed` if there is no room.
     ///
     /// # Errors
     ///

@@ -34,10 +34,15 @@ struct Obstacle {
 }
 
 impl Clearance<'_, '_, '_> {
-    /// The motion nearest to `wanted` that runs into nothing.
-    pub(super) fn allowed(&self, wanted: V3) -> V3 {
+    /// The motion nearest to `wanted` that runs into nothing. Where it slides, it goes no more than
+    /// so far along the direction of the `holder`.
+    pub(super) fn allowed(&self, wanted: V3, holder: Option<(V3, f32)>) -> V3 {
         let (mut planes, mut motion) = (Planes::default(), wanted);
-        for _ in 0..MAX_PLANES {
+        // Sliding along a wall must not take it into its holder, who would push it back each tick.
+        if let Some((direction, most)) = holder {
+            planes.push(-direction, -most);
+        }
+        for _ in usize::from(holder.is_some())..MAX_PLANES {
             let Some(obstacle) = self.worst_obstacle(motion) else {
                 break;
             };

@@ -101,23 +101,25 @@ impl<'a> Pull<'a> {
             let ridden = Ridden::find(world, holder, (hold.body, centre, hold.extent), around);
             // What cannot be read there is left to the engine.
             let _ = around.gather(V3::zeros(), near);
+            let toward_holder =
+                toward_holder.map(|(direction, most)| (frame.vector_in(direction), most));
             let clearance = Clearance {
                 around,
                 held: hold.body,
                 ridden: &ridden,
                 light: config.max_grab_mass(),
+
                 dt,
             };
             let pulled = if ridden.is_borne_by_held {
                 free
             } else {
-                let pulled = limited(clearance.allowed(wanted));
+                let pulled = limited(clearance.allowed(wanted, toward_holder));
                 toward_holder.map_or(pulled, |(direction, most)| {
-                    let direction = frame.vector_in(direction);
                     pulled - direction * (pulled.dot(&direction) - most).max(0.0)
                 })
             };
-            let velocity = frame.vector_out(clearance.allowed(pulled)) / dt - sag;
+            let velocity = frame.vector_out(clearance.allowed(pulled, None)) / dt - sag;
             (velocity, ridden.is_borne_by_held)
         })
     }

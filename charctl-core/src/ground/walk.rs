@@ -10,7 +10,7 @@ use crate::math::{V3, level};
 use crate::shape::Figure;
 use crate::solver::{self, Landing, Walk};
 use crate::surroundings::{Contact, Contacts, Role, Surroundings};
-use crate::tolerance::NO_HEADING;
+use crate::tolerance::{NO_HEADING, Tolerance};
 
 /// A walk that has no answer is halved, down to this share of it.
 const SHORTEST_SHARE: f32 = 0.125;
@@ -152,7 +152,18 @@ pub(crate) fn walk<'m>(
                     .outward()
                     .is_some_and(|outward| outward.dot(&motion) < -NO_HEADING * motion.norm())
         });
-        let was_on_step = walker.footing.as_ref().is_some_and(Footing::is_on_step);
+        // A flat bottom leaves an edge all at once, and so is never seen on it going down.
+        let is_step_down = || {
+            let Tolerance {
+                contact_margin,
+                touch,
+                ..
+            } = around.tolerance;
+            from.y - feet.y > part.motion.norm() * around.limits.gradient + contact_margin + touch
+        };
+        let was_on_step = (walker.footing.as_ref()).is_some_and(|footing| {
+            footing.is_on_step() || (walker.shape.is_flat() && is_step_down())
+        });
         walker.arrive(around, feet, support.as_ref());
         let footing = walker.footing.as_ref();
         if footing.is_some_and(|footing| was_on_step || footing.is_on_step()) {

@@ -4,7 +4,7 @@ use super::state::Mover;
 use super::travel::displace;
 use crate::backend::{BodyKind, Owner};
 use crate::ground::{self, Walker};
-use crate::math::{V3, level, unit};
+use crate::math::{V3, capped, level, unit};
 use crate::shape::Volume;
 use crate::solver::{self, NO_LEDGES};
 use crate::surroundings::{Obstacles, Stop, is_immovable};
@@ -16,6 +16,8 @@ const SKINS: [f32; 4] = [1.0, 0.5, 0.25, 0.0];
 const MAX_WAY_OUT: f32 = 12.0;
 /// A squeeze by a loose body or a character is not worth more than this, while any skin is left.
 const SHORT_WAY_OUT: f32 = 2.0;
+/// How fast a longer way out of such a squeeze is taken, in m/s.
+const EASING_SPEED: f32 = 1.0;
 /// How far a way out is looked for, in heights, and in how many stages.
 const ESCAPE_RANGE: f32 = 2.0;
 const ESCAPE_STAGES: u8 = 12;
@@ -140,6 +142,15 @@ fn leave_overlaps(mover: &mut Mover<'_, '_, '_>) -> Result<bool, Stop> {
     let short = short(&mover.walker);
     // What can give way is no reason to be lifted higher than a step.
     let may_stay = short.is_some() && !mover.subject.stance.just_placed;
+    let is_firmly_clear = || {
+        let inside = mover
+            .walker
+            .shape
+            .bare(mover.walker.feet)
+            .grown(-around.tolerance.touch);
+        (around.nearest_of(&inside, |_, owner| owner.solid && is_immovable(owner))).is_none()
+    };
+    let may_ease = may_stay && is_firmly_clear();
     let most_lift = if may_stay {
         around.limits.max_step + around.limits.skin
     } else {
@@ -154,6 +165,11 @@ fn leave_overlaps(mover: &mut Mover<'_, '_, '_>) -> Result<bool, Stop> {
                 && free.feet.y - feet.y <= most_lift
                 && (is_shallow || around.keeps_its_side(shape, *feet, free.feet - *feet))
             {
+                let way = free.feet - *feet;
+                if may_ease && Some(range) != short && way.norm() > around.limits.substep {
+                    drop(free);
+                    return ease_out(mover, way).map(|()| true);
+                }
                 (*shape, *feet) = (thinner, free.feet);
                 return Ok(true);
             }
@@ -161,6 +177,16 @@ fn leave_overlaps(mover: &mut Mover<'_, '_, '_>) -> Result<bool, Stop> {
     }
     *shape = shape.with_skin(around.limits.skin);
     Ok(false)
+}
+
+/// Starts on a long `way` out from what can give way. All of it at once would shoot the character out.
+#[cold]
+fn ease_out(mover: &mut Mover<'_, '_, '_>, way: V3) -> Result<(), Stop> {
+    let most = EASING_SPEED * mover.around.world().length_unit() * mover.request.dt;
+    mover.around.forget_overlaps();
+    displace(mover, capped(way, most), Obstacles::Immovable)?;
+    mover.allow_overlaps();
+    Ok(())
 }
 
 /// Goes a substep away from the characters that it is inside. Where many were put in one place, the
@@ -192,11 +218,15 @@ fn spread_out(mover: &mut Mover<'_, '_, '_>) -> Result<(), Stop> {
 /// side of each fixed piece is no way out, as in a floor of tiles or far inside a block.
 #[cold]
 fn escape(mover: &mut Mover<'_, '_, '_>) -> Result<bool, Stop> {
-    let range = ESCAPE_RANGE * mover.walker.shape.height();
+    let mut range = ESCAPE_RANGE * mover.walker.shape.height();
     mover.cover_around(range)?;
     let (around, Walker { shape, feet, .. }) = (&*mover.around, mover.walker);
     let centre = Volume::ball(shape.centre(feet), around.tolerance.probe);
     let buried = around.nearest(&centre);
+    if buried.is_none() && !mover.subject.stance.just_placed {
+        // This leaves a floor that has risen around its legs. More would take it over walls.
+        range = shape.height() / 2.0 + shape.reach();
+    }
 
     // From inside a body that moves, no part of it may pass a fixed solid.
     let (bare, is_fixed) = (shape.bare(feet), |_, owner: &Owner| {

@@ -204,3 +204,40 @@ fn it_mantles_onto_a_ledge() {
         near(scene.feet().y, 2.0 + SKIN, 0.005);
     }
 }
+
+#[test]
+fn steps_down_are_reported() {
+    for shape in FLAT {
+        let mut scene = on_floor(shape);
+        for step in 0..5_u8 {
+            let step = f32::from(step);
+            scene.block(
+                v(1.0 + 0.28 * step, 0.0, -5.0),
+                v(9.0, 0.18 * (step + 1.0), 5.0),
+            );
+        }
+        scene.settle();
+        scene.walk(1.0, X * 4.0);
+        let mut stepped = 0.0;
+        for _ in 0..70 {
+            scene.world.step();
+            let outcome = scene.hero.drive(&mut scene.world, Input::new(-X), DT);
+            stepped += outcome.unwrap().stepped;
+        }
+        near(scene.hero.feet().y, SKIN, 1e-3);
+        near(stepped, -0.9, 0.1);
+    }
+}
+
+#[test]
+fn a_new_shape_with_no_room_is_not_lifted_over_the_walls() {
+    let mut scene = Scene::floor();
+    scene.block(v(-9.0, 0.0, 0.6), v(9.0, 3.0, 0.7));
+    scene.block(v(-9.0, 0.0, -0.7), v(9.0, 3.0, -0.6));
+    scene.settle();
+    scene.configure(|config| config.shape(CharacterShape::Box).length(Some(2.4)));
+    scene.world.step();
+    let outcome = scene.hero.drive(&mut scene.world, Input::default(), DT);
+    assert!(outcome.unwrap().crushed);
+    in_range(scene.hero.feet().y, ..0.1);
+}

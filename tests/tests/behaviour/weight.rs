@@ -46,11 +46,11 @@ fn weight_is_a_force_at_the_contact_point() {
 }
 
 #[test]
-fn a_flat_bottom_weighs_under_its_axis_or_on_the_edge_that_it_overhangs() {
+fn a_flat_bottom_weighs_under_its_axis_or_just_inside_the_edge_that_it_overhangs() {
     for shape in [CharacterShape::Cylinder, CharacterShape::Box] {
         for (feet, lever) in [
             (v(1.0, 0.0, -0.5), v(1.0, 0.0, -0.5)),
-            (v(3.2, 0.0, 0.5), v(3.0, 0.0, 0.5)),
+            (v(3.2, 0.0, 0.5), v(3.0 - SKIN, 0.0, 0.5)),
         ] {
             let (scene, slab) = on_slab(500.0);
             let mut scene = scene.with(|c| c.shape(shape));

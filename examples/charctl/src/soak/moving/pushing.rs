@@ -1,5 +1,6 @@
 //! Whether characters that push each other stay out of walls and off heads.
 
+use charctl_rapier::MotorEvent;
 use charctl_rapier::prelude::*;
 use glam::DVec3;
 
@@ -59,6 +60,8 @@ struct Standing {
     is_clear: bool,
     /// `None` in the air.
     is_on_a_head: Option<bool>,
+    /// At a low tick rate, a jump can end on a head in the tick that it began.
+    has_jumped: bool,
     /// The body that it stands on, and where that is.
     ground: Option<(RigidBodyHandle, DVec3)>,
 }
@@ -79,6 +82,7 @@ fn standings(scene: &Scene, solid: &Solid, runner: &Runner<'_>) -> Vec<Standing>
         Standing {
             feet,
             is_clear: !solid.intrudes(figure, build.rounding(), OVERLAP),
+            has_jumped: (character.motor_events()).any(|it| matches!(it, MotorEvent::Jumped(_))),
             is_on_a_head: character.ground().map(|ground| is_head(ground.collider)),
             ground: (character.ground().and_then(|ground| ground.body)).map(|body| {
                 (
@@ -101,7 +105,10 @@ fn fault(
     let has_risen = rise - lift.max(0.0) > scene.config.skin_width;
     if from.is_clear && !to.is_clear {
         Some((Property::EndsClear, "went into a fixed solid"))
-    } else if has_risen && (from.is_on_a_head, to.is_on_a_head) == (Some(false), Some(true)) {
+    } else if has_risen
+        && !to.has_jumped
+        && (from.is_on_a_head, to.is_on_a_head) == (Some(false), Some(true))
+    {
         Some((Property::OffHeads, "went up from the ground onto another"))
     } else {
         None

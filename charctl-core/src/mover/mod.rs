@@ -32,7 +32,6 @@ mod turn;
 mod water;
 
 pub(crate) use frame::{Below, drift};
-pub(crate) use jostle::RANGE as PRESS_RANGE;
 pub use mode::{Jump, Mode};
 pub(crate) use plan::{Lists, Plan, Push, Request, Subject, Touched, share};
 pub(crate) use reshape::reshaped;

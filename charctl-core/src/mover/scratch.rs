@@ -3,6 +3,7 @@
 
 use std::cell::Cell;
 
+use super::jostle::Neighbour;
 use super::plan::Lists;
 use crate::ground::Verdicts;
 use crate::surroundings::{Contact, Memory};
@@ -23,6 +24,7 @@ pub(crate) struct Scratch {
 pub(crate) struct Work {
     pub memory: Memory,
     pub(super) verdicts: Verdicts,
+    pub(super) neighbours: Vec<Neighbour>,
     /// The shortcut's.
     pub(super) contacts: Vec<Contact>,
 }
@@ -43,6 +45,7 @@ impl Scratch {
             work: Work {
                 memory: Memory::reserved(),
                 verdicts: Verdicts::reserved(),
+                neighbours: Vec::with_capacity(RESERVED),
                 contacts: Vec::with_capacity(RESERVED),
             },
             lists: Lists::with_capacity(RESERVED),

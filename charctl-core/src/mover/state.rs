@@ -1,5 +1,6 @@
 //! What the phases of a move share, and keeping the pieces gathered as the character goes.
 
+use super::jostle::Neighbour;
 use super::plan::{Lists, Plan, Request, Subject};
 use super::scratch::Work;
 use super::stance::Standing;
@@ -25,6 +26,7 @@ pub(super) struct Mover<'a, 'm, 'w> {
     pub around: &'a mut Surroundings<'m, 'w>,
     pub walker: Walker,
     pub verdicts: &'a mut Verdicts,
+    pub neighbours: &'a mut Vec<Neighbour>,
     pub plan: &'a mut Plan,
     pub lists: &'a mut Lists,
     /// What blocks in the present phase.
@@ -39,7 +41,10 @@ impl<'w> Mover<'_, '_, 'w> {
         subject: &Subject<'_>,
         request: &Request,
         Work {
-            memory, verdicts, ..
+            memory,
+            verdicts,
+            neighbours,
+            ..
         }: &mut Work,
         plan: &mut Plan,
         lists: &mut Lists,
@@ -63,6 +68,7 @@ impl<'w> Mover<'_, '_, 'w> {
                     footing,
                 },
                 verdicts,
+                neighbours,
                 plan,
                 lists,
                 obstacles: Obstacles::All,

@@ -116,6 +116,74 @@ fn a_push_passes_along_a_queue() {
     });
 }
 
+/// A tick takes these farther than a rat feels a push from.
+#[test]
+fn a_boss_keeps_its_pace_behind_small_rats_in_any_order() {
+    let orders = [
+        [0, 1, 2, 3],
+        [3, 2, 1, 0],
+        [0, 2, 1, 3],
+        [2, 0, 3, 1],
+        [1, 3, 0, 2],
+    ];
+    in_each_manner(|manner| {
+        for (order, hertz) in orders.into_iter().flat_map(|o| [(o, 30.0), (o, 60.0)]) {
+            println!("{order:?} at {hertz} Hz");
+            let mut troop = Troop::new(open().at_rate(hertz), manner);
+            for place in order {
+                let (radius, mass) = if place == 0 {
+                    (0.3, 5000.0)
+                } else {
+                    (0.1, 1.0)
+                };
+                let x = if place == 0 {
+                    0.0
+                } else {
+                    0.2 + 0.25 * place as f32
+                };
+                troop.add_with(X * x, |c| {
+                    c.shape(CharacterShape::Box).radius(radius).push_mass(mass)
+                });
+            }
+            let directions = order.map(|place| if place == 0 { X } else { STILL });
+            for velocity in troop.velocities(&directions) {
+                near(velocity, X * PACE, 0.03);
+            }
+        }
+    });
+}
+
+#[test]
+fn a_rat_holds_a_boss_up_or_turns_it_aside_for_a_tick_at_most() {
+    let meetings = [
+        (0.0, -X),
+        (0.02, STILL),
+        (0.02, -X),
+        (0.2, STILL),
+        (0.2, -X),
+    ];
+    in_each_manner(|manner| {
+        for (shape, boss) in SHAPES.into_iter().flat_map(|s| [(s, 0), (s, 1)]) {
+            for (aside, rat_goes) in meetings {
+                println!("{shape:?}, with boss {boss} and a rat {aside} m aside going {rat_goes}");
+                let mut troop = Troop::new(open().with(|c| c.shape(shape)), manner);
+                let mut add = |is_boss| match is_boss {
+                    true => troop.add_with(STILL, |c| c.radius(0.6).push_mass(5000.0)),
+                    false => troop.add_with(v(3.0, 0.0, aside), |c| c.radius(0.15).push_mass(1.0)),
+                };
+                (0..2).for_each(|index| add(index == boss));
+                troop.walk(
+                    2.0,
+                    &[0, 1].map(|index| if index == boss { X } else { rat_goes }),
+                );
+                let feet = troop.feet()[boss];
+                near(feet.z, 0.0, PACE * DT);
+                in_range(feet.x, 7.7..);
+            }
+        }
+    });
+}
+
 #[test]
 fn one_that_is_pushed_at_a_wall_goes_right_up_to_it() {
     in_each_manner(|manner| {
@@ -243,6 +311,22 @@ fn a_character_carries_one_on_its_head() {
             assert_eq!(ground.body, Some(troop.members[1 - rider].body()));
         }
     });
+}
+
+#[test]
+fn a_crowd_moves_a_tower_from_its_foot() {
+    for manner in [Manner::AsCrowd, Manner::WithoutBodies] {
+        let mut troop = Troop::new(open().with(|c| c.shape(CharacterShape::Cylinder)), manner);
+        [3.0, 2.0, 1.0, 0.0]
+            .map(|level| Y * 1.83 * level)
+            .into_iter()
+            .for_each(|place| troop.add(place));
+        troop.walk(0.5, &[]);
+        troop.walk_checked(1.0, &[STILL, STILL, STILL, X], |troop| {
+            near(troop.feet()[0].x, troop.feet()[3].x, 1e-3);
+        });
+        in_range(troop.feet()[0].x, 3.0..);
+    }
 }
 
 #[test]

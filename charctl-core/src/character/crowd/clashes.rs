@@ -5,21 +5,22 @@ use super::plans::{Member, Plans, in_parallel};
 use crate::backend::Types;
 use crate::character::state::State;
 use crate::math::{across, narrow};
-use crate::mover::Plan;
+use crate::mover::{Lists, Plan, share};
 
-/// Whether a plan depends on where others end, wherever that is. `feeling` is the least distance
-/// from which a member feels a push, in metres.
+/// Whether a plan depends on where others end, wherever that is.
 #[inline]
-pub(super) fn must_wait(state: &State, plan: &Plan, dt: f32, feeling: f32) -> bool {
+pub(super) fn must_wait(state: &State, plan: &Plan, lists: &Lists, dt: f32) -> bool {
     // After a long move, two may have gone through each other and ended apart.
     let moved = plan.translation - plan.start_velocity * dt;
     moved.norm() > state.config.figure().radius()
         || plan.press.as_ref().is_some_and(|press| {
-            // A rider goes with its bearer. A fast pusher that was held back must close up, or it
-            // would not be felt.
-            press.is_riding
-                || state.press.is_some_and(|before| before.is_riding)
-                || across(press.velocity * dt - moved, plan.stance.up).norm() > feeling
+            // A pusher must not stop at, or slide round, the place that another is leaving.
+            let lost = across(press.velocity * dt - moved, plan.stance.up).norm();
+            let mut touches = share(&lists.touches, &plan.touches).iter();
+            let is_held_back =
+                lost > state.config.tolerance().touch && touches.any(|touch| touch.is_character);
+            // A rider goes with its bearer.
+            is_held_back || press.is_riding || state.press.is_some_and(|before| before.is_riding)
         })
 }
 

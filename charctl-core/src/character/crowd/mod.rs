@@ -11,6 +11,7 @@ mod intent;
 mod nearby;
 mod plans;
 mod stand_ins;
+mod turns;
 
 use std::hint::black_box;
 use std::mem::take;
@@ -21,6 +22,7 @@ use self::grid::{Grid, bounds_of};
 pub use self::intent::Intent;
 use self::plans::{Member, Plans, Slot, recycled};
 use self::stand_ins::{Placed, StandIns};
+use self::turns::Turns;
 use super::moving::Order;
 use super::outcome::Outcome;
 use super::state::{Character, place_at, tell};
@@ -28,7 +30,7 @@ use crate::Error;
 use crate::backend::{Backend, Plain, Types};
 use crate::math::V3;
 use crate::motor::Input;
-use crate::mover::{PRESS_RANGE, Plan, Scratch, share};
+use crate::mover::{Plan, Scratch, share};
 
 /// The contacts of this many are fetched before any is applied, so that their cache misses overlap.
 const FETCHED: usize = 16;
@@ -45,6 +47,7 @@ pub struct Crowd<T: Types = Plain> {
     ends: Grid,
     /// Whether each must wait for the others.
     waits: Vec<bool>,
+    turns: Turns,
     /// How far the step had taken each one's body, which is where an error puts it back.
     drifts: Vec<V3>,
     /// Room for the references that [`Self::move_each`] collects. It is empty between calls.
@@ -90,6 +93,7 @@ impl<T: Types> Crowd<T> {
             starts: Grid::default(),
             ends: Grid::default(),
             waits: Vec::new(),
+            turns: Turns::default(),
             drifts: Vec::new(),
             spare: Vec::new(),
             intents: Vec::new(),
@@ -235,12 +239,7 @@ impl<T: Types> Crowd<T> {
                 let (member, world) = (members[index].get(), others.seen_by(world, index, list));
                 slot.solved =
                     member.plan(&world, (&order(index), dt), work, &mut slot.plan, lists)?;
-                Ok(clashes::must_wait(
-                    &member.state,
-                    &slot.plan,
-                    dt,
-                    survey.feeling,
-                ))
+                Ok(clashes::must_wait(&member.state, &slot.plan, lists, dt))
             },
         )?;
         let ends = self.plans.ends().map(|end| (end.member, end.bounds));
@@ -253,6 +252,7 @@ impl<T: Types> Crowd<T> {
         clashes::mark(&mut self.plans, members, &self.ends);
         self.waits.resize(members.len(), false);
         (self.plans.ends()).for_each(|end| self.waits[end.member as usize] = end.waits);
+        (self.turns).arrange(members, (&self.plans.slots, &self.ends), &self.waits, dt);
         Ok(())
     }
 
@@ -274,10 +274,8 @@ impl<T: Types> Crowd<T> {
                 }
             }
         }
-        for index in 0..members.len() {
-            if !self.waits[index] {
-                continue;
-            }
+        for turn in 0..self.turns.order.len() {
+            let index = self.turns.order[turn] as usize;
             if let Err(cause) = self.solve_again(world, members, index, (&order(index), dt), survey)
             {
                 for (member, &drift) in members.iter().map(Member::get).zip(&self.drifts) {
@@ -340,8 +338,6 @@ struct Survey {
     has_newcomer: bool,
     has_body: bool,
     has_stand_in: bool,
-    /// The least distance from which one feels a push, in metres.
-    feeling: f32,
 }
 
 impl Survey {
@@ -353,17 +349,11 @@ impl Survey {
             has_newcomer: false,
             has_body: false,
             has_stand_in: false,
-            feeling: f32::INFINITY,
         };
         for state in members.iter().map(|member| &member.get().state) {
             survey.has_newcomer |= state.stance.just_placed;
             survey.has_body |= !state.avatar.is_stand_in();
             survey.has_stand_in |= state.avatar.is_stand_in();
-            if state.config.pushes_characters() {
-                survey.feeling = survey
-                    .feeling
-                    .min(PRESS_RANGE * state.config.figure().radius());
-            }
         }
         survey
     }

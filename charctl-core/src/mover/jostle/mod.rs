@@ -8,8 +8,8 @@ mod neighbours;
 mod rank;
 mod way;
 
-pub(crate) use self::neighbours::RANGE;
-use self::neighbours::{avatar_of, each_neighbour, is_character};
+pub(super) use self::neighbours::Neighbour;
+use self::neighbours::{avatar_of, is_character, list_neighbours};
 use self::way::Way;
 use super::push::MAX_SPEED;
 use super::state::Mover;
@@ -46,13 +46,16 @@ pub(super) fn give_way(mover: &mut Mover<'_, '_, '_>, [wanted, conveyed, pushed]
         way.pass_on(mover, pushed);
     }
     if has_company {
-        each_neighbour(mover, |neighbour| way.queue_with(mover, neighbour));
-        each_neighbour(mover, |neighbour| way.meet(mover, neighbour));
-        let mut passed = [None; way::MAX_PASSED];
-        way.choose_passed(mover, &mut passed);
-        for body in passed.into_iter().flatten() {
-            mover.around.pass_through(body);
+        let mut others = std::mem::take(mover.neighbours);
+        list_neighbours(mover, &mut others);
+        others.iter().for_each(|other| way.queue_with(mover, other));
+        others.iter().for_each(|other| way.meet(mover, other));
+        for other in &others {
+            if way.passes(mover, other) {
+                mover.around.pass_through(other.body);
+            }
         }
+        *mover.neighbours = others;
     }
     let decided = way.decide();
     mover.plan.crushed |= decided.is_crushed;

@@ -8,13 +8,13 @@ use crate::surroundings::is_immovable;
 use crate::tolerance::{MIN_PUSH_HEADING, MIN_WALL_HEADING, SAME_CONTACT};
 
 /// How far past the skin a neighbour is felt, in radii. Every gather reaches that far.
-pub(crate) const RANGE: f32 = 0.5;
+const RANGE: f32 = 0.5;
 /// A neighbour whose normal has less Y than this is on top of the character.
 const OVERHEAD: f32 = -0.5;
 
 /// Where another character is.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Side {
+pub(in crate::mover) enum Side {
     Beside,
     /// It carries, or could be stood on.
     Under,
@@ -22,7 +22,7 @@ pub(super) enum Side {
     Over,
 }
 
-pub(super) struct Neighbour {
+pub(in crate::mover) struct Neighbour {
     pub body: BodyId,
     pub side: Side,
     /// The level unit vector from it toward the character.
@@ -43,7 +43,10 @@ pub(super) struct Wall {
     pub advance: f32,
 }
 
-pub(super) fn each_neighbour(mover: &Mover<'_, '_, '_>, mut visit: impl FnMut(&Neighbour)) {
+/// Refills `found`, in the order of their ids. Ties between them go by that order, and the engine's
+/// own changes as the world moves.
+pub(super) fn list_neighbours(mover: &Mover<'_, '_, '_>, found: &mut Vec<Neighbour>) {
+    found.clear();
     let (around, shape, feet) = (&*mover.around, &mover.walker.shape, mover.walker.feet);
     let (frame, world) = (around.frame(), around.world());
     let near = shape.padded(feet).grown(RANGE * shape.radius());
@@ -96,7 +99,7 @@ pub(super) fn each_neighbour(mover: &Mover<'_, '_, '_>, mut visit: impl FnMut(&N
             } else {
                 before
             };
-            visit(&Neighbour {
+            found.push(Neighbour {
                 body: avatar.body,
                 side,
                 away,
@@ -106,6 +109,7 @@ pub(super) fn each_neighbour(mover: &Mover<'_, '_, '_>, mut visit: impl FnMut(&N
             });
         },
     );
+    found.sort_unstable_by_key(|neighbour| neighbour.body);
 }
 
 /// The immovable walls within a substep that are too high to be steps.

@@ -3,16 +3,14 @@
 
 use std::cmp::Ordering;
 
-use super::neighbours::{Neighbour, Side, each_neighbour, each_wall};
+use super::neighbours::{Neighbour, Side, each_wall};
 use super::rank::{Rank, rank};
-use crate::backend::{BodyId, BodyKind, Press};
+use crate::backend::{BodyKind, Press};
 use crate::geometry::planes::Planes;
 use crate::math::{V3, capped, level, unit};
 use crate::mover::push::speed_after;
 use crate::mover::state::Mover;
 
-/// The most characters that one move passes through.
-pub(super) const MAX_PASSED: usize = 16;
 /// The mass of a press that an immovable body is behind, in kilograms. No queue adds up to it.
 const IMMOVABLE: f32 = (1_u64 << 50) as f32;
 /// The most that a queue adds up to, in kilograms. In a ring it would grow for ever.
@@ -190,34 +188,25 @@ impl Way {
         }
     }
 
-    /// Lists the characters that must not block this move: its riders, and those on either side in
-    /// a queue that an immovable body pushes. They give way in their own moves.
-    pub(super) fn choose_passed(
-        &mut self,
-        mover: &Mover<'_, '_, '_>,
-        passed: &mut [Option<BodyId>],
-    ) {
-        let mut slots = passed.iter_mut();
-        each_neighbour(mover, |other| {
-            let Some(press) = other.press else { return };
-            let is_forced = self.forced.dot(&other.away) < -self.slop
-                || (press.mass >= IMMOVABLE && other.speed > self.slop);
-            let is_in_queue = other.side == Side::Beside && is_forced;
-            if (is_in_queue || other.side == Side::Over)
-                && let Some(slot) = slots.next()
-            {
-                *slot = Some(other.body);
-                if is_in_queue {
-                    // Its own walk must not take it into them.
-                    let most = other.gap.max(0.0) / mover.request.dt;
-                    let pushed = self.hardest.map_or(V3::zeros(), |(way, speed)| way * speed);
-                    let least = pushed.dot(&other.away).min(-most);
-                    self.all.push(other.away, least);
-                    self.walls.push(other.away, least);
-                    self.hardest.get_or_insert((other.away, least));
-                }
-            }
-        });
+    /// Whether `other` must not block this move. That is a rider, or one on either side in a queue
+    /// that an immovable body pushes. They give way in their own moves.
+    pub(super) fn passes(&mut self, mover: &Mover<'_, '_, '_>, other: &Neighbour) -> bool {
+        let Some(press) = other.press else {
+            return false;
+        };
+        let is_forced = self.forced.dot(&other.away) < -self.slop
+            || (press.mass >= IMMOVABLE && other.speed > self.slop);
+        let is_in_queue = other.side == Side::Beside && is_forced;
+        if is_in_queue {
+            // Its own walk must not take it into them.
+            let most = other.gap.max(0.0) / mover.request.dt;
+            let pushed = self.hardest.map_or(V3::zeros(), |(way, speed)| way * speed);
+            let least = pushed.dot(&other.away).min(-most);
+            self.all.push(other.away, least);
+            self.walls.push(other.away, least);
+            self.hardest.get_or_insert((other.away, least));
+        }
+        is_in_queue || other.side == Side::Over
     }
 
     pub(super) fn decide(mut self) -> Decided {

@@ -74,10 +74,8 @@ impl<'w> Reader<'w> {
             let is_character = identity::is_marked(collider);
             let may_be_swept = !is_character && collider.parent().is_some();
             if may_be_swept || tight.touches(node) {
-                // A character's leaf is much larger than it is.
-                let capsule = collider.shape().as_capsule().filter(|_| is_character);
-                let Aabb { mins, maxs } =
-                    capsule.map_or(node.aabb(), |capsule| capsule.aabb(collider.position()));
+                let own = is_character.then(|| own_bounds(collider)).flatten();
+                let Aabb { mins, maxs } = own.unwrap_or_else(|| node.aabb());
                 let (min, max) = (mins.into(), maxs.into());
                 match names.sole_id(handle, collider.user_data) {
                     Some(id) => list.add(id, Bounds { min, max }, may_be_swept),
@@ -109,12 +107,9 @@ impl<'w, N: Names> Search<'_, 'w, N> {
         !out.is_full()
     }
 
-    /// A character's leaf is much larger than it is.
     #[inline(never)]
     fn is_near(&self, character: &Collider) -> bool {
-        character.shape().as_capsule().is_none_or(|capsule| {
-            (self.tight).touches(&BvhNode::leaf(capsule.aabb(character.position()), 0))
-        })
+        own_bounds(character).is_none_or(|own| self.tight.touches(&BvhNode::leaf(own, 0)))
     }
 
     #[inline(always)]
@@ -147,4 +142,10 @@ impl<'w, N: Names> Search<'_, 'w, N> {
         names.describe(&mut info);
         add_collider(out, &info, collider.shared_shape());
     }
+}
+
+/// The box around a character that is a capsule. Its leaf is much larger.
+#[inline(always)]
+fn own_bounds(character: &Collider) -> Option<Aabb> {
+    Some(character.shape().as_capsule()?.aabb(character.position()))
 }

@@ -109,7 +109,7 @@ impl<'a> Query<'a> {
     /// bounds, if there is one. Looking at these gives the same as a search.
     #[inline]
     pub fn listed(&self) -> Option<impl Iterator<Item = ColliderId> + use<'a>> {
-        Some(self.list?.within(self.fixed_bounds(), self.bounds()))
+        Some(self.list?.within(self.tight, self.wide))
     }
 
     /// Who is asking. If the engine has collision groups, filter by this collider's.

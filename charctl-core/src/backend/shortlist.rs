@@ -1,5 +1,6 @@
 //! One search of the engine's broad phase, shared by several characters that are near each other.
 
+use super::scene::Region;
 use super::{Bounds, ColliderId};
 
 /// With more, a scan of the list would cost more than a search.
@@ -17,7 +18,7 @@ pub struct Shortlist {
 
 #[derive(Debug)]
 struct Candidate {
-    bounds: Bounds,
+    bounds: Region,
     collider: ColliderId,
     may_be_swept: bool,
 }
@@ -65,7 +66,7 @@ impl Shortlist {
         self.is_full |= self.candidates.len() == MAX_CANDIDATES;
         if !self.is_full {
             self.candidates.push(Candidate {
-                bounds,
+                bounds: Region::new(bounds.min, bounds.max),
                 collider,
                 may_be_swept,
             });
@@ -87,7 +88,7 @@ impl Shortlist {
     }
 
     #[inline]
-    pub(crate) fn within(&self, tight: Bounds, wide: Bounds) -> impl Iterator<Item = ColliderId> {
+    pub(crate) fn within(&self, tight: Region, wide: Region) -> impl Iterator<Item = ColliderId> {
         let search = [tight, wide];
         let near = self.candidates.iter().filter(move |candidate| {
             (candidate.bounds).touches(&search[usize::from(candidate.may_be_swept)])

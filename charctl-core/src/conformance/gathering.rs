@@ -6,7 +6,7 @@ use nalgebra::UnitQuaternion;
 
 use super::bench::{Bench, Checked, DT, Ids, cube, expect, failure};
 use super::{Duty, Feature, Form, Harness, Suite, TestBody};
-use crate::backend::{Backend, BodyKind, Bounds, Search, Shortlist, Types};
+use crate::backend::{Backend, BodyKind, Bounds, Region, Search, Shortlist, Types};
 use crate::geometry::{Hull, Shape, Support};
 use crate::math::{V3, unit};
 
@@ -179,7 +179,8 @@ fn shortlisted<T: Types, H: Harness<T>>(bench: &mut Bench<T, H>) -> Checked {
     if !bench.world.backend().shortlist(&mut list) {
         return Ok(());
     }
-    let listed: BTreeSet<_> = list.within(bounds, bounds).collect();
+    let region = Region::new(bounds.min, bounds.max);
+    let listed: BTreeSet<_> = list.within(region, region).collect();
     let seen = bench.around(SPOT, 2.0)?;
     let gathered: BTreeSet<_> = seen.iter().map(|seen| seen.ids.collider).collect();
     expect(

@@ -153,7 +153,10 @@ impl<'a> Stride<'a> {
             &subject.filter,
         );
         let margin = tolerance.contact_margin + tolerance.touch;
-        let [x, z] = [V3::x(), V3::z()].map(|axis| self.shape.reach_along(axis));
+        let (x, z) = (
+            self.shape.reach_along(V3::x()),
+            self.shape.reach_along(V3::z()),
+        );
         let top = self.shape.height() + greater(self.shape.reach(), self.shape.radius());
         let region = Region::new(V3::new(-x, -limits.skin, -z), V3::new(x, top, z));
         let region = region.swept(self.guess).grown(margin);

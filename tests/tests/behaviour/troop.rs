@@ -112,12 +112,19 @@ impl Troop {
 
     /// The least distance between the axes of two default capsules.
     pub(crate) fn closest(&self) -> f32 {
-        let feet = self.feet();
+        let mut feet = self.feet();
+        feet.sort_by(|a, b| a.z.total_cmp(&b.z));
         let gap = |d: Vector| d.with_y((d.y.abs() - 1.2).max(0.0)).length();
-        let pairs = (0..feet.len()).flat_map(|i| (0..i).map(move |j| (i, j)));
-        pairs
-            .map(|(i, j)| gap(feet[i] - feet[j]))
-            .fold(f32::MAX, f32::min)
+        let mut least = f32::MAX;
+        for (index, one) in feet.iter().enumerate() {
+            for other in &feet[index + 1..] {
+                if other.z - one.z >= least {
+                    break;
+                }
+                least = least.min(gap(*other - *one));
+            }
+        }
+        least
     }
 
     pub(crate) fn bytes(&self) -> Vec<u8> {

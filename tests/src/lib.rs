@@ -43,3 +43,7 @@ mod crowds {}
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/netplay.md")]
 mod netplay {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../charctl-macros/README.md")]
+mod macros_readme {}

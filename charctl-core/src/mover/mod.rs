@@ -17,6 +17,7 @@ mod carry;
 mod frame;
 mod jostle;
 mod mode;
+mod neighbour;
 mod plan;
 mod push;
 mod recover;

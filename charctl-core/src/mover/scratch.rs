@@ -3,7 +3,7 @@
 
 use std::cell::Cell;
 
-use super::jostle::Neighbour;
+use super::neighbour::Neighbour;
 use super::plan::Lists;
 use crate::ground::Verdicts;
 use crate::surroundings::{Contact, Memory};

@@ -1,6 +1,6 @@
 //! What the phases of a move share, and keeping the pieces gathered as the character goes.
 
-use super::jostle::Neighbour;
+use super::neighbour::Neighbour;
 use super::plan::{Lists, Plan, Request, Subject};
 use super::scratch::Work;
 use super::stance::Standing;

@@ -4,12 +4,11 @@
 //! to those by its own rules for walls and ground, and leaves its own. So a push never puts anyone
 //! in a wall, the order of moves does not matter, and a queue passes a push on by one link a tick.
 
-mod neighbours;
+mod beside;
 mod rank;
 mod way;
 
-pub(super) use self::neighbours::Neighbour;
-use self::neighbours::{avatar_of, is_character, list_neighbours};
+use self::beside::{avatar_of, is_character, list_neighbours};
 use self::way::Way;
 use super::push::MAX_SPEED;
 use super::state::Mover;

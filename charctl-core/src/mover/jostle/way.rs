@@ -3,11 +3,12 @@
 
 use std::cmp::Ordering;
 
-use super::neighbours::{Neighbour, Side, each_wall};
+use super::beside::each_wall;
 use super::rank::{Rank, rank};
 use crate::backend::{BodyKind, Press};
 use crate::geometry::planes::Planes;
 use crate::math::{V3, capped, level, unit};
+use crate::mover::neighbour::{Neighbour, Side};
 use crate::mover::push::speed_after;
 use crate::mover::state::Mover;
 

@@ -1,7 +1,8 @@
 //! The characters and the walls beside a character, as level directions and gaps.
 
-use crate::backend::{Avatar, BodyId, BodyKind, Owner, Press};
+use crate::backend::{Avatar, BodyKind, Owner, Press};
 use crate::math::{V3, is_finite, level, narrow, unit};
+use crate::mover::neighbour::{Neighbour, Side};
 use crate::mover::state::Mover;
 use crate::solver::is_hidden;
 use crate::surroundings::is_immovable;
@@ -11,29 +12,6 @@ use crate::tolerance::{MIN_PUSH_HEADING, MIN_WALL_HEADING, SAME_CONTACT};
 const RANGE: f32 = 0.5;
 /// A neighbour whose normal has less Y than this is on top of the character.
 const OVERHEAD: f32 = -0.5;
-
-/// Where another character is.
-#[derive(Clone, Copy, PartialEq)]
-pub(in crate::mover) enum Side {
-    Beside,
-    /// It carries, or could be stood on.
-    Under,
-    /// It rides on this one.
-    Over,
-}
-
-pub(in crate::mover) struct Neighbour {
-    pub body: BodyId,
-    pub side: Side,
-    /// The level unit vector from it toward the character.
-    pub away: V3,
-    /// How far it may come that way before it is in the skin, in metres.
-    pub gap: f32,
-    /// Along the frame's axes. `None` unless both push.
-    pub press: Option<Press>,
-    /// How fast it presses along `away`, as seen from the character's frame, in m/s.
-    pub speed: f32,
-}
 
 pub(super) struct Wall {
     /// The level unit vector from it toward the character.

@@ -4,10 +4,8 @@
 
 use std::marker::PhantomData;
 
-use crate::backend::{
-    Backend, BodyChange, BodyId, BodyKind, BodyState, Region, Types, length_unit,
-};
-use crate::grab::chain::{BEARS, Chain, RANGE, each_touched, is_loose};
+use crate::backend::{Backend, BodyChange, BodyId, BodyState, Region, Types, length_unit};
+use crate::grab::chain::{BEARS, Chain, RANGE, each_touched, is_loose, under_hit, underfoot};
 use crate::math::{V3, across, capped, is_finite, level, narrow, unit, widen};
 use crate::mover::{DEBRIS, Push, Subject};
 use crate::surroundings::{Memory, Surroundings};
@@ -113,10 +111,6 @@ fn find<T: Types>(
     memory: &mut Memory,
 ) -> Recoil {
     let Subject { config, stance, .. } = *subject;
-    let is_firm = |body: Option<BodyId>| !body.is_some_and(|id| is_loose(world, id));
-    if (stance.ground.as_ref()).is_some_and(|ground| is_firm(ground.footing.body)) {
-        return Recoil::None;
-    }
     let (source, frame) = ((world, PhantomData), stance.frame());
     memory.with(&source, config, subject.filter, frame, |around| {
         let range = RANGE * stance.height;
@@ -182,26 +176,25 @@ fn wall_behind(
 }
 
 /// The loose body that it stands on, or in the air the one that it would land on within `range`.
+/// Other characters may be in between.
 fn loose_under<T: Types>(
     world: &impl Backend<T>,
     around: &mut Surroundings<'_, '_>,
     subject: &Subject<'_>,
     range: f32,
 ) -> Option<BodyId> {
-    if let Some(ground) = &subject.stance.ground {
-        return ground.footing.body;
-    }
-    if let Some(anchor) = subject
-        .stance
-        .anchor
-        .filter(|anchor| is_loose(world, anchor.body))
-    {
-        return Some(anchor.body);
-    }
-    let (shape, way) = (subject.shape().bare(V3::zeros()), -V3::y() * range);
-    around.gather(V3::zeros(), shape.bounds().swept(way)).ok()?;
-    let hit = around.sweep(&shape, way)?;
-    let owner = around.owner(hit.tag);
-    let is_ground = owner.kind == BodyKind::Dynamic && hit.at.normal.y >= around.limits.walkable;
-    owner.body.filter(|_| is_ground)
+    let (shape, held) = (subject.shape(), subject.filter.held);
+    let anchor = subject.stance.anchor.map(|anchor| anchor.body);
+    let body = if let Some(ground) = &subject.stance.ground {
+        underfoot(around, &shape, &ground.footing, held)?
+    } else if anchor.is_some_and(|body| is_loose(world, body)) {
+        anchor?
+    } else {
+        let (bare, way) = (shape.bare(V3::zeros()), -V3::y() * range);
+        around.gather(V3::zeros(), bare.bounds().swept(way)).ok()?;
+        let hit = around.sweep(&bare, way);
+        let hit = hit.filter(|hit| hit.at.normal.y >= around.limits.walkable)?;
+        under_hit(around, &shape, &hit, held)?
+    };
+    is_loose(world, body).then_some(body)
 }

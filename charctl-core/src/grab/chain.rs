@@ -1,13 +1,17 @@
 //! A set of loose bodies that contacts and joints link, and finding those links.
 
 use crate::backend::{Backend, BodyId, BodyKind, Owner, Types};
-use crate::math::V3;
-use crate::surroundings::Surroundings;
+use crate::ground::Footing;
+use crate::math::{V3, narrow, widen};
+use crate::shape::{Figure, Volume};
+use crate::surroundings::{Hit, Surroundings};
 
 /// With more bodies than this in a chain, every loose body counts as part of it.
 const MAX_LINKS: usize = 64;
 /// How far under and around a character a chain is followed, in its heights.
 pub(crate) const RANGE: f32 = 2.0;
+/// How far down a tower of characters its ground is looked for, in the top one's heights.
+const TOWER: f32 = 12.0;
 /// A contact whose normal has more than this along a force bears that force.
 pub(crate) const BEARS: f32 = 0.2;
 
@@ -96,6 +100,72 @@ impl Chain {
 
 pub(crate) fn is_loose<T: Types>(world: &impl Backend<T>, id: BodyId) -> bool {
     (world.body(id)).is_some_and(|body| body.kind == BodyKind::Dynamic)
+}
+
+/// The body that is stood on with `footing`. On a head, it is the one under the tower. It may gather
+/// anew.
+pub(crate) fn underfoot(
+    around: &mut Surroundings<'_, '_>,
+    shape: &Figure,
+    footing: &Footing,
+    held: Option<BodyId>,
+) -> Option<BodyId> {
+    let body = footing.body.and_then(|id| around.world().body(id));
+    if body.is_some_and(|body| body.kind != BodyKind::Character) {
+        return footing.body;
+    }
+    let contact = around.frame().vector_in(footing.offset);
+    let near = Volume::ball(contact, around.limits.skin);
+    around.gather(V3::zeros(), near.bounds()).ok()?;
+    // A bearer with no body is not found.
+    let owner = (around.owners().iter()).find(|owner| owner.collider == footing.collider);
+    if owner.is_some_and(|owner| owner.kind != BodyKind::Character) {
+        return None;
+    }
+    let bearer = owner.and_then(|owner| owner.body);
+    under_tower(around, shape, (bearer, contact), held)
+}
+
+/// The body that would be stood on after a fall that ends in `hit`. It may gather anew.
+pub(crate) fn under_hit(
+    around: &mut Surroundings<'_, '_>,
+    shape: &Figure,
+    hit: &Hit,
+    held: Option<BodyId>,
+) -> Option<BodyId> {
+    let Owner { kind, body, .. } = *around.owner(hit.tag);
+    if kind == BodyKind::Character {
+        under_tower(around, shape, (body, hit.at.point), held)
+    } else {
+        body
+    }
+}
+
+/// The body other than `held` that a tower of characters stands on. One of this `shape` is on top,
+/// and meets its `bearer` at `head`.
+fn under_tower(
+    around: &mut Surroundings<'_, '_>,
+    shape: &Figure,
+    (bearer, head): (Option<BodyId>, V3),
+    held: Option<BodyId>,
+) -> Option<BodyId> {
+    let (frame, bearer) = (
+        around.frame(),
+        bearer.and_then(|id| around.world().body(id)),
+    );
+    // Where the bearer has no body to ask, the contact is the best sign of its axis.
+    let axis = bearer.map_or(head, |body| {
+        frame.vector_in(narrow(widen(body.pose.translation.vector) - frame.origin))
+    });
+    let radius = shape.radius() / 2.0;
+    let ball = Volume::ball(V3::new(axis.x, head.y + radius, axis.z), radius);
+    let way = -V3::y() * (TOWER * shape.height());
+    around.gather(V3::zeros(), ball.bounds().swept(way)).ok()?;
+    let is_ground = |_, owner: &Owner| {
+        owner.solid && owner.kind != BodyKind::Character && (held.is_none() || owner.body != held)
+    };
+    let hit = around.sweep_against(&ball, way, is_ground)?;
+    around.owner(hit.tag).body
 }
 
 /// Calls `found` with each `wanted` loose body that touches `body`, and the way out of it.

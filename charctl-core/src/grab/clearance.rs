@@ -72,11 +72,15 @@ impl Clearance<'_, '_, '_> {
             let Some(gap) = pair.separation() else { return };
             let velocity = body.map(|body| body.velocity_at(narrow(frame.point_out(gap.point))));
             let theirs = frame.vector_in(velocity.unwrap_or_default()) * self.dt;
-            let room = if is_loose || owner.kind == BodyKind::Character {
+            let is_character = owner.kind == BodyKind::Character;
+            let is_rider = is_character && owner.body.is_some_and(|id| self.ridden.has_rider(id));
+            let room = if is_loose || (is_character && !is_rider) {
                 gap.distance.max(0.0) + PRESS * around.world().length_unit() * self.dt * self.dt
             } else {
+                // A character pushes back whatever is in its skin.
+                let kept = (GAP + f32::from(is_rider)) * around.limits.skin;
                 // Half of what the gap lacks is made up in each step, so that it does not hop.
-                let room = gap.distance.max(0.0) - GAP * around.limits.skin;
+                let room = gap.distance.max(0.0) - kept;
                 room.max(room / 2.0)
             };
             let least = theirs.dot(&gap.normal) - room;

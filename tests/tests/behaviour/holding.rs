@@ -120,6 +120,46 @@ fn pressing_on_its_own_cart_does_not_drive_it() {
     near(scene.velocity(cart), STILL, 0.05);
 }
 
+/// The hero on a cart that slides freely, with a wall 1.9 m along X. The deck is 0.2 m up.
+fn on_cart() -> (Scene, RigidBodyHandle) {
+    let mut scene = Scene::floor();
+    let cart = scene.loose(Y * 0.1, slippery(cuboid(v(3.0, 0.1, 3.0))).mass(100.0));
+    let wall = between(v(1.9, 0.1, -2.0), v(2.1, 5.0, 2.0)).mass(0.0);
+    scene.world.insert_collider(wall, Some(cart));
+    scene.teleport(Y * (0.2 + SKIN));
+    (scene, cart)
+}
+
+/// Holds a ball along X for three seconds, beside a `rider` that stands still.
+fn hold_out(scene: &mut Scene, rider: &mut Character, mass: f32) {
+    (0..30).for_each(|_| scene.tick_with(go(STILL), rider, go(STILL)));
+    let ball = ColliderBuilder::ball(0.2).mass(mass);
+    let ball = scene.floating(scene.feet() + v(0.9, 1.42, 0.0), ball);
+    scene.world.step();
+    assert_eq!(grab(scene, v(1.0, -0.2, 0.0)), Ok(ball));
+    (0..180).for_each(|_| scene.tick_with(go(STILL), rider, go(STILL)));
+    assert_eq!(scene.hero.held(), Some(ball));
+}
+
+#[test]
+fn pressing_on_another_rider_does_not_drive_the_cart() {
+    for mass in [1.0, 20.0] {
+        let (mut scene, cart) = on_cart();
+        let mut rider = scene.other(v(1.55, 0.2 + SKIN, 0.0));
+        hold_out(&mut scene, &mut rider, mass);
+        near(scene.velocity(cart), STILL, 0.05);
+    }
+}
+
+#[test]
+fn pressing_on_the_cart_from_a_riders_head_does_not_drive_it() {
+    let (mut scene, cart) = on_cart();
+    let mut rider = scene.other(v(0.5, 0.2 + SKIN, 0.0));
+    scene.teleport(v(0.5, 2.0 + 2.0 * SKIN, 0.0));
+    hold_out(&mut scene, &mut rider, 20.0);
+    near(scene.velocity(cart), STILL, 0.05);
+}
+
 #[test]
 fn a_held_box_pushes_a_light_crate_and_not_a_heavy_one() {
     for hertz in [30.0, 60.0, 240.0] {

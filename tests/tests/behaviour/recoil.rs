@@ -1,6 +1,7 @@
 //! A rider cannot drive the loose body that it rides by pushing on it.
 
 use crate::fixture::*;
+use crate::troop::{MANNERS, Troop};
 
 /// The hero on a cart that slides freely. Its deck is 0.4 m up, and it has a wall 3 m along X.
 fn on_cart(mass: f32) -> (Scene, RigidBodyHandle) {
@@ -87,4 +88,25 @@ fn a_mat_stays_under_whoever_pushes_a_crate_beside_it() {
     scene.walk(1.0, X);
     near(scene.position(mat).x, 0.0, 0.01);
     in_range(scene.position(cube).x, 3.0..);
+}
+
+#[test]
+fn the_top_of_a_tower_does_not_drive_the_cart() {
+    for manner in MANNERS {
+        for (pushes, floors, jumps) in [(false, 2, false), (true, 2, true), (true, 3, false)] {
+            println!("{manner:?}, {floors} high; pushes: {pushes}, jumps: {jumps}");
+            let (scene, cart) = on_cart(100.0);
+            let mut troop = Troop::new(scene.with(|c| c.pushes_characters(pushes)), manner);
+            let mast = between(v(3.0, 3.5, -3.0), v(3.2, 9.0, 3.0)).mass(0.0);
+            troop.world.insert_collider(mast, Some(cart));
+            (0..floors).for_each(|floor| troop.add(v(2.6, 0.4 + 1.82 * floor as f32, 0.0)));
+            troop.walk(0.2, &[]);
+            for tick in 0..120 {
+                let top = go(X).jump(jumps && tick % 70 < 40);
+                troop.tick(|index, _| if index + 1 == floors { top } else { go(STILL) });
+            }
+            in_range(troop.feet()[floors - 1].y, 2.0..);
+            near(troop.world.bodies[cart].linvel().x, 0.0, 0.05);
+        }
+    }
 }

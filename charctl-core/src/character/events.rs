@@ -149,6 +149,7 @@ impl ContactHistory {
         let touches = share(&lists.touches, &plan.touches);
         // This needs the contacts of the move before.
         let landing = match (&before.ground, &plan.stance.ground) {
+            (None, Some(_)) if request.is_set_down => Some(0.0),
             (None, Some(_)) => Some(self.landing_speed(request, plan, touches)),
             _ => None,
         };

@@ -105,7 +105,7 @@ impl<T: Types> Character<T> {
         match *order {
             Order::By(translation) => {
                 let translation = check::finite("translation", translation)?;
-                let request = motor.script(stance, translation, check::dt(dt)?);
+                let request = motor.script(config, stance, translation, check::dt(dt)?);
                 self.solve(world, &request, work, plan, lists)?;
                 let mut motor = *motor;
                 motor.follow_script(config, stance, plan, dt);

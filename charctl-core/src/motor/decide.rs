@@ -37,10 +37,12 @@ impl Motor {
             dt,
             height: stance.height,
             snaps: !input.free,
+            is_set_down: false,
         };
         if dt > 0.0 {
             request.height = wanted_height(config, input.crouch);
-            if matches!(self.action, Action::Mantle(_)) {
+            let is_mantling = matches!(self.action, Action::Mantle(_));
+            if is_mantling {
                 // The way onto the ledge has room for the height that it began with.
                 request.height = request.height.min(stance.height);
             }
@@ -50,7 +52,9 @@ impl Motor {
                 motor.advance(&tick)
             };
             request.snaps &= matches!(motor.action, Action::None | Action::Dash { .. });
+            request.is_set_down = is_mantling && !input.free;
             (motor.jump_was_down, motor.dash_was_down) = (input.jump, input.dash);
+            motor.is_scripted = false;
         }
         Ok(Decision {
             motor,
@@ -103,9 +107,16 @@ impl Motor {
     /// What to ask of the mover for a game's own `translation`, which in the air is the world's.
     ///
     /// A game may add the velocity of the ground that was left to it, or not. Whichever is more
-    /// like the last move tells whether the character is still in that frame.
+    /// like the last move tells whether the character is still in that frame. The first move after
+    /// `drive` need not be like the last, so it stays in the frame if the motor could have made it.
     #[inline]
-    pub(crate) fn script(&self, stance: &Stance, translation: V3, dt: f32) -> Request {
+    pub(crate) fn script(
+        &self,
+        config: &Config,
+        stance: &Stance,
+        translation: V3,
+        dt: f32,
+    ) -> Request {
         let mut request = Request {
             translation,
             dt,
@@ -114,8 +125,12 @@ impl Motor {
         let is_adrift = stance.ground.is_none() && stance.anchor.is_none();
         if is_adrift && stance.frame_velocity != V3::zeros() && !stance.just_placed {
             let (carried, change) = (stance.frame_velocity * dt, translation - self.velocity * dt);
-            if (change - carried).norm() <= change.norm() {
-                request.translation -= carried;
+            let own = translation - carried;
+            let is_in_reach = !self.is_scripted
+                && across(own, stance.up).norm() <= config.walk_speed() * config.run_factor() * dt
+                && own.dot(&stance.up).abs() <= config.max_fall_speed() * dt;
+            if is_in_reach || (change - carried).norm() <= change.norm() {
+                request.translation = own;
                 request.air_velocity = stance.frame_velocity;
             }
         }

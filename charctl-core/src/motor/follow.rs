@@ -99,6 +99,7 @@ impl Motor {
             return;
         }
         self.stop();
+        self.is_scripted = true;
         moves::release(self, plan);
         self.dash_wait = (self.dash_wait - dt).max(0.0);
         let mut velocity = plan.travelled * dt.recip() + change_of_frame(before, plan);

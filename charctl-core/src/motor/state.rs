@@ -31,6 +31,8 @@ pub(crate) struct Motor {
     pub is_rise_forced: bool,
     /// Jump was pressed in a dash, and counts as pressed until the tick after it.
     pub is_jump_queued: bool,
+    /// The last move was the game's own.
+    pub is_scripted: bool,
 
     pub action: Action,
     pub air_jumps_used: u32,

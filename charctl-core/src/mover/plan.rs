@@ -48,6 +48,8 @@ pub(crate) struct Request {
     pub height: f32,
     /// It follows the ground down, as it does not while it flies, swims or climbs.
     pub snaps: bool,
+    /// What it goes down by only feels for the ground, and is no fall.
+    pub is_set_down: bool,
 }
 
 /// A solved move. Its lists are ranges of a [`Lists`].
@@ -130,6 +132,7 @@ impl Request {
             dt: 0.0,
             height,
             snaps: true,
+            is_set_down: false,
         }
     }
 

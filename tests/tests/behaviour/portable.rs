@@ -380,7 +380,7 @@ fn a_damaged_or_newer_state_is_refused_with_its_cause() {
         ("/state/feet/0", json!("NaN"), "`feet`"),
         ("/state/height", json!(-1.0), "`height`"),
         ("/state/facing", json!({"y": 1.0}), "`facing along up`"),
-        ("/state/flags", json!(1024), "unknown bit"),
+        ("/state/flags", json!(2048), "unknown bit"),
         ("/state/velocity", json!({"y": 1e30}), "`motor`"),
         ("/state/dash_wait", json!(-1.0), "`dash_wait`"),
         (

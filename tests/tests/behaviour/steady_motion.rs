@@ -301,6 +301,23 @@ fn a_game_that_adds_the_grounds_velocity_in_the_air_stays_in_the_room() {
 }
 
 #[test]
+fn a_cutscene_in_the_air_hands_back_the_frame_of_a_slow_deck_too() {
+    let landing = |deck: Vector, own: Vector| {
+        let (mut scene, platform) = Scene::platform(deck);
+        scene.walk(0.3, X);
+        scene.hold(0.1, go(X).jump(true));
+        (0..15).for_each(|_| _ = scene.glide(own + deck));
+        scene.until(go(STILL), |_, outcome| outcome.grounded);
+        scene.feet() - scene.position(platform)
+    };
+    for own in [v(2.0, 1.0, 0.0), v(-3.0, 0.0, 2.0), STILL] {
+        for deck in [X, X * 3.0, X * -3.0, X * 10.0, v(0.5, 1.0, -1.0)] {
+            near(landing(deck, own), landing(STILL, own), 2e-3);
+        }
+    }
+}
+
+#[test]
 fn a_game_that_does_not_add_it_is_left_behind_as_it_asks() {
     let (mut scene, _) = Scene::platform(X * 20.0);
     scene.wait(0.1);

@@ -61,6 +61,7 @@ pub(super) fn state(stored: v1::State) -> Result<PortableState, &'static str> {
         is_jumping: is_set(flag::IS_JUMPING),
         has_let_go: is_set(flag::HAS_LET_GO),
         is_jump_queued: is_set(flag::IS_JUMP_QUEUED),
+        is_scripted: is_set(flag::IS_SCRIPTED),
         must_jump: is_set(flag::MUST_JUMP),
         is_rise_forced: is_set(flag::IS_RISE_FORCED),
     };

@@ -65,6 +65,7 @@ fn flags(stance: &Stance, motor: &Motor) -> u16 {
         (motor.is_jump_queued, flag::IS_JUMP_QUEUED),
         (motor.must_jump, flag::MUST_JUMP),
         (motor.is_rise_forced, flag::IS_RISE_FORCED),
+        (motor.is_scripted, flag::IS_SCRIPTED),
     ];
     flags
         .iter()

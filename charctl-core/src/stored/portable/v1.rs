@@ -20,7 +20,8 @@ pub(super) mod flag {
     pub(in crate::stored) const MUST_JUMP: u16 = 1 << 7;
     pub(in crate::stored) const IS_RISE_FORCED: u16 = 1 << 8;
     pub(in crate::stored) const JUST_PLACED: u16 = 1 << 9;
-    pub(in crate::stored) const ALL: u16 = (1 << 10) - 1;
+    pub(in crate::stored) const IS_SCRIPTED: u16 = 1 << 10;
+    pub(in crate::stored) const ALL: u16 = (1 << 11) - 1;
 }
 
 #[derive(Serialize, Deserialize)]

@@ -125,6 +125,7 @@ fn motor(stored: v2::Motor) -> Motor {
         has_let_go: stored.moves.has_let_go,
         is_rise_forced: stored.moves.is_rise_forced,
         is_jump_queued: stored.moves.is_jump_queued,
+        is_scripted: stored.moves.is_scripted,
     }
 }
 

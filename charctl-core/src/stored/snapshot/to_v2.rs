@@ -125,6 +125,7 @@ fn motor(live: Motor) -> v2::Motor {
             has_let_go: live.has_let_go,
             is_rise_forced: live.is_rise_forced,
             is_jump_queued: live.is_jump_queued,
+            is_scripted: live.is_scripted,
         },
     }
 }

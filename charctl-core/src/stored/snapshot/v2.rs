@@ -107,6 +107,7 @@ pub(super) struct Moves {
     pub has_let_go: bool,
     pub is_rise_forced: bool,
     pub is_jump_queued: bool,
+    pub is_scripted: bool,
 }
 
 #[derive(Default, Serialize, Deserialize)]

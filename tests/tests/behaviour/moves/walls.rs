@@ -81,6 +81,25 @@ fn a_ledge_within_reach_is_mantled_in_its_time() {
 }
 
 #[test]
+fn a_mantle_lands_with_no_speed() {
+    everywhere(
+        |c| c.mantle_height(1.0),
+        |yard| {
+            yard.floor();
+            wall(yard, 2.1, 0);
+            yard.until(Mode::Mantling, go(X).jump(true));
+            yard.scene.events.clear();
+            yard.hold(0.6, idle());
+            let speeds = yard.scene.events.iter().filter_map(|event| match event {
+                Event::Landed { speed, .. } => Some(*speed),
+                _ => None,
+            });
+            near(speeds.reduce(f32::max).unwrap(), 0.0, 1e-3);
+        },
+    );
+}
+
+#[test]
 fn thin_slabs_and_windows_are_mantled() {
     for (low, lintel) in [(1.97, 9.0), (0.0, 3.9)] {
         everywhere(

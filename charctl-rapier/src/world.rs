@@ -237,15 +237,20 @@ macro_rules! backend {
                 force: Vector3<f32>,
                 torque: Vector3<f32>,
             ) -> bool {
-                let (character, ground) = (Rapier::body(avatar.body), Rapier::body(body));
-                self.sets()
-                    .weigh(character, ground, [force.into(), torque.into()]);
+                self.sets().weigh(
+                    avatar.into(),
+                    Rapier::body(body),
+                    [force.into(), torque.into()],
+                );
                 true
             }
 
             fn has_weight(&self, avatar: Avatar, body: BodyId) -> bool {
-                let (character, ground) = (Rapier::body(avatar.body), Rapier::body(body));
-                is_recorded((&self.bodies, &self.impulse_joints), character, ground)
+                is_recorded(
+                    (&self.bodies, &self.impulse_joints),
+                    avatar.into(),
+                    Rapier::body(body),
+                )
             }
 
             #[inline]

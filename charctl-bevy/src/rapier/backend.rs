@@ -116,6 +116,9 @@ impl RapierBackend<'_, '_, '_> {
 
     #[inline]
     fn avatar_in_rapier(&self, avatar: Avatar) -> Avatar {
+        if avatar.number().is_some() {
+            return avatar;
+        }
         Avatar::new(
             self.body_in_rapier(avatar.body),
             self.handles.collider(avatar.collider),

@@ -136,7 +136,13 @@ impl Avatar {
         Self::new(BodyId(id), ColliderId(id))
     }
 
-    /// Whether its character was made with no body. The backend is asked nothing about it.
+    /// The game's number for a character that was made with no body. Its ids name nothing in the
+    /// world, and only [`Backend::set_weight`] and [`Backend::has_weight`] are given them.
+    pub fn number(self) -> Option<u32> {
+        self.is_stand_in().then_some(!(self.body.0 as u32))
+    }
+
+    /// Whether its character was made with no body.
     #[inline]
     pub(crate) fn is_stand_in(self) -> bool {
         self.body.is_stand_in()

@@ -157,11 +157,16 @@ impl<T: Types> Character<T> {
         } = Scratch::with(|scratch| {
             mover::ground_below(&(world, PhantomData), &self.subject(), scratch)
         });
-        let stance = &mut self.state.stance;
-        // The game may steer a platform before the next step, so it is followed by its pose.
+        let (stance, has_body) = (&mut self.state.stance, !self.state.avatar.is_stand_in());
+        // The game may steer a platform before the next step, so it is followed by its pose. So is
+        // any ground of a character that has no body for the step to take along.
         let platform = body.and_then(|id| Some((id, world.body(id)?)));
-        let platform = platform.filter(|(_, body)| body.kind == BodyKind::Kinematic);
-        if platform.is_some() && !is_belt && stance.anchor.is_none() {
+        let platform = platform.filter(|(_, body)| match body.kind {
+            BodyKind::Kinematic => true,
+            BodyKind::Dynamic => !has_body,
+            _ => false,
+        });
+        if platform.is_some() && !(is_belt && has_body) && stance.anchor.is_none() {
             stance.hang_from(platform, false);
         }
         if stance.ground.is_none() && stance.anchor.is_none() {

@@ -2,17 +2,19 @@
 //!
 //! Each character has a `record` of its weight. Their sum is added to the body's `user_force` and
 //! `user_torque`, and a `ledger` tells it from the game's share. If a game changes those so that no
-//! ledger can tell, the weights leave them, and press through their joints from then on.
+//! ledger can tell, the weights leave them, and press through their joints from then on, or as
+//! impulses for characters with no body.
 
 mod ledger;
 mod record;
 
+use charctl_core::backend::{Backend, BodyChange, Types};
 use rapier3d::prelude::*;
 
 use self::ledger::Ledger;
-use self::record::Wrench;
 pub(crate) use self::record::is_record;
-use crate::Sets;
+use self::record::{Rider, Wrench};
+use crate::{Rapier, Sets};
 
 const NO_WEIGHT: Wrench = [Vector::ZERO; 2];
 /// How many records are listed at a time, so that the list fits on the stack.
@@ -21,12 +23,12 @@ const BATCH: usize = 64;
 /// Whether the records on `ground` account for the weight of `character`.
 pub(crate) fn is_recorded(
     (bodies, joints): (&RigidBodySet, &ImpulseJointSet),
-    character: RigidBodyHandle,
+    character: Rider,
     ground: RigidBodyHandle,
 ) -> bool {
     // A removed character's record went with it, and the others' ledger still covers its weight.
     records(joints, ground)
-        .any(|(_, joint)| joint.body1() == character || !bodies.contains(character))
+        .any(|(_, joint)| Rider::of(joint) == Some(character) || character.is_gone(bodies))
 }
 
 fn records(
@@ -41,12 +43,7 @@ fn records(
 
 impl Sets<'_> {
     /// Replaces the weight of `character` on `ground`.
-    pub(crate) fn weigh(
-        &mut self,
-        character: RigidBodyHandle,
-        ground: RigidBodyHandle,
-        weight: Wrench,
-    ) {
+    pub(crate) fn weigh(&mut self, character: Rider, ground: RigidBodyHandle, weight: Wrench) {
         let Some(kind) = self.bodies.get(ground).map(RigidBody::body_type) else {
             return;
         };
@@ -59,12 +56,7 @@ impl Sets<'_> {
         self.bodies[ground].set_body_type(kind, false);
     }
 
-    fn weigh_on_dynamic(
-        &mut self,
-        character: RigidBodyHandle,
-        ground: RigidBodyHandle,
-        weight: Wrench,
-    ) {
+    fn weigh_on_dynamic(&mut self, character: Rider, ground: RigidBodyHandle, weight: Wrench) {
         let body = &self.bodies[ground];
         let sums = [body.user_force(), body.user_torque()];
         let any = records(self.impulse_joints, ground).next();
@@ -88,38 +80,36 @@ impl Sets<'_> {
                     record::set_ledgers(&mut joint.data, after)
                 });
             }
-        } else if is_changed || before.is_some() {
+            return;
+        }
+        if is_changed || before.is_some() {
             if let Some((ledgers, shares)) = before.zip(shares) {
                 // If this takes off what a reset has taken already, the next reset puts it right.
                 let game = |i: usize| shares[i].unwrap_or(ledgers[i].share_if_kept(sums[i]));
                 self.set_sums(ground, [0, 1].map(game));
             }
-            self.edit_records(ground, |joint, bodies| {
-                let (character, ground) = (&bodies[joint.body1()], &bodies[ground]);
-                record::press(&mut joint.data, character, ground);
-            });
+            self.edit_records(ground, record::press);
             self.bodies[ground].wake_up(true);
+        }
+        if matches!(character, Rider::Number(_)) && weight != NO_WEIGHT {
+            let [impulse, turning] = weight.map(|part| part * self.integration_parameters.dt);
+            let mut change = BodyChange::default();
+            change.velocity = (impulse / self.bodies[ground].mass().max(f32::MIN_POSITIVE)).into();
+            change.angular_impulse = turning.into();
+            self.change_body(Rapier::body_id(ground), &change);
         }
     }
 
     /// Makes, changes or removes a record, and tells whether it had to.
-    fn record(
-        &mut self,
-        character: RigidBodyHandle,
-        ground: RigidBodyHandle,
-        weight: Wrench,
-    ) -> bool {
+    fn record(&mut self, character: Rider, ground: RigidBodyHandle, weight: Wrench) -> bool {
         let own = records(self.impulse_joints, ground)
-            .find(|(_, joint)| joint.body1() == character)
+            .find(|(_, joint)| Rider::of(joint) == Some(character))
             .map(|(handle, joint)| (handle, record::weight(&joint.data)));
-        if own.map_or(NO_WEIGHT, |(_, old)| old) == weight || !self.bodies.contains(character) {
+        if own.map_or(NO_WEIGHT, |(_, old)| old) == weight || character.is_gone(self.bodies) {
             return false;
         }
         let joints = &mut *self.impulse_joints;
-        let handle = own.map_or_else(
-            || joints.insert(character, ground, record::blank(), false),
-            |(handle, _)| handle,
-        );
+        let handle = own.map_or_else(|| character.insert(joints, ground), |(handle, _)| handle);
         if weight[0] == Vector::ZERO {
             joints.remove(handle, false);
         } else if let Some(joint) = joints.get_mut(handle, false) {

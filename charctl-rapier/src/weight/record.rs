@@ -1,29 +1,72 @@
 //! The record of one character's weight: a joint from it to its ground, which locks no axis.
 //!
 //! A joint is saved with the world, is removed with either body, and can be found from the ground
-//! by every other character on it. Its limits are not in use, so they hold the numbers.
+//! by every other character on it. Its limits are not in use, so they hold the numbers. For a
+//! character with no body, the joint is from the ground to itself.
 
+use charctl_core::backend::{Avatar, Types};
 use rapier3d::prelude::*;
 
 use super::ledger::Ledger;
+use crate::Rapier;
 
 /// The `user_data` of a record's joint.
 const TAG: u128 = u128::from_be_bytes(*b"charctl: weight ");
+/// The same for a character with no body, whose number takes the last four bytes.
+const NUMBERED_TAG: u128 = u128::from_be_bytes(*b"charctl: no.\0\0\0\0");
 /// The motor aims at this speed, in m/s, which no ground reaches. So it always gives its full force.
 const UNREACHED_SPEED: f32 = 1e6;
 
 /// A force and then a torque about the ground's centre of mass, along the world's axes.
 pub(super) type Wrench = [Vector; 2];
 
-pub(crate) fn is_record(joint: &ImpulseJoint) -> bool {
-    joint.data.user_data == TAG
+/// Whose weight a record is.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Rider {
+    Body(RigidBodyHandle),
+    Number(u32),
 }
 
-pub(super) fn blank() -> GenericJoint {
-    let mut joint = GenericJoint::new(JointAxesMask::empty());
-    joint.user_data = TAG;
-    joint.set_enabled(false);
-    joint
+impl From<Avatar> for Rider {
+    fn from(avatar: Avatar) -> Self {
+        (avatar.number()).map_or_else(|| Self::Body(Rapier::body(avatar.body)), Self::Number)
+    }
+}
+
+impl Rider {
+    /// `None` if the joint is no record.
+    pub(super) fn of(joint: &ImpulseJoint) -> Option<Self> {
+        let number = joint.data.user_data ^ NUMBERED_TAG;
+        match joint.data.user_data {
+            TAG => Some(Self::Body(joint.body1())),
+            _ => u32::try_from(number).ok().map(Self::Number),
+        }
+    }
+
+    /// Whether the game has removed its body.
+    pub(super) fn is_gone(self, bodies: &RigidBodySet) -> bool {
+        matches!(self, Self::Body(body) if !bodies.contains(body))
+    }
+
+    /// Adds its record on `ground`, with no weight yet.
+    pub(super) fn insert(
+        self,
+        joints: &mut ImpulseJointSet,
+        ground: RigidBodyHandle,
+    ) -> ImpulseJointHandle {
+        let mut joint = GenericJoint::new(JointAxesMask::empty());
+        joint.set_enabled(false);
+        let first;
+        (first, joint.user_data) = match self {
+            Self::Body(body) => (body, TAG),
+            Self::Number(number) => (ground, NUMBERED_TAG | u128::from(number)),
+        };
+        joints.insert(first, ground, joint, false)
+    }
+}
+
+pub(crate) fn is_record(joint: &ImpulseJoint) -> bool {
+    Rider::of(joint).is_some()
 }
 
 pub(super) fn weight(joint: &GenericJoint) -> Wrench {
@@ -49,8 +92,12 @@ pub(super) fn set_ledgers(joint: &mut GenericJoint, ledgers: [Ledger; 2]) {
     write(joint, |l| &mut l.max, ledgers.map(|ledger| ledger.game));
 }
 
-/// Has the joint's own motor put the weight on the ground, where no reset reaches it.
-pub(super) fn press(joint: &mut GenericJoint, character: &RigidBody, ground: &RigidBody) {
+/// Has the joint's own motor put the weight on the ground, where no reset reaches it. A joint
+/// from the ground to itself cannot, and stays disabled.
+pub(super) fn press(joint: &mut ImpulseJoint, bodies: &RigidBodySet) {
+    let has_two_ends = joint.body1() != joint.body2();
+    let (character, ground) = (&bodies[joint.body1()], &bodies[joint.body2()]);
+    let joint = &mut joint.data;
     let [force, torque] = weight(joint);
     let (direction, size) = force.normalize_and_length();
     let point = ground.center_of_mass() + direction.cross(torque) / size.max(f32::MIN_POSITIVE);
@@ -61,7 +108,7 @@ pub(super) fn press(joint: &mut GenericJoint, character: &RigidBody, ground: &Ri
         .set_motor_model(JointAxis::LinX, MotorModel::ForceBased)
         .set_motor_velocity(JointAxis::LinX, UNREACHED_SPEED, size)
         .set_motor_max_force(JointAxis::LinX, size)
-        .set_enabled(true);
+        .set_enabled(has_two_ends);
 }
 
 fn read(joint: &GenericJoint, slot: fn(&JointLimits<f32>) -> f32) -> Wrench {

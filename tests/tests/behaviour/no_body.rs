@@ -8,7 +8,7 @@ use crate::fixture::*;
 use crate::troop::{Manner, Troop};
 
 #[test]
-fn it_adds_nothing_to_the_world_and_still_pushes_and_weighs() {
+fn it_adds_no_body_to_the_world_and_still_pushes_and_weighs() {
     let mut scene = Scene::floor().with(|c| c.weight(80.0));
     let slab = scene.loose(v(0.0, 0.1, 0.0), cuboid(v(1.0, 0.1, 1.0)).mass(500.0));
     let cube = scene.cube(3.0, 20.0);
@@ -28,8 +28,8 @@ fn it_adds_nothing_to_the_world_and_still_pushes_and_weighs() {
         Y * -80.0 * GRAVITY,
         1.0,
     );
-    assert_eq!(sizes(&troop.world), before);
     troop.walk(2.0, &[X]);
+    assert_eq!(sizes(&troop.world), before);
     in_range(troop.world.bodies[cube].translation().x, 5.0..);
 
     let (world, member) = (&mut troop.world, troop.members.remove(0));
@@ -37,6 +37,23 @@ fn it_adds_nothing_to_the_world_and_still_pushes_and_weighs() {
     assert!(twin.move_by(world, Y * -2.0, DT).unwrap().grounded);
     member.remove(world);
     assert_eq!(sizes(world), before);
+}
+
+#[test]
+fn it_rides_a_loose_raft_from_its_first_move() {
+    for is_after_step in [false, true] {
+        let mut troop = Troop::new(Scene::void(), Manner::WithoutBodies);
+        let raft = RigidBodyBuilder::dynamic().gravity_scale(0.0);
+        let deck = between(v(-3.0, -0.5, -3.0), v(3.0, 0.0, 3.0)).mass(500.0);
+        let (raft, _) = troop.world.insert(raft.linvel(X * 20.0), deck);
+        troop.add(STILL);
+        if is_after_step {
+            (troop.members[0].drive(&mut troop.world, go(STILL), DT)).unwrap();
+        }
+        troop.walk(0.5, &[]);
+        let place = troop.feet()[0] - troop.world.bodies[raft].translation();
+        near(place, Y * SKIN, 1e-3);
+    }
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use charctl_rapier::CharacterShape;
 
 use crate::fixture::*;
+use crate::troop::{Manner, Troop};
 
 const WEIGHT: f32 = 80.0 * GRAVITY;
 
@@ -273,35 +274,69 @@ fn a_character_whose_body_the_game_removed_leaves_no_weight() {
     }
 }
 
-/// The game bears a raft and its rider with a force that wavers along every axis, so the sum of
-/// forces never shows whether it was reset.
+/// The game bears a raft and its crew with a force that wavers. Where it does so along every axis,
+/// the sum of forces never shows whether it was reset.
 #[test]
 fn weight_is_exact_under_a_force_that_changes_along_every_axis() {
-    for resets in [false, true] {
-        let mut scene = Scene::void().with(|c| c.weight(80.0));
-        let raft = scene.loose(Y * -0.25, cuboid(v(3.0, 0.25, 3.0)).mass(500.0));
-        scene.world.bodies[raft].lock_rotations(true, true);
-        let (mut own, mut at_start) = (STILL, 0.0);
-        for tick in 0..240 {
-            scene.world.step();
-            let wave = (tick as f32 * std::f32::consts::TAU / 4.0 + 0.5).sin();
-            let before =
-                std::mem::replace(&mut own, Y * 580.0 * GRAVITY + v(7.0, 90.0, 5.0) * wave);
-            let body = &mut scene.world.bodies[raft];
-            if resets {
-                body.reset_forces(false);
+    let crews = [
+        (Manner::AsCrowd, 1),
+        (Manner::AsCrowd, 3),
+        (Manner::WithoutBodies, 1),
+        (Manner::WithoutBodies, 3),
+    ];
+    let swells = [v(7.0, 90.0, 5.0), v(70.0, 900.0, 50.0), Y * 900.0];
+    for (manner, count) in crews {
+        for (swell, resets) in swells.into_iter().flat_map(|s| [(s, false), (s, true)]) {
+            println!("{count} {manner:?} in a swell of {swell}; resets: {resets}");
+            let mut scene = Scene::void().with(|c| c.weight(80.0));
+            let raft = scene.loose(Y * -0.25, cuboid(v(3.0, 0.25, 3.0)).mass(5000.0));
+            scene.world.bodies[raft].lock_rotations(true, true);
+            let mut troop = Troop::new(scene, manner);
+            (0..count).for_each(|i| troop.add(X * i as f32));
+            let (world, mut crew) = (&mut troop.world, troop.members);
+            let lift = Y * (5000.0 * GRAVITY + count as f32 * WEIGHT);
+            let (mut own, mut at_start) = (STILL, 0.0);
+            for tick in 0..240 {
+                world.step();
+                let wave = (tick as f32 * std::f32::consts::TAU / 4.0 + 0.5).sin();
+                let before = std::mem::replace(&mut own, lift + swell * wave);
+                let body = &mut world.bodies[raft];
+                if resets {
+                    body.reset_forces(false);
+                }
+                body.add_force(if resets { own } else { own - before }, true);
+                (troop
+                    .crowd
+                    .drive(world, &mut crew, &[go(STILL); 3][..count], DT))
+                .unwrap();
+                if tick == 39 {
+                    at_start = world.bodies[raft].linvel().y;
+                }
             }
-            body.add_force(if resets { own } else { own - before }, true);
-            scene.hero.drive(&mut scene.world, go(STILL), DT).unwrap();
-            if tick == 39 {
-                at_start = scene.velocity(raft).y;
-            }
+            // A newton too many or too few would change this by 0.7 mm/s.
+            near(world.bodies[raft].linvel().y, at_start, 1e-3);
+            crew.into_iter().for_each(|one| one.remove(world));
+            near(world.bodies[raft].user_force(), own, 1.0);
+            assert!(world.impulse_joints.is_empty());
         }
-        // A newton too many or too few would change this by 7 mm/s.
-        near(scene.velocity(raft).y, at_start, 0.01);
-        scene.hero.remove(&mut scene.world);
-        near(scene.world.bodies[raft].user_force(), own, 0.1);
     }
+}
+
+#[test]
+fn ground_can_be_removed_from_under_characters_with_no_body() {
+    let (scene, slab) = on_slab(500.0);
+    let mut troop = Troop::new(scene, Manner::WithoutBodies);
+    (0..3).for_each(|i| troop.add(v(i as f32, 0.5, 0.0)));
+    troop.walk(0.5, &[]);
+    near(
+        troop.world.bodies[slab].user_force(),
+        Y * -3.0 * WEIGHT,
+        3.0,
+    );
+    troop.world.remove_body(slab);
+    troop.walk(1.0, &[]);
+    assert!(troop.world.impulse_joints.is_empty());
+    near(troop.feet()[2], v(2.0, SKIN, 0.0), 1e-3);
 }
 
 #[test]

@@ -105,8 +105,7 @@ impl Weigher {
         ours: Wrench,
     ) -> Option<Load> {
         let all = Wrench::on(body);
-        let has_body = !self.avatar.is_stand_in();
-        let is_recorded = has_body && old.is_some() && world.has_weight(self.avatar, id);
+        let is_recorded = old.is_some() && world.has_weight(self.avatar, id);
         let (left, habit) = match old {
             None => (Wrench::default(), 0),
             Some(old) if is_recorded => (old.ours, 0),
@@ -127,9 +126,11 @@ impl Weigher {
         if !new.is_finite() {
             return old;
         }
-        let is_set = has_body && world.set_weight(self.avatar, id, new.ours.force, new.ours.torque);
+        let is_set = world.set_weight(self.avatar, id, new.ours.force, new.ours.torque);
         let wanted = if is_set { Wrench::default() } else { new.ours };
-        if !is_recorded && wanted != left {
+        // No version 1 snapshot is of a character with no body, so that one has left no force.
+        let is_all_recorded = is_recorded || (is_set && self.avatar.is_stand_in());
+        if !is_all_recorded && wanted != left {
             let Wrench { force, torque } = wanted.less(&left);
             let change = BodyChange {
                 force,

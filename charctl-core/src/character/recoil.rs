@@ -183,10 +183,10 @@ fn loose_under<T: Types>(
     subject: &Subject<'_>,
     range: f32,
 ) -> Option<BodyId> {
-    let (shape, held) = (subject.shape(), subject.filter.held);
+    let shape = subject.shape();
     let anchor = subject.stance.anchor.map(|anchor| anchor.body);
     let body = if let Some(ground) = &subject.stance.ground {
-        underfoot(around, &shape, &ground.footing, held)?
+        underfoot(around, &shape, &ground.footing)?
     } else if anchor.is_some_and(|body| is_loose(world, body)) {
         anchor?
     } else {
@@ -194,7 +194,7 @@ fn loose_under<T: Types>(
         around.gather(V3::zeros(), bare.bounds().swept(way)).ok()?;
         let hit = around.sweep(&bare, way);
         let hit = hit.filter(|hit| hit.at.normal.y >= around.limits.walkable)?;
-        under_hit(around, &shape, &hit, held)?
+        under_hit(around, &shape, &hit)?
     };
     is_loose(world, body).then_some(body)
 }

@@ -108,7 +108,6 @@ pub(crate) fn underfoot(
     around: &mut Surroundings<'_, '_>,
     shape: &Figure,
     footing: &Footing,
-    held: Option<BodyId>,
 ) -> Option<BodyId> {
     let body = footing.body.and_then(|id| around.world().body(id));
     if body.is_some_and(|body| body.kind != BodyKind::Character) {
@@ -123,7 +122,7 @@ pub(crate) fn underfoot(
         return None;
     }
     let bearer = owner.and_then(|owner| owner.body);
-    under_tower(around, shape, (bearer, contact), held)
+    under_tower(around, shape, (bearer, contact))
 }
 
 /// The body that would be stood on after a fall that ends in `hit`. It may gather anew.
@@ -131,28 +130,24 @@ pub(crate) fn under_hit(
     around: &mut Surroundings<'_, '_>,
     shape: &Figure,
     hit: &Hit,
-    held: Option<BodyId>,
 ) -> Option<BodyId> {
     let Owner { kind, body, .. } = *around.owner(hit.tag);
     if kind == BodyKind::Character {
-        under_tower(around, shape, (body, hit.at.point), held)
+        under_tower(around, shape, (body, hit.at.point))
     } else {
         body
     }
 }
 
-/// The body other than `held` that a tower of characters stands on. One of this `shape` is on top,
-/// and meets its `bearer` at `head`.
+/// The body that a tower of characters stands on. One of this `shape` is on top, and meets its
+/// `bearer` at `head`.
 fn under_tower(
     around: &mut Surroundings<'_, '_>,
     shape: &Figure,
     (bearer, head): (Option<BodyId>, V3),
-    held: Option<BodyId>,
 ) -> Option<BodyId> {
-    let (frame, bearer) = (
-        around.frame(),
-        bearer.and_then(|id| around.world().body(id)),
-    );
+    let frame = around.frame();
+    let bearer = bearer.and_then(|id| around.world().body(id));
     // Where the bearer has no body to ask, the contact is the best sign of its axis.
     let axis = bearer.map_or(head, |body| {
         frame.vector_in(narrow(widen(body.pose.translation.vector) - frame.origin))
@@ -161,9 +156,7 @@ fn under_tower(
     let ball = Volume::ball(V3::new(axis.x, head.y + radius, axis.z), radius);
     let way = -V3::y() * (TOWER * shape.height());
     around.gather(V3::zeros(), ball.bounds().swept(way)).ok()?;
-    let is_ground = |_, owner: &Owner| {
-        owner.solid && owner.kind != BodyKind::Character && (held.is_none() || owner.body != held)
-    };
+    let is_ground = |_, owner: &Owner| owner.solid && owner.kind != BodyKind::Character;
     let hit = around.sweep_against(&ball, way, is_ground)?;
     around.owner(hit.tag).body
 }

@@ -32,7 +32,7 @@ impl Ridden {
         // Only a loose anchor counts, as a fixed ladder or pool gives none at all.
         let anchor = holder.subject.stance.anchor.map(|anchor| anchor.body);
         let anchor = anchor.filter(|&body| is_loose(body)).map(Some);
-        let ground = ground.map(|ground| underfoot(around, &shape, &ground.footing, Some(held)));
+        let ground = ground.map(|ground| underfoot(around, &shape, &ground.footing));
         let ground = ground.or(anchor);
         // Another character's ground drives the holder too, if that one can push it.
         let is_pushed = around.limits.pushes_characters;
@@ -47,7 +47,7 @@ impl Ridden {
         let under = ground.or_else(|| {
             let is_other = |_, owner: &Owner| owner.body != Some(held);
             let hit = around.sweep_against(&shape.bare(V3::zeros()), -V3::y() * range, is_other)?;
-            let body = under_hit(around, &shape, &hit, Some(held));
+            let body = under_hit(around, &shape, &hit);
             let _ = around.gather(V3::zeros(), near.bounds());
             Some(body)
         });

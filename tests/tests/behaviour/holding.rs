@@ -161,6 +161,17 @@ fn pressing_on_the_cart_from_a_riders_head_does_not_drive_it() {
 }
 
 #[test]
+fn what_bears_a_tower_is_not_grabbed_from_its_top() {
+    let mut scene = Scene::floor().with(|c| c.grab_reach(5.0));
+    let (_, top) = plank_under_mats(&mut scene, 0);
+    let mut bearer = scene.other(Y * (top + SKIN));
+    scene.teleport(Y * (top + 1.8 + 2.0 * SKIN));
+    (0..30).for_each(|_| scene.tick_with(go(STILL), &mut bearer, go(STILL)));
+    let look = v(1.0, top, 0.0) - scene.hero.eye();
+    assert_eq!(grab(&mut scene, look), Err(GrabRefusal::Underfoot));
+}
+
+#[test]
 fn a_held_box_pushes_a_light_crate_and_not_a_heavy_one() {
     for hertz in [30.0, 60.0, 240.0] {
         for (mass, moved) in [(60.0, 3.0..30.0), (2000.0, -0.01..0.3)] {

@@ -10,6 +10,9 @@ const BODY_MARK: f32 = f32::from_bits(0x3f80_0c71);
 /// The same, for an adopted body, whose origin is at the feet.
 const ADOPTED_MARK: f32 = f32::from_bits(0x3f80_0c72);
 
+/// The same, for the fixed body that a weight is tied to where a character has no body.
+const PEG_MARK: f32 = f32::from_bits(0x3f80_0c73);
+
 /// A character's solver groups. It is a member of none, so the solver leaves it alone: any contact
 /// would give it infinite mass. The filter then decides nothing, and is the mark.
 const COLLIDER_MARK: InteractionGroups =
@@ -23,6 +26,14 @@ pub(crate) fn mark(body: &mut RigidBody, collider: &mut Collider) {
 pub(crate) fn mark_adopted(body: &mut RigidBody, collider: &mut Collider) {
     mark(body, collider);
     body.set_gravity_scale(ADOPTED_MARK, false);
+}
+
+pub(crate) fn peg() -> RigidBodyBuilder {
+    RigidBodyBuilder::fixed().gravity_scale(PEG_MARK)
+}
+
+pub(crate) fn is_peg(body: &RigidBody) -> bool {
+    body.is_fixed() && body.gravity_scale() == PEG_MARK
 }
 
 /// Whether a character's body was adopted.

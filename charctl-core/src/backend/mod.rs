@@ -163,7 +163,8 @@ pub trait Backend<T: Types = Plain> {
     /// Makes `force` (newtons) and `torque` (N·m, about the centre of mass) the character's whole
     /// weight on `body` for the next step, whatever the game has done to that body's forces. Zero
     /// takes it off, even if the body is no longer dynamic. It is called after every move, also
-    /// for a character with no body, whose `avatar` has only a [number](Avatar::number).
+    /// for a character with no body, whose `avatar` has only a [number](Avatar::number). For such
+    /// a one it is called with zero once `body` has been removed, to free whatever kept the weight.
     ///
     /// Returns `false` if the backend does not do this. The weight then goes through
     /// [`change_body`](Self::change_body), where a reset can only be inferred from the sum.

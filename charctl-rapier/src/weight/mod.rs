@@ -2,19 +2,17 @@
 //!
 //! Each character has a `record` of its weight. Their sum is added to the body's `user_force` and
 //! `user_torque`, and a `ledger` tells it from the game's share. If a game changes those so that no
-//! ledger can tell, the weights leave them, and press through their joints from then on, or as
-//! impulses for characters with no body.
+//! ledger can tell, the weights leave them, and press through their joints from then on.
 
 mod ledger;
 mod record;
 
-use charctl_core::backend::{Backend, BodyChange, Types};
 use rapier3d::prelude::*;
 
 use self::ledger::Ledger;
 pub(crate) use self::record::is_record;
 use self::record::{Rider, Wrench};
-use crate::{Rapier, Sets};
+use crate::{Sets, identity};
 
 const NO_WEIGHT: Wrench = [Vector::ZERO; 2];
 /// How many records are listed at a time, so that the list fits on the stack.
@@ -45,7 +43,7 @@ impl Sets<'_> {
     /// Replaces the weight of `character` on `ground`.
     pub(crate) fn weigh(&mut self, character: Rider, ground: RigidBodyHandle, weight: Wrench) {
         let Some(kind) = self.bodies.get(ground).map(RigidBody::body_type) else {
-            return;
+            return self.remove_idle_pegs();
         };
         if kind.is_dynamic() {
             return self.weigh_on_dynamic(character, ground, weight);
@@ -80,9 +78,7 @@ impl Sets<'_> {
                     record::set_ledgers(&mut joint.data, after)
                 });
             }
-            return;
-        }
-        if is_changed || before.is_some() {
+        } else if is_changed || before.is_some() {
             if let Some((ledgers, shares)) = before.zip(shares) {
                 // If this takes off what a reset has taken already, the next reset puts it right.
                 let game = |i: usize| shares[i].unwrap_or(ledgers[i].share_if_kept(sums[i]));
@@ -90,13 +86,6 @@ impl Sets<'_> {
             }
             self.edit_records(ground, record::press);
             self.bodies[ground].wake_up(true);
-        }
-        if matches!(character, Rider::Number(_)) && weight != NO_WEIGHT {
-            let [impulse, turning] = weight.map(|part| part * self.integration_parameters.dt);
-            let mut change = BodyChange::default();
-            change.velocity = (impulse / self.bodies[ground].mass().max(f32::MIN_POSITIVE)).into();
-            change.angular_impulse = turning.into();
-            self.change_body(Rapier::body_id(ground), &change);
         }
     }
 
@@ -109,13 +98,28 @@ impl Sets<'_> {
             return false;
         }
         let joints = &mut *self.impulse_joints;
-        let handle = own.map_or_else(|| character.insert(joints, ground), |(handle, _)| handle);
+        let handle = own.map_or_else(
+            || character.insert((self.bodies, joints), ground),
+            |(handle, _)| handle,
+        );
         if weight[0] == Vector::ZERO {
-            joints.remove(handle, false);
+            let first = joints.remove(handle, false).map(|joint| joint.body1());
+            if let (Some(peg), Rider::Number(_)) = (first, character) {
+                self.remove(peg);
+            }
         } else if let Some(joint) = joints.get_mut(handle, false) {
             record::set_weight(&mut joint.data, weight);
         }
         true
+    }
+
+    /// Removes the pegs whose records went with their ground.
+    fn remove_idle_pegs(&mut self) {
+        let is_idle = |peg| self.impulse_joints.attached_joints(peg).next().is_none();
+        let pegs = (self.bodies.iter())
+            .filter(|&(handle, body)| identity::is_peg(body) && is_idle(handle));
+        let pegs: Vec<_> = pegs.map(|(handle, _)| handle).collect();
+        pegs.into_iter().for_each(|peg| self.remove(peg));
     }
 
     fn edit_records(

@@ -2,13 +2,13 @@
 //!
 //! A joint is saved with the world, is removed with either body, and can be found from the ground
 //! by every other character on it. Its limits are not in use, so they hold the numbers. For a
-//! character with no body, the joint is from the ground to itself.
+//! character with no body, the joint is from a peg: a fixed body that lasts as long as the record.
 
 use charctl_core::backend::{Avatar, Types};
 use rapier3d::prelude::*;
 
 use super::ledger::Ledger;
-use crate::Rapier;
+use crate::{Rapier, identity};
 
 /// The `user_data` of a record's joint.
 const TAG: u128 = u128::from_be_bytes(*b"charctl: weight ");
@@ -51,7 +51,7 @@ impl Rider {
     /// Adds its record on `ground`, with no weight yet.
     pub(super) fn insert(
         self,
-        joints: &mut ImpulseJointSet,
+        (bodies, joints): (&mut RigidBodySet, &mut ImpulseJointSet),
         ground: RigidBodyHandle,
     ) -> ImpulseJointHandle {
         let mut joint = GenericJoint::new(JointAxesMask::empty());
@@ -59,7 +59,10 @@ impl Rider {
         let first;
         (first, joint.user_data) = match self {
             Self::Body(body) => (body, TAG),
-            Self::Number(number) => (ground, NUMBERED_TAG | u128::from(number)),
+            Self::Number(number) => (
+                bodies.insert(identity::peg()),
+                NUMBERED_TAG | u128::from(number),
+            ),
         };
         joints.insert(first, ground, joint, false)
     }
@@ -92,10 +95,8 @@ pub(super) fn set_ledgers(joint: &mut GenericJoint, ledgers: [Ledger; 2]) {
     write(joint, |l| &mut l.max, ledgers.map(|ledger| ledger.game));
 }
 
-/// Has the joint's own motor put the weight on the ground, where no reset reaches it. A joint
-/// from the ground to itself cannot, and stays disabled.
+/// Has the joint's own motor put the weight on the ground, where no reset reaches it.
 pub(super) fn press(joint: &mut ImpulseJoint, bodies: &RigidBodySet) {
-    let has_two_ends = joint.body1() != joint.body2();
     let (character, ground) = (&bodies[joint.body1()], &bodies[joint.body2()]);
     let joint = &mut joint.data;
     let [force, torque] = weight(joint);
@@ -108,7 +109,7 @@ pub(super) fn press(joint: &mut ImpulseJoint, bodies: &RigidBodySet) {
         .set_motor_model(JointAxis::LinX, MotorModel::ForceBased)
         .set_motor_velocity(JointAxis::LinX, UNREACHED_SPEED, size)
         .set_motor_max_force(JointAxis::LinX, size)
-        .set_enabled(has_two_ends);
+        .set_enabled(true);
 }
 
 fn read(joint: &GenericJoint, slot: fn(&JointLimits<f32>) -> f32) -> Wrench {

@@ -323,6 +323,21 @@ fn weight_is_exact_under_a_force_that_changes_along_every_axis() {
 }
 
 #[test]
+fn a_light_pallet_lies_still_under_characters_with_no_body() {
+    let mut scene = Scene::floor().with(|c| c.weight(80.0));
+    let pallet = scene.loose(Y * 0.1, cuboid(v(2.0, 0.1, 2.0)).mass(10.0));
+    let mut troop = Troop::new(scene, Manner::WithoutBodies);
+    [-X, X].into_iter().for_each(|x| troop.add(x + Y * 0.2));
+    for tick in 0..60 {
+        let body = &mut troop.world.bodies[pallet];
+        body.reset_forces(false);
+        body.add_force(v(0.01, 0.02, 0.03) * (1 + tick % 2) as f32, true);
+        troop.walk(DT, &[]);
+        in_range(troop.world.bodies[pallet].linvel().length(), ..0.05);
+    }
+}
+
+#[test]
 fn ground_can_be_removed_from_under_characters_with_no_body() {
     let (scene, slab) = on_slab(500.0);
     let mut troop = Troop::new(scene, Manner::WithoutBodies);
@@ -335,7 +350,7 @@ fn ground_can_be_removed_from_under_characters_with_no_body() {
     );
     troop.world.remove_body(slab);
     troop.walk(1.0, &[]);
-    assert!(troop.world.impulse_joints.is_empty());
+    assert!(troop.world.impulse_joints.is_empty() && troop.world.bodies.is_empty());
     near(troop.feet()[2], v(2.0, SKIN, 0.0), 1e-3);
 }
 

@@ -144,10 +144,11 @@ impl Weigher {
 
     /// Takes the weight off whatever it is on.
     pub(super) fn unload<T: Types>(self, world: &mut impl Backend<T>, load: &mut Option<Load>) {
-        if let Some(old) = load.take()
-            && let Some(body) = world.body(old.body)
-        {
+        let Some(old) = load.take() else { return };
+        if let Some(body) = world.body(old.body) {
             self.set(world, (old.body, &body), Some(old), Wrench::default());
+        } else if self.avatar.is_stand_in() {
+            world.set_weight(self.avatar, old.body, V3::zeros(), V3::zeros());
         }
     }
 }

@@ -174,7 +174,13 @@ pub(super) fn ground_below(mover: &Mover<'_, '_, '_>) -> Option<Below> {
         Surface::Conveyor(belt) => belt,
         _ => V3::zeros(),
     };
-    let velocity = around.frame().vector_out(owner.velocity) + belt;
+    // A loose owner's velocity leaves out its spin.
+    let loose = owner.body.filter(|_| owner.kind == BodyKind::Dynamic);
+    let loose = loose.and_then(|id| around.world().body(id));
+    let velocity = match loose.filter(|body| !mover.is_tumbling_debris(body)) {
+        Some(body) => body.velocity_at(narrow(mover.feet_in_world())),
+        None => around.frame().vector_out(owner.velocity),
+    } + belt;
     is_finite(velocity).then_some(Below {
         velocity,
         body: owner.body,

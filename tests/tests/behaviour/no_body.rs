@@ -8,7 +8,7 @@ use crate::fixture::*;
 use crate::troop::{Manner, Troop};
 
 #[test]
-fn it_adds_no_body_to_the_world_and_still_pushes_and_weighs() {
+fn it_leaves_nothing_in_the_world_and_still_pushes_and_weighs() {
     let mut scene = Scene::floor().with(|c| c.weight(80.0));
     let slab = scene.loose(v(0.0, 0.1, 0.0), cuboid(v(1.0, 0.1, 1.0)).mass(500.0));
     let cube = scene.cube(3.0, 20.0);
@@ -40,19 +40,22 @@ fn it_adds_no_body_to_the_world_and_still_pushes_and_weighs() {
 }
 
 #[test]
-fn it_rides_a_loose_raft_from_its_first_move() {
-    for is_after_step in [false, true] {
-        let mut troop = Troop::new(Scene::void(), Manner::WithoutBodies);
-        let raft = RigidBodyBuilder::dynamic().gravity_scale(0.0);
-        let deck = between(v(-3.0, -0.5, -3.0), v(3.0, 0.0, 3.0)).mass(500.0);
-        let (raft, _) = troop.world.insert(raft.linvel(X * 20.0), deck);
-        troop.add(STILL);
-        if is_after_step {
-            (troop.members[0].drive(&mut troop.world, go(STILL), DT)).unwrap();
+fn with_or_without_one_it_rides_a_loose_raft_from_its_first_move() {
+    for manner in [Manner::AsCrowd, Manner::WithoutBodies] {
+        for (spin, moves_first) in [(0.0, false), (0.0, true), (2.0, false), (2.0, true)] {
+            println!("{manner:?} at {spin} rad/s; moves before a step: {moves_first}");
+            let mut troop = Troop::new(Scene::void(), manner);
+            let raft = RigidBodyBuilder::dynamic().gravity_scale(0.0);
+            let deck = between(v(-3.0, -0.5, -3.0), v(3.0, 0.0, 3.0)).mass(500.0);
+            let (raft, _) = (troop.world).insert(raft.linvel(X * 20.0).angvel(Y * spin), deck);
+            troop.add(X * 2.0);
+            if moves_first {
+                (troop.members[0].drive(&mut troop.world, go(STILL), DT)).unwrap();
+            }
+            troop.walk(0.5, &[]);
+            let place = troop.world.bodies[raft].position().inverse() * troop.feet()[0];
+            near(place, v(2.0, SKIN, 0.0), 5e-3);
         }
-        troop.walk(0.5, &[]);
-        let place = troop.feet()[0] - troop.world.bodies[raft].translation();
-        near(place, Y * SKIN, 1e-3);
     }
 }
 

@@ -1,5 +1,6 @@
 //! Writes a solved move to the character and the world.
 
+use super::company::{Companion, InCompany};
 use super::events::{Event, MotorChanges};
 use super::moving::Solved;
 use super::recoil;
@@ -11,11 +12,12 @@ use crate::math::V3;
 use crate::mover::{Lists, Plan, Subject, Work, share};
 
 impl<T: Types> Character<T> {
-    /// `IS_PLACED` says that its body is already where `plan` ends.
+    /// `IS_PLACED` says that its body is already where `plan` ends. `company` is those nearby
+    /// that have no body.
     #[inline]
     pub(super) fn apply<const IS_PLACED: bool>(
         &mut self,
-        world: &mut impl Backend<T>,
+        (world, company): (&mut impl Backend<T>, &[Companion]),
         Solved { request, motor }: &Solved,
         plan: &Plan,
         lists: &Lists,
@@ -33,7 +35,7 @@ impl<T: Types> Character<T> {
             };
             for push in pushes {
                 recoil::push(
-                    world,
+                    &mut InCompany { world, company },
                     (&subject, plan.start_velocity, request.dt),
                     push,
                     &mut work.memory,
@@ -66,6 +68,7 @@ impl<T: Types> Character<T> {
                 carried: plan.translation - plan.travelled,
             };
             self.press(world, ride, request.dt, &mut work.memory);
+            let world = &mut InCompany { world, company };
             self.steer_held(world, plan.translation, request.dt, work);
         }
     }

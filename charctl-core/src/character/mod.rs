@@ -1,6 +1,7 @@
 //! The state that lasts between moves, and the public methods on it.
 
 mod apply;
+mod company;
 mod crowd;
 mod drawing;
 mod drive;

@@ -81,7 +81,7 @@ impl<T: Types> Character<T> {
             // A plan is large, so it is solved in place.
             let mut plan = Plan::staying(&self.state.stance, lists);
             let solved = self.plan(world, (order, dt), work, &mut plan, lists)?;
-            self.apply::<false>(world, &solved, &plan, lists, work);
+            self.apply::<false>((world, &[]), &solved, &plan, lists, work);
             Ok(Outcome::new(&plan, lists))
         })
     }

@@ -4,7 +4,9 @@
 
 use std::marker::PhantomData;
 
-use crate::backend::{Backend, BodyChange, BodyId, BodyState, Region, Types, length_unit};
+use crate::backend::{
+    Backend, BodyChange, BodyId, BodyKind, BodyState, Region, Types, length_unit,
+};
 use crate::grab::chain::{BEARS, Chain, RANGE, each_touched, is_loose, under_hit, underfoot};
 use crate::math::{V3, across, capped, is_finite, level, narrow, unit, widen};
 use crate::mover::{DEBRIS, Push, Subject};
@@ -20,6 +22,9 @@ enum Recoil {
     None,
     /// The pushed body itself, which bears the character.
     Own,
+    /// The same, under a tower that carries it or that it has jumped from. Its frame has its bearer's walk in it, which the body
+    /// must not be brought up to.
+    OwnTower,
     Vehicle(Vehicle),
 }
 
@@ -65,6 +70,7 @@ pub(super) fn push<T: Types>(
     match find(world, subject, (push, &body), memory) {
         Recoil::None => {}
         Recoil::Own => change.velocity += stop - level,
+        Recoil::OwnTower => change.velocity -= level,
         Recoil::Vehicle(vehicle) => {
             let mut drive = level - stop;
             // A push into the wall would cancel its recoil only as exactly as contacts are solved.
@@ -124,7 +130,12 @@ fn find<T: Types>(
             pile.add_touched(around, link, |_, normal| normal.y > around.limits.walkable);
         });
         if pile.bodies().contains(&push.body) {
-            return Recoil::Own;
+            let ground = stance.ground.map(|ground| ground.footing.body);
+            let carrier = (ground.unwrap_or(stance.last_carrier)).and_then(|id| world.body(id));
+            return match carrier.map(|body| body.kind) {
+                Some(BodyKind::Character) => Recoil::OwnTower,
+                _ => Recoil::Own,
+            };
         }
         let direction = frame.vector_in(push.direction);
         let reached = Chain::from(push.body, |reached, link| {

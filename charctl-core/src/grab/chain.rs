@@ -116,13 +116,10 @@ pub(crate) fn underfoot(
     let contact = around.frame().vector_in(footing.offset);
     let near = Volume::ball(contact, around.limits.skin);
     around.gather(V3::zeros(), near.bounds()).ok()?;
-    // A bearer with no body is not found.
-    let owner = (around.owners().iter()).find(|owner| owner.collider == footing.collider);
-    if owner.is_some_and(|owner| owner.kind != BodyKind::Character) {
-        return None;
-    }
-    let bearer = owner.and_then(|owner| owner.body);
-    under_tower(around, shape, (bearer, contact))
+    let mut owners = around.owners().iter();
+    let owner = owners.find(|owner| owner.collider == footing.collider)?;
+    let bearer = owner.body.filter(|_| owner.kind == BodyKind::Character)?;
+    under_tower(around, shape, bearer)
 }
 
 /// The body that would be stood on after a fall that ends in `hit`. It may gather anew.
@@ -133,27 +130,23 @@ pub(crate) fn under_hit(
 ) -> Option<BodyId> {
     let Owner { kind, body, .. } = *around.owner(hit.tag);
     if kind == BodyKind::Character {
-        under_tower(around, shape, (body, hit.at.point))
+        under_tower(around, shape, body?)
     } else {
         body
     }
 }
 
-/// The body that a tower of characters stands on. One of this `shape` is on top, and meets its
-/// `bearer` at `head`.
+/// The body that a tower stands on, from the `bearer` of one of this `shape` down.
 fn under_tower(
     around: &mut Surroundings<'_, '_>,
     shape: &Figure,
-    (bearer, head): (Option<BodyId>, V3),
+    bearer: BodyId,
 ) -> Option<BodyId> {
-    let frame = around.frame();
-    let bearer = bearer.and_then(|id| around.world().body(id));
-    // Where the bearer has no body to ask, the contact is the best sign of its axis.
-    let axis = bearer.map_or(head, |body| {
-        frame.vector_in(narrow(widen(body.pose.translation.vector) - frame.origin))
-    });
+    let (frame, bearer) = (around.frame(), around.world().body(bearer)?);
+    let origin = frame.vector_in(narrow(widen(bearer.pose.translation.vector) - frame.origin));
+    // The origin may be at the feet.
     let radius = shape.radius() / 2.0;
-    let ball = Volume::ball(V3::new(axis.x, head.y + radius, axis.z), radius);
+    let ball = Volume::ball(origin + V3::y() * radius, radius);
     let way = -V3::y() * (TOWER * shape.height());
     around.gather(V3::zeros(), ball.bounds().swept(way)).ok()?;
     let is_ground = |_, owner: &Owner| owner.solid && owner.kind != BodyKind::Character;

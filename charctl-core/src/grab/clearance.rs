@@ -85,7 +85,7 @@ impl Clearance<'_, '_, '_> {
             };
             let least = theirs.dot(&gap.normal) - room;
             let shortfall = least - motion.dot(&gap.normal);
-            if shortfall > worst && (room < 0.0 || !pair.misses(motion - theirs)) {
+            if shortfall > worst && (room < 0.0 || is_rider || !pair.misses(motion - theirs)) {
                 worst = shortfall;
                 found = Some(Obstacle {
                     normal: gap.normal,

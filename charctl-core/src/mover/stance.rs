@@ -26,7 +26,7 @@ pub(crate) struct Stance {
     /// Never set together with `ground`.
     pub anchor: Option<Anchor>,
     /// In the air, the body that it last stood on or hung from, which an exported place is relative
-    /// to. No move depends on it.
+    /// to. No path depends on it.
     pub last_carrier: Option<BodyId>,
     pub mode: Mode,
     /// How far the surface of water is above the feet, or 0.

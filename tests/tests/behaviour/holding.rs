@@ -3,6 +3,7 @@
 use charctl_rapier::GrabRefusal;
 
 use crate::fixture::*;
+use crate::troop::{MANNERS, Troop};
 
 const EYE: f32 = 1.6 + SKIN;
 
@@ -68,21 +69,25 @@ fn jumping_does_not_let_it_lift_what_it_will_land_on() {
 
 #[test]
 fn two_characters_cannot_lift_each_other() {
-    let mut scene = Scene::floor();
-    let plank = || cuboid(v(1.5, 0.05, 0.3)).mass(10.0);
-    scene.loose(v(0.0, 0.05, 0.0), plank());
-    scene.loose(v(0.0, 0.05, 1.4), plank());
-    scene.teleport(v(-0.5, 0.1 + SKIN, 0.0));
-    let mut other = scene.other(v(0.5, 0.1 + SKIN, 1.4));
-    for tick in 0..300 {
-        scene.tick_with(go(STILL), &mut other, go(STILL));
-        for (character, side) in [(&mut scene.hero, 1.0), (&mut other, -1.0)] {
-            character.set_look(v(0.0, -1.6, 1.4 * side)).unwrap();
-            if tick == 10 {
-                let _ = character.grab(&scene.world, |_| true).unwrap();
+    for manner in MANNERS {
+        println!("{manner:?}");
+        let mut scene = Scene::floor().with(|c| c.hold_distance(2.0));
+        let plank = || cuboid(v(1.5, 0.05, 0.3)).mass(10.0);
+        scene.loose(v(0.0, 0.05, 0.0), plank());
+        scene.loose(v(0.0, 0.05, 1.4), plank());
+        let mut troop = Troop::new(scene, manner);
+        troop.add(v(-0.5, 0.1, 0.0));
+        troop.add(v(0.5, 0.1, 1.4));
+        for tick in 0..300 {
+            troop.tick(|_, _| go(STILL));
+            for (character, side) in troop.members.iter_mut().zip([1.0, -1.0]) {
+                character.set_look(v(0.0, -1.6, 1.4 * side)).unwrap();
+                if tick == 10 {
+                    let _ = character.grab(&troop.world, |_| true).unwrap();
+                }
+                character.set_look(v(0.5 * side, -1.0, 1.4 * side)).unwrap();
+                in_range(character.feet().y, ..0.2);
             }
-            character.set_look(v(0.5 * side, -1.0, 1.4 * side)).unwrap();
-            in_range(character.feet().y, ..1.5);
         }
     }
 }
@@ -130,34 +135,43 @@ fn on_cart() -> (Scene, RigidBodyHandle) {
     (scene, cart)
 }
 
-/// Holds a ball along X for three seconds, beside a `rider` that stands still.
-fn hold_out(scene: &mut Scene, rider: &mut Character, mass: f32) {
-    (0..30).for_each(|_| scene.tick_with(go(STILL), rider, go(STILL)));
-    let ball = ColliderBuilder::ball(0.2).mass(mass);
-    let ball = scene.floating(scene.feet() + v(0.9, 1.42, 0.0), ball);
-    scene.world.step();
-    assert_eq!(grab(scene, v(1.0, -0.2, 0.0)), Ok(ball));
-    (0..180).for_each(|_| scene.tick_with(go(STILL), rider, go(STILL)));
-    assert_eq!(scene.hero.held(), Some(ball));
+/// The first member holds a ball along X for three seconds.
+fn hold_out(troop: &mut Troop, mass: f32) {
+    troop.walk(0.5, &[]);
+    let place = RigidBodyBuilder::dynamic().translation(troop.feet()[0] + v(0.9, 1.42, 0.0));
+    let (ball, _) = (troop.world).insert(place, ColliderBuilder::ball(0.2).mass(mass));
+    troop.walk(DT, &[]);
+    let holder = &mut troop.members[0];
+    holder.set_look(v(1.0, -0.2, 0.0)).unwrap();
+    assert_eq!(holder.grab(&troop.world, |_| true), Ok(Ok(ball)));
+    troop.walk(3.0, &[]);
+    assert_eq!(troop.members[0].held(), Some(ball));
 }
 
 #[test]
 fn pressing_on_another_rider_does_not_drive_the_cart() {
-    for mass in [1.0, 20.0] {
-        let (mut scene, cart) = on_cart();
-        let mut rider = scene.other(v(1.55, 0.2 + SKIN, 0.0));
-        hold_out(&mut scene, &mut rider, mass);
-        near(scene.velocity(cart), STILL, 0.05);
+    for (manner, mass) in MANNERS.into_iter().flat_map(|m| [(m, 1.0), (m, 20.0)]) {
+        println!("{mass} kg, {manner:?}");
+        let (scene, cart) = on_cart();
+        let mut troop = Troop::new(scene, manner);
+        troop.add(Y * 0.2);
+        troop.add(v(1.55, 0.2, 0.0));
+        hold_out(&mut troop, mass);
+        near(troop.world.bodies[cart].linvel(), STILL, 0.05);
     }
 }
 
 #[test]
 fn pressing_on_the_cart_from_a_riders_head_does_not_drive_it() {
-    let (mut scene, cart) = on_cart();
-    let mut rider = scene.other(v(0.5, 0.2 + SKIN, 0.0));
-    scene.teleport(v(0.5, 2.0 + 2.0 * SKIN, 0.0));
-    hold_out(&mut scene, &mut rider, 20.0);
-    near(scene.velocity(cart), STILL, 0.05);
+    for manner in MANNERS {
+        println!("{manner:?}");
+        let (scene, cart) = on_cart();
+        let mut troop = Troop::new(scene, manner);
+        troop.add(v(0.5, 2.0 + SKIN, 0.0));
+        troop.add(v(0.5, 0.2, 0.0));
+        hold_out(&mut troop, 20.0);
+        near(troop.world.bodies[cart].linvel(), STILL, 0.05);
+    }
 }
 
 #[test]

@@ -91,19 +91,32 @@ fn a_mat_stays_under_whoever_pushes_a_crate_beside_it() {
 }
 
 #[test]
-fn the_top_of_a_tower_does_not_drive_the_cart() {
-    for manner in MANNERS {
-        for (pushes, floors, jumps) in [(false, 2, false), (true, 2, true), (true, 3, false)] {
-            println!("{manner:?}, {floors} high; pushes: {pushes}, jumps: {jumps}");
+fn a_tower_does_not_drive_the_cart() {
+    // Whether they push, how many there are, the lowest that walks, and whether the top one jumps.
+    let towers = [
+        (false, 2, 1, false),
+        (false, 3, 2, true),
+        (true, 2, 1, true),
+        (true, 3, 2, false),
+        (true, 2, 0, false),
+        (true, 3, 0, true),
+    ];
+    for (manner, hertz) in MANNERS.into_iter().zip([30.0, 144.0, 60.0, 60.0]) {
+        for tower @ (pushes, floors, first_walker, jumps) in towers {
+            println!("{tower:?}, {manner:?} at {hertz} Hz");
             let (scene, cart) = on_cart(100.0);
-            let mut troop = Troop::new(scene.with(|c| c.pushes_characters(pushes)), manner);
+            let scene = scene.at_rate(hertz).with(|c| c.pushes_characters(pushes));
+            let mut troop = Troop::new(scene, manner);
             let mast = between(v(3.0, 3.5, -3.0), v(3.2, 9.0, 3.0)).mass(0.0);
             troop.world.insert_collider(mast, Some(cart));
-            (0..floors).for_each(|floor| troop.add(v(2.6, 0.4 + 1.82 * floor as f32, 0.0)));
+            let x = if first_walker == 0 { 2.2 } else { 2.6 };
+            (0..floors).for_each(|floor| troop.add(v(x, 0.4 + 1.82 * floor as f32, 0.0)));
             troop.walk(0.2, &[]);
-            for tick in 0..120 {
-                let top = go(X).jump(jumps && tick % 70 < 40);
-                troop.tick(|index, _| if index + 1 == floors { top } else { go(STILL) });
+            for tick in 0..(3.0 * hertz) as usize {
+                let is_up = jumps && (tick as f32 / hertz) % 1.3 < 0.6;
+                troop.tick(|floor, _| {
+                    go(X * f32::from(floor >= first_walker)).jump(is_up && floor + 1 == floors)
+                });
             }
             in_range(troop.feet()[floors - 1].y, 2.0..);
             near(troop.world.bodies[cart].linvel().x, 0.0, 0.05);

@@ -23,6 +23,7 @@ pub use self::intent::Intent;
 use self::plans::{Member, Plans, Slot, recycled};
 use self::stand_ins::{Placed, StandIns};
 use self::turns::Turns;
+use super::company::Companion;
 use super::moving::Order;
 use super::outcome::Outcome;
 use super::state::{Character, place_at, tell};
@@ -50,6 +51,8 @@ pub struct Crowd<T: Types = Plain> {
     turns: Turns,
     /// How far the step had taken each one's body, which is where an error puts it back.
     drifts: Vec<V3>,
+    /// Those with no body near the member that is being applied.
+    company: Vec<Companion>,
     /// Room for the references that [`Self::move_each`] collects. It is empty between calls.
     spare: Vec<usize>,
     intents: Vec<Intent<T>>,
@@ -95,6 +98,7 @@ impl<T: Types> Crowd<T> {
             waits: Vec::new(),
             turns: Turns::default(),
             drifts: Vec::new(),
+            company: Vec::new(),
             spare: Vec::new(),
             intents: Vec::new(),
         }
@@ -187,28 +191,36 @@ impl<T: Types> Crowd<T> {
             self.plans.slots.clear();
             return Err(CrowdError::Character { index, cause });
         }
-        self.apply(world, members);
+        self.apply(world, members, &survey);
         Ok(())
     }
 
-    fn apply(&self, world: &mut impl Backend<T>, members: &mut [impl Member<T>]) {
-        let plans = &self.plans;
-        let groups = members.chunks_mut(FETCHED).zip(plans.slots.chunks(FETCHED));
+    fn apply(
+        &mut self,
+        world: &mut impl Backend<T>,
+        members: &mut [impl Member<T>],
+        survey: &Survey,
+    ) {
+        let (plans, company) = (&self.plans, &mut self.company);
         Scratch::with(|Scratch { work, .. }| {
-            for (first, (members, slots)) in (0..).step_by(FETCHED).zip(groups) {
-                for ((index, member), slot) in (first..).zip(members.iter()).zip(slots) {
+            for (first, slots) in (0..).step_by(FETCHED).zip(plans.slots.chunks(FETCHED)) {
+                for (index, slot) in (first..).zip(slots) {
                     let touch = share(&plans.lists(index).touches, &slot.plan.touches).first();
-                    let touched = member.get().state.history.touching.first();
+                    let touched = members[index].get().state.history.touching.first();
                     black_box((touch.map(|touch| touch.collider), touched.copied()));
                 }
-                for ((index, member), Slot { plan, solved }) in (first..).zip(members).zip(slots) {
-                    (member.borrow_mut()).apply::<true>(
-                        world,
-                        solved,
-                        plan,
-                        plans.lists(index),
-                        work,
-                    );
+                for (index, Slot { plan, solved }) in (first..).zip(slots) {
+                    company.clear();
+                    let holds = || members[index].get().state.hands.held().is_some();
+                    if survey.has_stand_in && (!plan.pushes.is_empty() || holds()) {
+                        stand_ins::find_company(
+                            company,
+                            (members, index),
+                            (&plans.slots, &self.ends),
+                        );
+                    }
+                    let (member, lists) = (members[index].borrow_mut(), plans.lists(index));
+                    member.apply::<true>((world, company), solved, plan, lists, work);
                 }
             }
         });

@@ -6,13 +6,13 @@ use nalgebra::Vector3;
 
 use super::grid::{Grid, bounds_of};
 use super::plans::{Member, Slot};
-use crate::CharacterShape;
 use crate::backend::{
-    Avatar, Backend, BodyChange, BodyId, BodyKind, BodyState, Bounds, ColliderId, ColliderInfo,
-    Gather, Placement, Press, Query, Shortlist, Types,
+    Avatar, Backend, BodyChange, BodyId, BodyState, Bounds, ColliderId, Gather, Placement, Press,
+    Query, Shortlist, Types,
 };
+use crate::character::company::{Companion, body_at, hand_over};
 use crate::character::state::{State, carried_at, placement};
-use crate::geometry::Shape;
+use crate::grab::chain::RANGE;
 use crate::math::{V3, narrow, widen};
 
 /// How far a member's bearer is looked for, in the member's heights.
@@ -60,6 +60,31 @@ pub(super) fn find_starts<T: Types>(
             (index, bounds_of(&state.config, &state.stance, centre))
         });
     starts.fill(up, members.len(), boxes);
+}
+
+/// Adds to `company` the members with no body that a push or a hold by `asker` can meet.
+pub(super) fn find_company<T: Types>(
+    company: &mut Vec<Companion>,
+    (members, asker): (&[impl Member<T>], usize),
+    (slots, ends): (&[Slot], &Grid),
+) {
+    let (config, stance) = (
+        &members[asker].get().state.config,
+        &slots[asker].plan.stance,
+    );
+    let mut near = bounds_of(config, stance, stance.centre());
+    let range = V3::repeat(RANGE * stance.height + config.hold_distance().max(config.grab_reach()));
+    (near.min, near.max) = (near.min - range, near.max + range);
+    ends.each_touching(&near, |member| {
+        let (state, stance) = (&members[member].get().state, &slots[member].plan.stance);
+        if member != asker && state.avatar.is_stand_in() {
+            company.push(Companion {
+                avatar: state.avatar,
+                placement: placement(&state.config, stance),
+                bounds: bounds_of(&state.config, stance, stance.centre()),
+            });
+        }
+    });
 }
 
 impl<'a, M> StandIns<'a, M> {
@@ -173,11 +198,7 @@ impl<T: Types, B: Backend<T>, M: Member<T>> Backend<T> for Among<'_, B, M> {
             return self.world.body(body);
         }
         let member = self.find(body).filter(|&member| member != self.asker)?;
-        let placement = self.others.placement(member);
-        Some(BodyState {
-            velocity: placement.carried_at,
-            ..BodyState::new(BodyKind::Character, placement.pose)
-        })
+        Some(body_at(&self.others.placement(member)))
     }
 
     fn press(&self, avatar: Avatar) -> Option<Press> {
@@ -220,29 +241,4 @@ impl<T: Types, B: Backend<T>, M: Member<T>> Backend<T> for Among<'_, B, M> {
     fn is_avatar_enabled(&self, avatar: Avatar) -> bool {
         self.world.is_avatar_enabled(avatar)
     }
-}
-
-#[inline(never)]
-fn hand_over(out: &mut Gather<'_, '_>, avatar: Avatar, placement: &Placement) {
-    let Placement {
-        half_height,
-        radius,
-        half_length,
-        ..
-    } = *placement;
-    let shape = match placement.shape {
-        CharacterShape::Capsule => Shape::Capsule {
-            half_height,
-            radius,
-        },
-        CharacterShape::Cylinder => Shape::Cylinder {
-            half_height,
-            radius,
-        },
-        CharacterShape::Box => Shape::Cuboid {
-            half_extents: V3::new(radius, half_height, half_length),
-        },
-    };
-    let info = ColliderInfo::new(avatar.collider, Some(avatar.body), placement.pose);
-    out.collider(&info).convex(0, shape);
 }

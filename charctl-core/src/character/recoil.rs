@@ -7,14 +7,18 @@ use std::marker::PhantomData;
 use crate::backend::{
     Backend, BodyChange, BodyId, BodyKind, BodyState, Region, Types, length_unit,
 };
-use crate::grab::chain::{BEARS, Chain, RANGE, each_touched, is_loose, under_hit, underfoot};
+use crate::grab::chain::{
+    BEARS, Chain, RANGE, each_touched, is_loose, under_hit, under_tower, underfoot,
+};
 use crate::math::{V3, across, capped, is_finite, level, narrow, unit, widen};
-use crate::mover::{DEBRIS, Push, Subject};
-use crate::surroundings::{Memory, Surroundings};
+use crate::mover::{DEBRIS, Push, Stance, Subject};
+use crate::surroundings::{Hit, Memory, Surroundings};
 
 /// The most that a push speeds up a body that is joined to the vehicle, in m/s². An engine loses a
 /// little momentum each time that it stops a fast joint at its limit, which would add up.
 const JOINED_ACCELERATION: f32 = 20.0;
+/// How far a tower may carry a character into its own vehicle's wall for a tick, in radii.
+const SUNK: f32 = 0.75;
 
 /// What takes the recoil of a push.
 enum Recoil {
@@ -22,8 +26,8 @@ enum Recoil {
     None,
     /// The pushed body itself, which bears the character.
     Own,
-    /// The same, under a tower that carries it or that it has jumped from. Its frame has its bearer's walk in it, which the body
-    /// must not be brought up to.
+    /// The same, under a tower that it is on or has jumped from. Its frame has its bearer's walk in
+    /// it, which must not move the body.
     OwnTower,
     Vehicle(Vehicle),
 }
@@ -70,7 +74,11 @@ pub(super) fn push<T: Types>(
     match find(world, subject, (push, &body), memory) {
         Recoil::None => {}
         Recoil::Own => change.velocity += stop - level,
-        Recoil::OwnTower => change.velocity -= level,
+        Recoil::OwnTower => {
+            change.velocity -= level;
+            // The character's next move takes it out of the wall instead.
+            change.shift -= capped(across(change.shift, up), SUNK * subject.config.radius());
+        }
         Recoil::Vehicle(vehicle) => {
             let mut drive = level - stop;
             // A push into the wall would cancel its recoil only as exactly as contacts are solved.
@@ -117,10 +125,14 @@ fn find<T: Types>(
     memory: &mut Memory,
 ) -> Recoil {
     let Subject { config, stance, .. } = *subject;
+    let bearer = bearer(world, stance);
     let (source, frame) = ((world, PhantomData), stance.frame());
     memory.with(&source, config, subject.filter, frame, |around| {
         let range = RANGE * stance.height;
-        let Some(under) = loose_under(world, around, subject, range) else {
+        let under = loose_under(world, around, subject, range).or_else(|| {
+            under_tower(around, &subject.shape(), bearer?).filter(|&body| is_loose(world, body))
+        });
+        let Some(under) = under else {
             return Recoil::None;
         };
         let centre = frame.vector_in(narrow(widen(body.centre_of_mass) - frame.origin));
@@ -130,11 +142,10 @@ fn find<T: Types>(
             pile.add_touched(around, link, |_, normal| normal.y > around.limits.walkable);
         });
         if pile.bodies().contains(&push.body) {
-            let ground = stance.ground.map(|ground| ground.footing.body);
-            let carrier = (ground.unwrap_or(stance.last_carrier)).and_then(|id| world.body(id));
-            return match carrier.map(|body| body.kind) {
-                Some(BodyKind::Character) => Recoil::OwnTower,
-                _ => Recoil::Own,
+            return if bearer.is_some() {
+                Recoil::OwnTower
+            } else {
+                Recoil::Own
             };
         }
         let direction = frame.vector_in(push.direction);
@@ -163,6 +174,12 @@ fn find<T: Types>(
         };
         (first(true, DEBRIS).or_else(|| first(false, 1.0))).unwrap_or(Recoil::None)
     })
+}
+
+/// The character that carries it, or in the air the one that it left.
+fn bearer<T: Types>(world: &impl Backend<T>, stance: &Stance) -> Option<BodyId> {
+    let id = (stance.ground).map_or(stance.last_carrier, |ground| ground.footing.body)?;
+    (world.body(id)?.kind == BodyKind::Character).then_some(id)
 }
 
 /// The level normal of the wall in `pile` that `body`, or a row of bodies, is pushed against.
@@ -204,7 +221,9 @@ fn loose_under<T: Types>(
         let (bare, way) = (shape.bare(V3::zeros()), -V3::y() * range);
         around.gather(V3::zeros(), bare.bounds().swept(way)).ok()?;
         let hit = around.sweep(&bare, way);
-        let hit = hit.filter(|hit| hit.at.normal.y >= around.limits.walkable)?;
+        // It would slide off the side of a head, onto what that character stands on.
+        let is_head = |hit: &Hit| around.owner(hit.tag).kind == BodyKind::Character;
+        let hit = hit.filter(|hit| hit.at.normal.y >= around.limits.walkable || is_head(hit))?;
         under_hit(around, &shape, &hit)?
     };
     is_loose(world, body).then_some(body)

@@ -137,7 +137,7 @@ pub(crate) fn under_hit(
 }
 
 /// The body that a tower stands on, from the `bearer` of one of this `shape` down.
-fn under_tower(
+pub(crate) fn under_tower(
     around: &mut Surroundings<'_, '_>,
     shape: &Figure,
     bearer: BodyId,

@@ -120,6 +120,7 @@ fn a_tower_does_not_drive_the_cart() {
             }
             in_range(troop.feet()[floors - 1].y, 2.0..);
             near(troop.world.bodies[cart].linvel().x, 0.0, 0.05);
+            near(troop.world.bodies[cart].translation().x, 0.0, 0.05);
         }
     }
 }

@@ -99,6 +99,11 @@ impl Frame {
     }
 
     #[inline(always)]
+    pub(crate) fn point_in(&self, world: V3) -> V3 {
+        self.vector_in(narrow(widen(world) - self.origin))
+    }
+
+    #[inline(always)]
     pub(crate) fn point_out(&self, local: V3) -> V3d {
         match &self.axes {
             None => self.origin + widen(local),

@@ -10,7 +10,7 @@ use crate::backend::{
 use crate::grab::chain::{
     BEARS, Chain, RANGE, each_touched, is_loose, under_hit, under_tower, underfoot,
 };
-use crate::math::{V3, across, capped, is_finite, level, narrow, unit, widen};
+use crate::math::{V3, across, capped, is_finite, level, unit};
 use crate::mover::{DEBRIS, Push, Stance, Subject};
 use crate::surroundings::{Hit, Memory, Surroundings};
 
@@ -135,7 +135,7 @@ fn find<T: Types>(
         let Some(under) = under else {
             return Recoil::None;
         };
-        let centre = frame.vector_in(narrow(widen(body.centre_of_mass) - frame.origin));
+        let centre = frame.point_in(body.centre_of_mass);
         // What cannot be read there bears nothing.
         let _ = around.gather(V3::zeros(), Region::default().swept(centre).grown(range));
         let pile = Chain::from(under, |pile, link| {

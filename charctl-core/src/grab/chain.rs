@@ -2,7 +2,7 @@
 
 use crate::backend::{Backend, BodyId, BodyKind, Owner, Types};
 use crate::ground::Footing;
-use crate::math::{V3, narrow, widen};
+use crate::math::V3;
 use crate::shape::{Figure, Volume};
 use crate::surroundings::{Hit, Surroundings};
 
@@ -143,7 +143,7 @@ pub(crate) fn under_tower(
     bearer: BodyId,
 ) -> Option<BodyId> {
     let (frame, bearer) = (around.frame(), around.world().body(bearer)?);
-    let origin = frame.vector_in(narrow(widen(bearer.pose.translation.vector) - frame.origin));
+    let origin = frame.point_in(bearer.pose.translation.vector);
     // The origin may be at the feet.
     let radius = shape.radius() / 2.0;
     let ball = Volume::ball(origin + V3::y() * radius, radius);

@@ -7,7 +7,7 @@ use super::hands::Hold;
 use super::holder::Holder;
 use super::ridden::Ridden;
 use crate::backend::{Backend, BodyState, Region, Types, length_unit};
-use crate::math::{V3, capped, narrow, widen};
+use crate::math::{V3, capped};
 use crate::surroundings::Memory;
 
 /// The hold's force bears `max_grab_mass` and speeds it up by this much, in m/s².
@@ -85,7 +85,7 @@ impl<'a> Pull<'a> {
             frame.vector_in(motion),
             frame.vector_in((body.velocity + sag) * dt),
         );
-        let centre = frame.vector_in(narrow(widen(body.centre_of_mass) - frame.origin));
+        let centre = frame.point_in(body.centre_of_mass);
         let limited = |motion: V3| free + capped(motion - free, self.acceleration * dt * dt);
         // What the body rides along with comes as far toward it as it goes itself.
         let change = (wanted - free).norm().min(config.hold_distance());

@@ -6,7 +6,7 @@
 use super::chain::{BEARS, Chain, RANGE, each_touched, is_loose, under_hit, underfoot};
 use super::holder::Holder;
 use crate::backend::{Backend, BodyId, BodyKind, Owner, Types};
-use crate::math::{V3, narrow, widen};
+use crate::math::V3;
 use crate::shape::Volume;
 use crate::surroundings::{Surroundings, is_immovable};
 
@@ -48,7 +48,10 @@ impl Ridden {
             let is_other = |_, owner: &Owner| owner.body != Some(held);
             let hit = around.sweep_against(&shape.bare(V3::zeros()), -V3::y() * range, is_other)?;
             let body = under_hit(around, &shape, &hit);
-            let _ = around.gather(V3::zeros(), near.bounds());
+            // Looking under a tower gathers elsewhere.
+            if !around.covers(&near.bounds()) {
+                let _ = around.gather(V3::zeros(), near.bounds());
+            }
             Some(body)
         });
         let (mut chain, mut riders) = (Chain::none(), Chain::none());
@@ -58,8 +61,8 @@ impl Ridden {
             _ => {}
         }
         // Two characters could otherwise lift each other.
-        let is_other = |_, owner: &Owner| owner.kind == BodyKind::Character;
-        around.each_overlap(&near, is_other, &mut |tag, _| {
+        let is_character = |_, owner: &Owner| owner.kind == BodyKind::Character;
+        around.each_overlap(&near, is_character, &mut |tag, _| {
             if let Some(character) = around.owner(tag).body
                 && add_under(&mut chain, around, character, (shape.radius(), range))
             {
@@ -124,7 +127,7 @@ fn add_under(
         return stands;
     };
     let frame = around.frame();
-    let middle = frame.vector_in(narrow(widen(body.pose.translation.vector) - frame.origin));
+    let middle = frame.point_in(body.pose.translation.vector);
     let (ball, way) = (Volume::ball(middle, radius), -V3::y() * range);
     let is_firm = |_, owner: &Owner| is_immovable(owner);
     let floor = around.sweep_against(&Volume::ball(middle, radius / 2.0), way, is_firm);

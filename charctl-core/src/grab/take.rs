@@ -10,7 +10,7 @@ use super::ridden::Ridden;
 use crate::backend::{Backend, BodyId, BodyState, Frame, Region, Types};
 use crate::geometry::pieces::Piece;
 use crate::look::RayHit;
-use crate::math::{V3, narrow, widen};
+use crate::math::{V3, widen};
 use crate::surroundings::Memory;
 
 /// Why nothing was picked up.
@@ -83,7 +83,7 @@ fn bears_holder<T: Types>(
 ) -> bool {
     let (config, frame) = (holder.subject.config, holder.subject.stance.frame());
     let extent = extent_of(world, holder, id, body, memory);
-    let centre = frame.vector_in(narrow(widen(body.centre_of_mass) - frame.origin));
+    let centre = frame.point_in(body.centre_of_mass);
     memory.with(
         &(world, PhantomData),
         config,

@@ -2,14 +2,6 @@
 
 use crate::fixture::*;
 
-fn landing_speeds(scene: &Scene) -> Vec<f32> {
-    let speed = |event: &Event| match event {
-        Event::Landed { speed, .. } => Some(*speed),
-        _ => None,
-    };
-    scene.events.iter().filter_map(speed).collect()
-}
-
 #[test]
 fn walking_over_seams_is_no_event() {
     let mut scene = Scene::void();
@@ -58,7 +50,7 @@ fn a_jump_leaves_the_ground_and_lands_with_its_speed() {
             .count(),
         1
     );
-    let speeds = landing_speeds(&scene);
+    let speeds = scene.landing_speeds();
     assert_eq!(speeds.len(), 1);
     near(speeds[0], (2.0 * GRAVITY * 1.2).sqrt(), GRAVITY * DT);
 }
@@ -68,7 +60,7 @@ fn the_landing_speed_is_relative_to_the_ground() {
     let (mut scene, _) = Scene::platform(Y * 2.0);
     scene.teleport(Y * 3.0);
     (0..60).for_each(|_| _ = scene.glide(Y * -3.0));
-    near(landing_speeds(&scene)[0], 5.0, 1e-3);
+    near(scene.landing_speeds()[0], 5.0, 1e-3);
 }
 
 #[test]
@@ -80,7 +72,7 @@ fn the_landing_speed_after_a_slide_is_how_fast_it_really_sank() {
     while !scene.hero.is_grounded() {
         fastest = fastest.max(-scene.tick(go(STILL)).translation.y / DT);
     }
-    near(landing_speeds(&scene)[0], fastest, 0.3);
+    near(scene.landing_speeds()[0], fastest, 0.3);
 }
 
 #[test]

@@ -229,6 +229,14 @@ impl Scene {
     pub(crate) fn bytes(&self) -> Vec<u8> {
         bincode::serialize(&(self.hero.snapshot(), &self.world)).unwrap()
     }
+
+    pub(crate) fn landing_speeds(&self) -> Vec<f32> {
+        let speed = |event: &Event| match event {
+            Event::Landed { speed, .. } => Some(*speed),
+            _ => None,
+        };
+        self.events.iter().filter_map(speed).collect()
+    }
 }
 
 pub(crate) fn v(x: f32, y: f32, z: f32) -> Vector {

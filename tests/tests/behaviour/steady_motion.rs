@@ -105,14 +105,6 @@ impl Room {
         };
         ticks.map(tick).collect()
     }
-
-    fn landings(&self) -> Vec<f32> {
-        let speed = |event: &Event| match event {
-            Event::Landed { speed, .. } => Some(*speed),
-            _ => None,
-        };
-        self.scene.events.iter().filter_map(speed).collect()
-    }
 }
 
 /// Checks that `play` gives the same figures at rest and in motion, at any tick rate and with any
@@ -164,7 +156,7 @@ fn a_jump_has_its_height_its_time_and_its_landing_speed() {
         let path = room.hold(1.2, go(STILL).jump(true));
         let peak = path.iter().fold(0.0, |peak, feet| feet.y.max(peak));
         let ticks = path.iter().filter(|feet| feet.y > SKIN + 0.01).count();
-        [vec![peak - SKIN, ticks as f32], room.landings()].concat()
+        [vec![peak - SKIN, ticks as f32], room.scene.landing_speeds()].concat()
     });
     near(figures[0], 1.2, 0.012);
     assert_eq!(figures[1], 59.0);

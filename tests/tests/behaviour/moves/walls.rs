@@ -63,25 +63,7 @@ fn wall_jumps_climb_a_shaft_and_refill_the_air_jump() {
 }
 
 #[test]
-fn a_ledge_within_reach_is_mantled_in_its_time() {
-    everywhere(
-        |c| c.mantle_height(1.0),
-        |yard| {
-            yard.floor();
-            wall(yard, 2.1, 0);
-            yard.until(Mode::Mantling, go(X).jump(true));
-            yard.hold(0.36, idle());
-            assert_eq!(yard.mode(), Mode::Mantling);
-            yard.hold(0.08, idle());
-            assert!(yard.scene.hero.is_grounded());
-            yard.hold(0.5, idle());
-            near(yard.feet(), v(REACH + 0.1, 2.1, 0.0), 0.01);
-        },
-    );
-}
-
-#[test]
-fn a_mantle_lands_with_no_speed() {
+fn a_ledge_within_reach_is_mantled_in_its_time_and_landed_on_with_no_speed() {
     everywhere(
         |c| c.mantle_height(1.0),
         |yard| {
@@ -89,11 +71,13 @@ fn a_mantle_lands_with_no_speed() {
             wall(yard, 2.1, 0);
             yard.until(Mode::Mantling, go(X).jump(true));
             yard.scene.events.clear();
-            yard.hold(0.6, idle());
-            let speeds = yard.scene.events.iter().filter_map(|event| match event {
-                Event::Landed { speed, .. } => Some(*speed),
-                _ => None,
-            });
+            yard.hold(0.36, idle());
+            assert_eq!(yard.mode(), Mode::Mantling);
+            yard.hold(0.08, idle());
+            assert!(yard.scene.hero.is_grounded());
+            yard.hold(0.5, idle());
+            near(yard.feet(), v(REACH + 0.1, 2.1, 0.0), 0.01);
+            let speeds = yard.scene.landing_speeds().into_iter();
             near(speeds.reduce(f32::max).unwrap(), 0.0, 1e-3);
         },
     );
